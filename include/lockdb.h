@@ -1,0 +1,293 @@
+/*
+ * lockdb: stored distance tables for the "Open the Lock" puzzle.
+ *
+ *     const lockdb_code deadends[] = {201, 101, 102, 1212, 2002};
+ *     const lockdb_set set = {LOCKDB_STANDARD_LOCK, deadends, 5};
+ *
+ *     lockdb_open("lock.db", LOCKDB_CREATE, NULL, &db, &error);
+ *     lockdb_add(db, &set, id, &error);
+ *     lockdb_load(db, id, &table, &error);
+ *     lockdb_distance(table, 202, &distance, &error);    // 6
+ *
+ * Failure. A call that can fail returns a lockdb_status and, if its `error` is not NULL, explains
+ * itself there. A handle that it was to make is then NULL; other results are unspecified unless
+ * the call says more. The library never prints or exits. Calls that free accept NULL.
+ *
+ * Threads. A database and the tables, caches and batches made from it belong to one thread at a
+ * time, and callbacks run on that thread. Separate database handles are independent, even on one
+ * file. Calls that take no handle are safe anywhere.
+ */
+#ifndef LOCKDB_H
+#define LOCKDB_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#ifndef LOCKDB_API
+#define LOCKDB_API __attribute__((visibility("default")))
+#endif
+
+#define LOCKDB_VERSION "1.0.0"
+
+/* Results */
+
+/* Later releases may add values: treat any that you do not know as a failure. */
+typedef enum lockdb_status {
+    LOCKDB_OK = 0,
+    LOCKDB_INVALID = 1,   /* a bad lock, code, id or other argument */
+    LOCKDB_NOT_FOUND = 2, /* no such set */
+    LOCKDB_AMBIGUOUS = 3, /* several ids have this prefix */
+    LOCKDB_COLLISION = 4, /* a different set is stored under this id */
+    LOCKDB_FOREIGN = 5,   /* not a lockdb database */
+    LOCKDB_NEWER = 6,     /* written in a later format */
+    LOCKDB_DAMAGED = 7,
+    LOCKDB_BUSY = 8, /* another connection held the database for too long */
+    LOCKDB_IO = 9,   /* a missing file, a failed read or write, a full disk */
+    LOCKDB_NO_MEMORY = 10,
+    LOCKDB_STOPPED = 11 /* a callback asked to stop */
+} lockdb_status;
+
+typedef struct lockdb_error {
+    char message[1024]; /* one line for people, free of control characters */
+} lockdb_error;
+
+/* The LOCKDB_VERSION of the library that is running. */
+LOCKDB_API const char *lockdb_version(void);
+
+/* Names the search kernel in use. Fails if $LOCKDB_KERNEL asks for one that cannot run here. */
+LOCKDB_API lockdb_status lockdb_kernel(const char **name, lockdb_error *error);
+
+/* The puzzle */
+
+/* A code's digits as one number in base `slots`: on the standard lock, "0202" is 202. */
+typedef uint32_t lockdb_code;
+
+typedef struct lockdb_lock {
+    uint32_t wheels; /* 1 to 8 */
+    uint32_t slots;  /* 2 to 10 */
+    lockdb_code start;
+} lockdb_lock;
+
+/* clang-format off */
+#define LOCKDB_STANDARD_LOCK {4, 10, 0}
+/* clang-format on */
+
+/* A lock with its deadends, whose order and repeats do not matter. */
+typedef struct lockdb_set {
+    lockdb_lock lock;
+    const lockdb_code *deadends;
+    size_t count;
+} lockdb_set;
+
+enum {
+    LOCKDB_CODE_SIZE = 9, /* bytes that hold any code as a string */
+    LOCKDB_ID_SIZE = 17   /* bytes that hold an id as a string */
+};
+
+/* Why a distance is -1: the first of these that holds. */
+typedef enum lockdb_reason {
+    LOCKDB_REACHED = 0, /* it is not -1 */
+    LOCKDB_START_DEAD = 1,
+    LOCKDB_TARGET_DEAD = 2,
+    LOCKDB_ENCLOSED = 3, /* every neighbour of the target is a deadend */
+    LOCKDB_CUT_OFF = 4   /* a wall further away separates it from the start */
+} lockdb_reason;
+
+typedef struct lockdb_answer {
+    int32_t distance; /* the fewest moves, or -1 */
+    lockdb_reason reason;
+} lockdb_answer;
+
+/* Reads a code of exactly one digit a wheel. */
+LOCKDB_API lockdb_status lockdb_code_parse(const lockdb_lock *lock, const char *text,
+                                           lockdb_code *code, lockdb_error *error);
+LOCKDB_API lockdb_status lockdb_code_format(const lockdb_lock *lock, lockdb_code code,
+                                            char text[LOCKDB_CODE_SIZE], lockdb_error *error);
+
+/* "start-dead", "target-dead", "enclosed", "cut-off", or "" for LOCKDB_REACHED. */
+LOCKDB_API const char *lockdb_reason_name(lockdb_reason reason);
+
+/*
+ * Answers one question by bidirectional search, with no database. If `route` is not NULL it gets
+ * distance + 1 codes from the start to the target, or NULL at -1. Free it with lockdb_route_free.
+ */
+LOCKDB_API lockdb_status lockdb_solve(const lockdb_set *set, lockdb_code target,
+                                      lockdb_answer *answer, lockdb_code **route,
+                                      lockdb_error *error);
+LOCKDB_API void lockdb_route_free(lockdb_code *route);
+
+/* Databases */
+
+typedef struct lockdb lockdb;
+
+typedef enum lockdb_mode {
+    LOCKDB_READ = 0,  /* never changes the content */
+    LOCKDB_WRITE = 1, /* the file must exist */
+    LOCKDB_CREATE = 2 /* writes, and creates the file if it is missing */
+} lockdb_mode;
+
+/*
+ * Called now and then during long work, and while waiting for a busy database. `stage` is a word
+ * for people; `total` is 0 where there is nothing to count. Returning false ends the call with
+ * LOCKDB_STOPPED and keeps what was committed. It must not use the database.
+ */
+typedef bool lockdb_progress_fn(void *context, const char *stage, uint64_t done, uint64_t total);
+
+/* Zero in any field means its default. */
+typedef struct lockdb_options {
+    uint32_t jobs;    /* threads; by default the processors that the process may use */
+    uint32_t wait_ms; /* how long to wait for a busy database; by default 60,000 */
+    lockdb_progress_fn *progress;
+    void *context;
+} lockdb_options;
+
+/* `path` is always a file's name, never a URI or ":memory:". `options` may be NULL. */
+LOCKDB_API lockdb_status lockdb_open(const char *path, lockdb_mode mode,
+                                     const lockdb_options *options, lockdb **db,
+                                     lockdb_error *error);
+
+/* Free the tables, caches and batches of `db` first. */
+LOCKDB_API void lockdb_close(lockdb *db);
+
+/* Storing sets */
+
+/* Computes and commits the table of `set`, unless it is stored already. */
+LOCKDB_API lockdb_status lockdb_add(lockdb *db, const lockdb_set *set, char id[LOCKDB_ID_SIZE],
+                                    lockdb_error *error);
+
+/* Adds many sets on several threads, in bounded memory, committing about once a second. */
+typedef struct lockdb_batch lockdb_batch;
+
+typedef struct lockdb_receipt {
+    uint64_t tag; /* as given to lockdb_batch_add */
+    char id[LOCKDB_ID_SIZE];
+    bool is_new; /* false if it was stored already */
+} lockdb_receipt;
+
+/* Gets a receipt for each set, in order, once it is committed. No lock is held meanwhile. */
+typedef void lockdb_receipts_fn(void *context, const lockdb_receipt *receipts, size_t count);
+
+/* `committed` may be NULL. Until the batch is closed, use `db` for nothing else. */
+LOCKDB_API lockdb_status lockdb_batch_open(lockdb *db, lockdb_receipts_fn *committed, void *context,
+                                           lockdb_batch **batch, lockdb_error *error);
+
+/*
+ * Copies `set` and queues it. LOCKDB_INVALID refuses this set alone. Any other failure may stem
+ * from an earlier set and ends the batch, after committing the sets before that one if it can.
+ */
+LOCKDB_API lockdb_status lockdb_batch_add(lockdb_batch *batch, const lockdb_set *set, uint64_t tag,
+                                          lockdb_error *error);
+
+/* Finishes and commits all that was added. Call it at the end, and when the input goes quiet. */
+LOCKDB_API lockdb_status lockdb_batch_flush(lockdb_batch *batch, lockdb_error *error);
+
+/* Drops any set that has had no receipt. */
+LOCKDB_API void lockdb_batch_close(lockdb_batch *batch);
+
+/* Finding sets. A `name` is an id, or a unique prefix of 6 or more digits, in either case. */
+
+LOCKDB_API lockdb_status lockdb_resolve(lockdb *db, const char *name, char id[LOCKDB_ID_SIZE],
+                                        lockdb_error *error);
+
+/* Looks for `set` itself. `id` is also filled in on LOCKDB_NOT_FOUND. */
+LOCKDB_API lockdb_status lockdb_find(lockdb *db, const lockdb_set *set, char id[LOCKDB_ID_SIZE],
+                                     lockdb_error *error);
+
+/* Only the library makes these; later releases may add fields at the end. */
+typedef struct lockdb_info {
+    char id[LOCKDB_ID_SIZE];
+    lockdb_lock lock;
+    uint32_t deadends;
+    uint32_t reachable;   /* counts a live start */
+    int32_t max_distance; /* -1 if nothing is reachable */
+    uint32_t bytes;       /* of the stored table */
+} lockdb_info;
+
+/* Returns false to stop. No lock is held meanwhile. */
+typedef bool lockdb_info_fn(void *context, const lockdb_info *info);
+
+/* Visits the stored sets in order of id. */
+LOCKDB_API lockdb_status lockdb_list(lockdb *db, lockdb_info_fn *visit, void *context,
+                                     lockdb_error *error);
+
+/* Looking up */
+
+/*
+ * A table reads and checks each block of 10,000 entries when it is first needed, so a lookup can
+ * fail. The tables of one database keep at most 224 MiB of blocks, and hold no lock between calls.
+ */
+typedef struct lockdb_table lockdb_table;
+
+LOCKDB_API lockdb_status lockdb_load(lockdb *db, const char *name, lockdb_table **table,
+                                     lockdb_error *error);
+LOCKDB_API void lockdb_unload(lockdb_table *table);
+
+/* Lives as long as `table`. */
+LOCKDB_API const lockdb_info *lockdb_table_info(const lockdb_table *table);
+
+LOCKDB_API lockdb_status lockdb_distance(lockdb_table *table, lockdb_code target, int32_t *distance,
+                                         lockdb_error *error);
+
+/* The faster call for many targets. `done`, unless NULL, counts the answers, even on failure. */
+LOCKDB_API lockdb_status lockdb_distances(lockdb_table *table, const lockdb_code *targets,
+                                          size_t count, int32_t *distances, size_t *done,
+                                          lockdb_error *error);
+
+/* Like lockdb_solve, from the stored table. The route is the same on every run. */
+LOCKDB_API lockdb_status lockdb_explain(lockdb_table *table, lockdb_code target,
+                                        lockdb_answer *answer, lockdb_code **route,
+                                        lockdb_error *error);
+
+enum { LOCKDB_UNREACHED = -1, LOCKDB_DEADEND = -2 };
+
+/* Copies the entries of `count` codes from `first` on: each a distance or one of the two above. */
+LOCKDB_API lockdb_status lockdb_entries(lockdb_table *table, lockdb_code first, size_t count,
+                                        int32_t *entries, lockdb_error *error);
+
+/* Keeps tables loaded by name, in bounded memory, for questions that hop between many sets. */
+typedef struct lockdb_cache lockdb_cache;
+
+LOCKDB_API lockdb_status lockdb_cache_open(lockdb *db, lockdb_cache **cache, lockdb_error *error);
+
+/*
+ * `name` has `length` bytes and needs no terminator. The table belongs to the cache and lasts
+ * until the next call. A set may go on answering from the cache after it was removed.
+ */
+LOCKDB_API lockdb_status lockdb_cache_get(lockdb_cache *cache, const char *name, size_t length,
+                                          lockdb_table **table, lockdb_error *error);
+LOCKDB_API void lockdb_cache_close(lockdb_cache *cache);
+
+/* Upkeep */
+
+/* Told of each fault. `id` is NULL where the fault is in the file and not in one set. */
+typedef void lockdb_damage_fn(void *context, const char *id, const char *problem);
+
+/*
+ * Checks the file, and proves the named tables right; with a `count` of 0, all of them. Goes on
+ * past damage, and then returns LOCKDB_DAMAGED. `damaged` may be NULL.
+ */
+LOCKDB_API lockdb_status lockdb_verify(lockdb *db, const char *const *names, size_t count,
+                                       lockdb_damage_fn *damaged, void *context,
+                                       lockdb_error *error);
+
+/*
+ * Copies in the sets of `source` that `db` lacks, proving each as lockdb_verify does. Leaves out
+ * the damaged ones, and then returns LOCKDB_DAMAGED. `damaged` may be NULL.
+ */
+LOCKDB_API lockdb_status lockdb_merge(lockdb *db, lockdb *source, lockdb_damage_fn *damaged,
+                                      void *context, lockdb_error *error);
+
+/* Deletes sets, damaged ones too: all of them or none. */
+LOCKDB_API lockdb_status lockdb_remove(lockdb *db, const char *const *names, size_t count,
+                                       lockdb_error *error);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

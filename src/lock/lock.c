@@ -1,0 +1,108 @@
+#include "lock/lock.h"
+
+#include "lock/bits.h"
+#include "lock/error.h"
+
+#include <assert.h>
+
+lockdb_status lock_check_spec(const lockdb_lock *spec, uint32_t *codes, lockdb_error *error)
+{
+    if (spec->wheels < 1 || spec->wheels > MAX_WHEELS)
+        return FAIL(error, LOCKDB_INVALID, "a lock has 1 to 8 wheels, not %u", spec->wheels);
+    if (spec->slots < MIN_SLOTS || spec->slots > MAX_SLOTS)
+        return FAIL(error, LOCKDB_INVALID, "a wheel has 2 to 10 slots, not %u", spec->slots);
+    *codes = 1;
+    for (uint32_t wheel = 0; wheel < spec->wheels; wheel++)
+        *codes *= spec->slots;
+    return lock_check_codes(*codes, &spec->start, 1, error);
+}
+
+lockdb_status lock_check_codes(uint32_t lock_codes, const lockdb_code *codes, size_t count,
+                               lockdb_error *error)
+{
+    /* No early exit, so that the loop is vectorised. */
+    uint32_t strays = 0;
+    for (size_t i = 0; i < count; i++)
+        strays |= codes[i] >= lock_codes;
+    if (!strays)
+        return LOCKDB_OK;
+    while (*codes < lock_codes)
+        codes++;
+    return FAIL(error, LOCKDB_INVALID, "code %u does not fit a lock whose codes are 0 to %u",
+                *codes, lock_codes - 1);
+}
+
+lockdb_status lock_init(struct lock *lock, const lockdb_lock *spec, lockdb_error *error)
+{
+    uint32_t codes;
+    TRY(lock_check_spec(spec, &codes, error));
+    const uint32_t slots = spec->slots;
+    *lock = (struct lock){
+        .wheels = spec->wheels,
+        .slots = slots,
+        .start = spec->start,
+        .codes = codes,
+        .stride = {1},
+        .pair_reciprocal = (UINT64_C(1) << 40) / slots / slots + 1,
+    };
+    for (uint32_t wheel = 0; wheel < lock->wheels; wheel++) {
+        lock->stride[wheel + 1] = lock->stride[wheel] * slots;
+        const uint32_t home = lock_digit(lock, lock->start, wheel);
+        for (uint32_t digit = 0; digit < slots; digit++) {
+            const uint32_t apart = MAX(digit, home) - MIN(digit, home);
+            lock->turns[wheel][digit] = (uint8_t)MIN(apart, slots - apart);
+        }
+    }
+    for (uint32_t high = 0; high < slots; high++) {
+        for (uint32_t low = 0; low < slots; low++) {
+            lock->pairs[high * slots + low][0] = (char)('0' + high);
+            lock->pairs[high * slots + low][1] = (char)('0' + low);
+        }
+    }
+    return LOCKDB_OK;
+}
+
+uint32_t lock_neighbours(const struct lock *lock, lockdb_code code,
+                         lockdb_code neighbours[MAX_NEIGHBOURS])
+{
+    uint32_t count = 0;
+    for (uint32_t wheel = 0; wheel < lock->wheels; wheel++) {
+        const uint32_t digit = lock_digit(lock, code, wheel);
+        for (uint32_t way = 0; way < 2; way++)
+            neighbours[count++] =
+                code + (lock_turn(lock, digit, way) - digit) * lock->stride[wheel];
+    }
+    return count;
+}
+
+uint32_t lock_free_distance(const struct lock *lock, lockdb_code code)
+{
+    uint32_t distance = 0;
+    for (uint32_t wheel = 0; wheel < lock->wheels; wheel++, code /= lock->slots)
+        distance += lock->turns[wheel][code % lock->slots];
+    return distance;
+}
+
+void lock_free_distances(const struct lock *lock, lockdb_code first, uint32_t count,
+                         int32_t *distances)
+{
+    /* The last wheels' share repeats: work it out once, then add the other wheels' to each run. */
+    int32_t share[1000] = {0};
+    uint32_t period = 1;
+    assert(lock->slots >= MIN_SLOTS);
+    for (uint32_t wheel = 0; wheel < lock->wheels && lock->stride[wheel + 1] <= COUNT_OF(share);
+         wheel++, period *= lock->slots) {
+        for (uint32_t digit = lock->slots; digit-- > 0;) {
+            for (uint32_t i = 0; i < period; i++)
+                share[digit * period + i] = share[i] + lock->turns[wheel][digit];
+        }
+    }
+    for (uint32_t done = 0; done < count;) {
+        const uint32_t offset = (first + done) % period;
+        const uint32_t run = MIN(period - offset, count - done);
+        const int32_t rest = (int32_t)lock_free_distance(lock, first + done) - share[offset];
+        for (size_t i = 0; i < run; i++)
+            distances[done + i] = share[offset + i] + rest;
+        done += run;
+    }
+}

@@ -1,0 +1,106 @@
+/* The lock: its wheels, codes and moves. Wheel 0 is a code's last digit. */
+#ifndef LOCK_LOCK_H
+#define LOCK_LOCK_H
+
+#include "lockdb.h"
+
+#include <string.h>
+
+enum {
+    MAX_WHEELS = 8,
+    MIN_SLOTS = 2,
+    MAX_SLOTS = 10,
+    MAX_NEIGHBOURS = 2 * MAX_WHEELS,
+    MAX_CODES = 100000000,
+};
+
+/* A lockdb_lock that has been checked, with what follows from it. */
+struct lock {
+    uint32_t wheels, slots;
+    lockdb_code start;
+    uint32_t codes;                       /* slots to the power of wheels */
+    uint32_t stride[MAX_WHEELS + 1];      /* what one slot of each wheel adds to a code */
+    uint8_t turns[MAX_WHEELS][MAX_SLOTS]; /* fewest moves from the start's digit to each digit */
+    uint64_t pair_reciprocal;             /* see lock_write_code */
+    char pairs[MAX_SLOTS * MAX_SLOTS][2];
+};
+
+lockdb_status lock_init(struct lock *lock, const lockdb_lock *spec, lockdb_error *error);
+lockdb_status lock_check_spec(const lockdb_lock *spec, uint32_t *codes, lockdb_error *error);
+lockdb_status lock_check_codes(uint32_t lock_codes, const lockdb_code *codes, size_t count,
+                               lockdb_error *error);
+
+static inline lockdb_lock lock_spec(const struct lock *lock)
+{
+    return (lockdb_lock){lock->wheels, lock->slots, lock->start};
+}
+
+static inline bool lock_is(const struct lock *lock, const lockdb_lock *spec)
+{
+    return lock->wheels == spec->wheels && lock->slots == spec->slots && lock->start == spec->start;
+}
+
+static inline uint32_t lock_digit(const struct lock *lock, lockdb_code code, uint32_t wheel)
+{
+    return code / lock->stride[wheel] % lock->slots;
+}
+
+/* The digit after one move; `way` is 0 for up and 1 for down. With two slots they coincide. */
+static inline uint32_t lock_turn(const struct lock *lock, uint32_t digit, uint32_t way)
+{
+    return (digit + (way == 0 ? 1 : lock->slots - 1)) % lock->slots;
+}
+
+/* Lists both moves of each wheel, and returns their number. */
+uint32_t lock_neighbours(const struct lock *lock, lockdb_code code,
+                         lockdb_code neighbours[MAX_NEIGHBOURS]);
+
+/* The distance that `code` has when there are no deadends. */
+uint32_t lock_free_distance(const struct lock *lock, lockdb_code code);
+void lock_free_distances(const struct lock *lock, lockdb_code first, uint32_t count,
+                         int32_t *distances);
+
+/* Reads exactly `wheels` digits. False if one is not a digit of this lock. */
+static inline bool lock_read_code(const lockdb_lock *spec, const char *text, lockdb_code *code)
+{
+    lockdb_code value = 0;
+    for (uint32_t i = 0; i < spec->wheels; i++) {
+        const uint32_t digit = (uint32_t)(uint8_t)text[i] - '0';
+        if (digit >= spec->slots)
+            return false;
+        value = value * spec->slots + digit;
+    }
+    *code = value;
+    return true;
+}
+
+/*
+ * Writes exactly `wheels` digits, two at a time. Multiplying by 2^40 / slots^2, rounded up, divides
+ * exactly, because a code has at most 27 bits and the divisor 7.
+ */
+static inline void lock_write_code(const struct lock *lock, lockdb_code code, char *text)
+{
+    const uint32_t pair = lock->slots * lock->slots;
+    const uint64_t reciprocal = lock->pair_reciprocal;
+    uint32_t left = lock->wheels;
+    for (; left >= 2; left -= 2) {
+        const uint32_t rest = (uint32_t)(code * reciprocal >> 40);
+        memcpy(text + left - 2, lock->pairs[code - rest * pair], 2);
+        code = rest;
+    }
+    if (left)
+        text[0] = (char)('0' + code);
+}
+
+struct code_text {
+    char text[LOCKDB_CODE_SIZE];
+};
+
+static inline struct code_text lock_code_text(const struct lock *lock, lockdb_code code)
+{
+    struct code_text written = {{0}};
+    lock_write_code(lock, code, written.text);
+    return written;
+}
+
+#endif

@@ -1,0 +1,56 @@
+#include "search/explain.h"
+
+#include "lock/error.h"
+
+lockdb_status explain_reason(const struct table_view *view, lockdb_code target,
+                             lockdb_reason *reason, lockdb_error *error)
+{
+    int32_t entry;
+    *reason = LOCKDB_START_DEAD;
+    TRY(view->entry(view->table, view->lock->start, &entry, error));
+    if (entry == LOCKDB_DEADEND)
+        return LOCKDB_OK;
+
+    *reason = LOCKDB_TARGET_DEAD;
+    TRY(view->entry(view->table, target, &entry, error));
+    if (entry == LOCKDB_DEADEND)
+        return LOCKDB_OK;
+
+    *reason = LOCKDB_ENCLOSED;
+    lockdb_code neighbours[MAX_NEIGHBOURS];
+    const uint32_t count = lock_neighbours(view->lock, target, neighbours);
+    for (uint32_t i = 0; i < count && *reason == LOCKDB_ENCLOSED; i++) {
+        TRY(view->entry(view->table, neighbours[i], &entry, error));
+        if (entry != LOCKDB_DEADEND)
+            *reason = LOCKDB_CUT_OFF;
+    }
+    return LOCKDB_OK;
+}
+
+static lockdb_status fail_no_way_back(const struct lock *lock, lockdb_code code,
+                                      lockdb_error *error)
+{
+    return FAIL(error, LOCKDB_DAMAGED,
+                "the table is damaged: it has no way back from %s; run lockdb verify",
+                lock_code_text(lock, code).text);
+}
+
+lockdb_status explain_route(const struct table_view *view, lockdb_code target, int32_t distance,
+                            lockdb_code *route, lockdb_error *error)
+{
+    route[distance] = target;
+    for (; distance > 0; distance--) {
+        lockdb_code neighbours[MAX_NEIGHBOURS];
+        const uint32_t count = lock_neighbours(view->lock, route[distance], neighbours);
+        int32_t entry = LOCKDB_UNREACHED;
+        for (uint32_t i = 0; entry != distance - 1; i++) {
+            if (i == count)
+                return fail_no_way_back(view->lock, route[distance], error);
+            TRY(view->entry(view->table, neighbours[i], &entry, error));
+            route[distance - 1] = neighbours[i];
+        }
+    }
+    if (route[0] != view->lock->start)
+        return fail_no_way_back(view->lock, route[0], error);
+    return LOCKDB_OK;
+}

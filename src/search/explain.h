@@ -1,0 +1,22 @@
+/* Reasons and routes, read off a table wherever it is kept. */
+#ifndef SEARCH_EXPLAIN_H
+#define SEARCH_EXPLAIN_H
+
+#include "lock/lock.h"
+
+struct table_view {
+    const struct lock *lock;
+    /* Gives a distance, LOCKDB_UNREACHED or LOCKDB_DEADEND. */
+    lockdb_status (*entry)(void *table, lockdb_code code, int32_t *entry, lockdb_error *error);
+    void *table;
+};
+
+/* Why `target` has no route, supposing that it has none. Looks only at which codes are dead. */
+lockdb_status explain_reason(const struct table_view *view, lockdb_code target,
+                             lockdb_reason *reason, lockdb_error *error);
+
+/* Walks back from `target`, always to the first nearer neighbour. Fills distance + 1 codes. */
+lockdb_status explain_route(const struct table_view *view, lockdb_code target, int32_t distance,
+                            lockdb_code *route, lockdb_error *error);
+
+#endif

@@ -1,0 +1,25 @@
+#include "search/moves.h"
+
+void moves_init(struct moves *moves, const struct lock *lock)
+{
+    for (uint32_t wheel = 0; wheel < lock->wheels; wheel++) {
+        const spot unit = (UINT64_C(1) << (32 + 4 * wheel)) + lock->stride[wheel];
+        for (uint32_t digit = 0; digit < lock->slots; digit++) {
+            for (uint32_t way = 0; way < 2; way++) {
+                const uint32_t turned = lock_turn(lock, digit, way);
+                moves->of[wheel][digit][way] = (struct move){
+                    .step = unit * turned - unit * digit,
+                    .cost = 1U + lock->turns[wheel][digit] - lock->turns[wheel][turned],
+                };
+            }
+        }
+    }
+}
+
+spot spot_of(const struct lock *lock, lockdb_code code)
+{
+    spot at = code;
+    for (uint32_t wheel = 0; wheel < lock->wheels; wheel++, code /= lock->slots)
+        at |= (spot)(code % lock->slots) << (32 + 4 * wheel);
+    return at;
+}

@@ -1,0 +1,44 @@
+/* Every move of a lock, worked out ahead, so that a search needs no division. */
+#ifndef SEARCH_MOVES_H
+#define SEARCH_MOVES_H
+
+#include "lock/lock.h"
+
+/*
+ * A move adds 0 to the detour if it leads away from the start and 2 if it leads back. With an odd
+ * number of slots, the move between a wheel's two farthest digits adds 1.
+ */
+enum { MOVE_COSTS = 3 };
+
+/* A code in the low half, and its digits, four bits each, in the high half. */
+typedef uint64_t spot;
+
+struct move {
+    spot step; /* add it to make the move */
+    uint32_t cost;
+};
+
+struct moves {
+    struct move of[MAX_WHEELS][MAX_SLOTS][2]; /* by wheel, digit and way */
+};
+
+void moves_init(struct moves *moves, const struct lock *lock);
+spot spot_of(const struct lock *lock, lockdb_code code);
+
+static inline lockdb_code spot_code(spot at)
+{
+    return (lockdb_code)at;
+}
+
+static inline uint32_t spot_digit(spot at, uint32_t wheel)
+{
+    return (uint32_t)(at >> (32 + 4 * wheel)) & 15;
+}
+
+/* What a move adds to the code alone. */
+static inline int32_t move_offset(const struct move *move)
+{
+    return (int32_t)spot_code(move->step);
+}
+
+#endif

@@ -1,0 +1,139 @@
+/* Drives a full-table search: its memory, and the choice between sweep and queue. */
+#include "lock/error.h"
+#include "lock/memory.h"
+#include "search/state.h"
+
+/* Sweeping a row costs about as much as queueing this many seeds. */
+enum { SEEDS_PER_ROW = 8 };
+
+struct search *search_new(const struct kernel *kernel)
+{
+    struct search *search = allocate_zeroed(1, sizeof *search);
+    if (search)
+        search->kernel = kernel;
+    return search;
+}
+
+static void release_arrays(struct search *search)
+{
+    free(search->table.indirect);
+    free(search->table.unreached);
+    free(search->table.detour);
+    free(search->seed_rows[0]);
+    free(search->seed_lists[0]);
+}
+
+void search_free(struct search *search)
+{
+    if (search)
+        release_arrays(search);
+    free(search);
+}
+
+static bool fit_to_lock(struct search *search, const struct lock *lock)
+{
+    const lockdb_lock spec = lock_spec(lock);
+    if (lock_is(&search->lock, &spec))
+        return true;
+    const bool same_size = search->lock.wheels == lock->wheels && search->lock.slots == lock->slots;
+    search->lock = *lock;
+    plan_init(&search->plan, lock);
+    if (same_size)
+        return true;
+
+    release_arrays(search);
+    const size_t rows = search->plan.rows;
+    const size_t seeds = 2 * (rows * SEEDS_PER_ROW + MAX_NEIGHBOURS);
+    struct detours *table = &search->table;
+    table->indirect = allocate(bits_words(lock->codes), sizeof(uint64_t));
+    table->unreached = allocate_zeroed(bits_words(lock->codes) + SPARE_WORDS, sizeof(uint64_t));
+    /* Large, but the system backs only the pages that a detour is written to. */
+    table->detour = allocate(lock->codes, sizeof *table->detour);
+    search->seed_rows[0] = allocate(MOVE_COSTS * rows, sizeof(struct row));
+    search->seed_lists[0] = allocate(MOVE_COSTS * seeds, sizeof(struct seed));
+    if (!table->indirect || !table->unreached || !table->detour || !search->seed_rows[0] ||
+        !search->seed_lists[0]) {
+        search->lock = (struct lock){0};
+        return false;
+    }
+    search->seed_capacity = (uint32_t)seeds;
+    for (uint32_t slot = 1; slot < MOVE_COSTS; slot++) {
+        search->seed_rows[slot] = search->seed_rows[slot - 1] + rows;
+        search->seed_lists[slot] = search->seed_lists[slot - 1] + seeds;
+    }
+    return true;
+}
+
+static void open_live_codes(struct search *search, const uint64_t *restrict dead)
+{
+    const uint32_t codes = search->lock.codes;
+    const size_t words = bits_words(codes);
+    uint64_t *restrict live = search->table.unreached;
+    for (size_t i = 0; i < words; i++)
+        live[i] = ~dead[i];
+    live[words - 1] &= UINT64_MAX >> (64 * words - codes);
+}
+
+static void settle_direct_codes(struct search *search)
+{
+    const struct plan *plan = &search->plan;
+    const lockdb_code start = search->lock.start;
+    memset(search->seed_rows[0], 0, sizeof(struct row) * MOVE_COSTS * plan->rows);
+    bits_add(search->seed_rows[0][start / plan->row_codes].words, start % plan->row_codes);
+    search->level = 0;
+    search->table.max_distance = -1;
+    search->kernel->sweep(search);
+    search->level = 1;
+    memcpy(search->table.indirect, search->table.unreached,
+           bits_words(search->lock.codes) * sizeof(uint64_t));
+}
+
+/* False if stopped. */
+static bool settle_detours(struct search *search, uint32_t live, lockdb_progress_fn *progress,
+                           void *context)
+{
+    bool queueing = false;
+    bool flooded = false;
+    while (search->unsettled > 0) {
+        if (progress && !progress(context, "searching", live - search->unsettled, live))
+            return false;
+        if (queueing || (!flooded && queue_take_seeds(search))) {
+            const enum queue_outcome outcome = queue_settle(search);
+            if (outcome == QUEUE_FINISHED)
+                break;
+            queueing = outcome == QUEUE_PAUSED;
+            flooded = outcome == QUEUE_FLOODED;
+        } else {
+            /* With an even number of slots, every detour is even. */
+            search->level += search->lock.slots % 2 == 0 ? search->level % 2 : 0;
+            search->kernel->sweep(search);
+            search->level++;
+            flooded = false;
+        }
+    }
+    return true;
+}
+
+lockdb_status search_table(struct search *search, const struct lock *lock, const uint64_t *dead,
+                           lockdb_progress_fn *progress, void *context,
+                           const struct detours **table, lockdb_error *error)
+{
+    if (!fit_to_lock(search, lock))
+        return FAIL_NO_MEMORY(error);
+    open_live_codes(search, dead);
+    uint32_t live = lock->codes;
+    for (size_t i = 0; i < bits_words(lock->codes); i++)
+        live -= count_bits(dead[i]);
+    search->unsettled = live;
+
+    if (search->kernel->sweep) {
+        settle_direct_codes(search);
+        if (!settle_detours(search, live, progress, context))
+            return FAIL(error, LOCKDB_STOPPED, "stopped");
+    } else if (!reference_search(search)) {
+        return FAIL_NO_MEMORY(error);
+    }
+    search->table.reachable = live - search->unsettled;
+    *table = &search->table;
+    return LOCKDB_OK;
+}

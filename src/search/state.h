@@ -1,0 +1,54 @@
+/* What the driver, the kernels and the queue share during a full-table search. */
+#ifndef SEARCH_STATE_H
+#define SEARCH_STATE_H
+
+#include "search/plan.h"
+#include "search/search.h"
+
+struct seed {
+    spot at;
+    uint32_t distance;
+};
+
+struct search {
+    struct plan plan;
+    struct lock lock;
+    const struct kernel *kernel;
+
+    /* While the search runs, `unreached` holds the live codes that are not settled yet. */
+    struct detours table;
+    uint32_t unsettled; /* how many those are */
+    uint32_t level;     /* the detour being settled */
+
+    /*
+     * Seeds are the codes one move from a settled one, filed under the level that the move gives
+     * them, modulo MOVE_COSTS. They stand either in rows, for a sweep, or in lists, for the queue.
+     */
+    struct row *seed_rows[MOVE_COSTS];
+    struct seed *seed_lists[MOVE_COSTS];
+    uint32_t seed_count[MOVE_COSTS];
+    uint32_t seed_capacity;
+};
+
+/* `unreached` has this many spare zero words at its end, so that its last row loads whole. */
+enum { SPARE_WORDS = ROW_WORDS + 2 };
+
+void sweep_portable(struct search *search);
+void sweep_avx2(struct search *search);
+void sweep_avx512(struct search *search);
+
+/* Moves the seeds from rows to lists. False, with nothing moved, if they are too many. */
+bool queue_take_seeds(struct search *search);
+
+enum queue_outcome {
+    QUEUE_FINISHED, /* no seed is left */
+    QUEUE_PAUSED,   /* call again, after reporting progress */
+    QUEUE_FLOODED,  /* the seeds grew too many and are back in their rows */
+};
+
+enum queue_outcome queue_settle(struct search *search);
+
+/* The textbook search, into `search->table`. False if out of memory. */
+bool reference_search(struct search *search);
+
+#endif

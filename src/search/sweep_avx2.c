@@ -1,0 +1,8 @@
+#include "search/state.h"
+
+#ifdef __x86_64__
+#define SWEEP sweep_avx2
+#define VECTOR_BYTES 32
+#define TARGET __attribute__((target("avx2,bmi,popcnt")))
+#include "search/sweep_template.h"
+#endif
