@@ -1,0 +1,116 @@
+#include "store/file.h"
+
+#include "lock/bits.h"
+#include "lock/clock.h"
+#include "lock/error.h"
+#include "lock/memory.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <sys/stat.h>
+
+enum { LONGEST_NAP_MS = 10 };
+
+/*
+ * The journal stays SQLite's default, the rollback journal: a WAL database cannot be read in a
+ * read-only directory, and loses commits when it is copied alone.
+ *
+ * EXTRA also syncs the journal's removal, which is the moment of commit. The cache holds all that
+ * one burst changes in a database of a million sets; beyond that it spills, and memory stays
+ * bounded.
+ */
+static const char writer_settings[] = "PRAGMA synchronous = EXTRA; PRAGMA cache_size = -57344";
+
+/* A reader still opens the file for writing where it may, to roll back a crashed writer's journal.
+ */
+static const char reader_settings[] = "PRAGMA query_only = ON";
+
+static int wait_while_busy(void *context, int attempts)
+{
+    struct store_file *file = context;
+    const lockdb_options *options = &file->options;
+    if (attempts == 0)
+        file->busy_since_ms = monotonic_ms();
+    /* A commit is usually over within the first few naps, which go unreported. */
+    file->store.was_stopped =
+        attempts > 2 * LONGEST_NAP_MS && options->progress &&
+        !options->progress(options->context, "waiting for the database", 0, 0);
+    if (file->store.was_stopped || monotonic_ms() - file->busy_since_ms >= options->wait_ms)
+        return 0;
+    sqlite3_sleep(MIN(attempts + 1, LONGEST_NAP_MS));
+    return 1;
+}
+
+static lockdb_status check_path(const char *path, lockdb_mode mode, lockdb_error *error)
+{
+    struct stat facts;
+    if (stat(path, &facts) != 0) {
+        if (errno != ENOENT)
+            return FAIL(error, LOCKDB_IO, "%s: %s; check the path", show_bare(path).text,
+                        strerror(errno));
+        if (mode == LOCKDB_CREATE)
+            return LOCKDB_OK;
+        return FAIL(error, LOCKDB_IO,
+                    "%s: no such database; check the path, or create it with `lockdb build`",
+                    show_bare(path).text);
+    }
+    /* SQLite takes a file of one byte for an empty one, and would write over it. */
+    if (!S_ISREG(facts.st_mode) || facts.st_size == 1)
+        return FAIL(error, LOCKDB_FOREIGN, "%s: not a lockdb database; choose another file",
+                    show_bare(path).text);
+    return LOCKDB_OK;
+}
+
+static lockdb_status connect_to(struct store_file *file, lockdb_mode mode, lockdb_error *error)
+{
+    struct store *store = &file->store;
+    const int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX |
+                      (mode == LOCKDB_CREATE ? SQLITE_OPEN_CREATE : 0);
+    const int result = sqlite3_open_v2(file->path, &store->sql, flags, NULL);
+    if (result == SQLITE_CANTOPEN)
+        return FAIL(error, LOCKDB_IO,
+                    "%s: cannot open the database: %s; check the path and its permissions",
+                    show_bare(store->name).text, strerror(sqlite3_system_errno(store->sql)));
+    TRY(store_status(store, result, error));
+    sqlite3_busy_handler(store->sql, wait_while_busy, file);
+    /* Whoever wrote the file, nothing in its schema gets to run. */
+    sqlite3_db_config(store->sql, SQLITE_DBCONFIG_ENABLE_TRIGGER, 0, NULL);
+    sqlite3_db_config(store->sql, SQLITE_DBCONFIG_ENABLE_VIEW, 0, NULL);
+    /* Closing would fold a WAL into the file, and the file may turn out to be someone else's. */
+    sqlite3_db_config(store->sql, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, NULL);
+    TRY(store_check_format(store, error));
+    sqlite3_db_config(store->sql, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 0, NULL);
+
+    const char *settings = mode == LOCKDB_READ ? reader_settings : writer_settings;
+    return store_status(store, sqlite3_exec(store->sql, settings, NULL, NULL, NULL), error);
+}
+
+lockdb_status store_file_open(struct store_file *file, const char *path, lockdb_mode mode,
+                              const lockdb_options *options, lockdb_error *error)
+{
+    *file = (struct store_file){.store.schema = "main", .options = *options};
+    if (*path == '\0')
+        return FAIL(error, LOCKDB_INVALID, "the database's name is empty; name a file");
+    TRY(check_path(path, mode, error));
+
+    /* Behind "./", neither ":memory:" nor "file:..." means anything special to SQLite. */
+    const char *prefix = *path == '/' ? "" : "./";
+    const size_t size = strlen(prefix) + strlen(path) + 1;
+    file->path = allocate(size, 1);
+    if (!file->path)
+        return FAIL_NO_MEMORY(error);
+    snprintf(file->path, size, "%s%s", prefix, path);
+    file->store.name = file->path + strlen(prefix);
+
+    TRY(connect_to(file, mode, error));
+    if (mode == LOCKDB_CREATE && !file->store.has_tables)
+        return store_create_tables(&file->store, error);
+    return LOCKDB_OK;
+}
+
+void store_file_close(struct store_file *file)
+{
+    store_release(&file->store);
+    sqlite3_close(file->store.sql);
+    free(file->path);
+}

@@ -1,0 +1,225 @@
+#include "store/store.h"
+
+#include "lock/error.h"
+
+#include <string.h>
+
+/* As schema.sql sets them. */
+enum { APPLICATION_ID = 0x4c4f434b, FORMAT_VERSION = 1 };
+
+static const char schema_sql[] = {
+#include "schema.inc"
+    0};
+
+static lockdb_status fail_foreign(const struct store *store, lockdb_error *error)
+{
+    return FAIL(error, LOCKDB_FOREIGN, "%s: not a lockdb database; choose another file",
+                show_bare(store->name).text);
+}
+
+static lockdb_status fail_damaged_file(const struct store *store, const char *cause,
+                                       lockdb_error *error)
+{
+    return FAIL(error, LOCKDB_DAMAGED,
+                "%s: the file is damaged (%s); restore a copy, or save its sound sets with "
+                "`lockdb merge` into a new database and build the rest again",
+                show_bare(store->name).text, show_bare(cause).text);
+}
+
+static const char *cure_for(int result)
+{
+    switch (result) {
+    case SQLITE_FULL:
+        return "free some space and try again";
+    case SQLITE_READONLY:
+    case SQLITE_CANTOPEN:
+    case SQLITE_PERM:
+        return "check that you may write to the file and its directory";
+    default:
+        return "check the disk and its free space, and try again";
+    }
+}
+
+lockdb_status store_status(const struct store *store, int result, lockdb_error *error)
+{
+    switch (result) {
+    case SQLITE_OK:
+    case SQLITE_ROW:
+    case SQLITE_DONE:
+        return LOCKDB_OK;
+    case SQLITE_NOMEM:
+        return FAIL_NO_MEMORY(error);
+    case SQLITE_NOTADB:
+        return fail_foreign(store, error);
+    case SQLITE_ERROR: /* the statements are fixed, so the schema is not what it should be */
+    case SQLITE_CORRUPT:
+    case SQLITE_CONSTRAINT:
+    case SQLITE_MISMATCH:
+    case SQLITE_TOOBIG:
+        return fail_damaged_file(store, sqlite3_errmsg(store->sql), error);
+    case SQLITE_INTERRUPT:
+        return FAIL(error, LOCKDB_STOPPED, "stopped");
+    case SQLITE_BUSY:
+    case SQLITE_LOCKED:
+        if (store->was_stopped)
+            return FAIL(error, LOCKDB_STOPPED, "stopped");
+        return FAIL(error, LOCKDB_BUSY,
+                    "%s: the database is busy; try again when the program that holds it is done",
+                    show_bare(store->name).text);
+    default:
+        return FAIL(error, LOCKDB_IO, "%s: %s; %s", show_bare(store->name).text,
+                    sqlite3_errstr(result), cure_for(result));
+    }
+}
+
+static lockdb_status prepare(struct store *store, const char *text, sqlite3_stmt **statement,
+                             lockdb_error *error)
+{
+    sqlite3_str *expanded = sqlite3_str_new(store->sql);
+    for (const char *mark; (mark = strchr(text, '@')); text = mark + 1)
+        sqlite3_str_appendf(expanded, "%.*s\"%w\"", (int)(mark - text), text, store->schema);
+    sqlite3_str_appendall(expanded, text);
+    char *sql = sqlite3_str_finish(expanded);
+    const int result =
+        sql ? sqlite3_prepare_v2(store->sql, sql, -1, statement, NULL) : SQLITE_NOMEM;
+    sqlite3_free(sql);
+    return store_status(store, result, error);
+}
+
+lockdb_status store_prepare(struct store *store, enum statement slot, const char *text,
+                            sqlite3_stmt **statement, lockdb_error *error)
+{
+    if (!store->statements[slot])
+        TRY(prepare(store, text, &store->statements[slot], error));
+    *statement = store->statements[slot];
+    return LOCKDB_OK;
+}
+
+void store_release(struct store *store)
+{
+    for (size_t slot = 0; slot < STATEMENT_COUNT; slot++) {
+        if (store->statements[slot])
+            sqlite3_finalize(store->statements[slot]);
+        store->statements[slot] = NULL;
+    }
+}
+
+static lockdb_status execute(struct store *store, const char *sql, lockdb_error *error)
+{
+    return store_status(store, sqlite3_exec(store->sql, sql, NULL, NULL, NULL), error);
+}
+
+lockdb_status store_read_number(struct store *store, const char *text, int64_t *number,
+                                lockdb_error *error)
+{
+    sqlite3_stmt *statement = NULL;
+    TRY(prepare(store, text, &statement, error));
+    const lockdb_status status = store_status(store, sqlite3_step(statement), error);
+    *number = sqlite3_column_int64(statement, 0);
+    sqlite3_finalize(statement);
+    return status;
+}
+
+/* Inside a transaction, or a database that is being created could look foreign. */
+static lockdb_status check_format(struct store *store, lockdb_error *error)
+{
+    int64_t application;
+    int64_t version;
+    TRY(store_read_number(store, "PRAGMA @.application_id", &application, error));
+    TRY(store_read_number(store, "PRAGMA @.user_version", &version, error));
+    store->has_tables = application == APPLICATION_ID && version == FORMAT_VERSION;
+    if (store->has_tables)
+        return LOCKDB_OK;
+    if (application == APPLICATION_ID && version > FORMAT_VERSION)
+        return FAIL(
+            error, LOCKDB_NEWER,
+            "%s: written in the newer format %d, and this lockdb reads up to %d; upgrade lockdb",
+            show_bare(store->name).text, (int)version, FORMAT_VERSION);
+    if (application != 0 || version != 0)
+        return fail_foreign(store, error);
+    int64_t objects;
+    TRY(store_read_number(store, "SELECT count(*) FROM @.sqlite_master", &objects, error));
+    return objects == 0 ? LOCKDB_OK : fail_foreign(store, error);
+}
+
+lockdb_status store_check_format(struct store *store, lockdb_error *error)
+{
+    if (!sqlite3_get_autocommit(store->sql))
+        return check_format(store, error);
+    TRY(store_begin_read(store, error));
+    const lockdb_status status = check_format(store, error);
+    store_end_read(store);
+    return status;
+}
+
+lockdb_status store_create_tables(struct store *store, lockdb_error *error)
+{
+    TRY(store_begin_write(store, error));
+    const lockdb_status status = store->has_tables ? LOCKDB_OK : execute(store, schema_sql, error);
+    TRY(store_end_write(store, status, error));
+    store->has_tables = true;
+    return LOCKDB_OK;
+}
+
+static lockdb_status run(struct store *store, enum statement slot, const char *text,
+                         lockdb_error *error)
+{
+    sqlite3_stmt *statement;
+    TRY(store_prepare(store, slot, text, &statement, error));
+    const lockdb_status status = store_status(store, sqlite3_step(statement), error);
+    sqlite3_reset(statement);
+    return status;
+}
+
+static void roll_back(struct store *store)
+{
+    if (!sqlite3_get_autocommit(store->sql))
+        sqlite3_exec(store->sql, "ROLLBACK", NULL, NULL, NULL);
+}
+
+lockdb_status store_begin_read(struct store *store, lockdb_error *error)
+{
+    return store->is_guest ? LOCKDB_OK : run(store, SQL_BEGIN, "BEGIN", error);
+}
+
+void store_end_read(struct store *store)
+{
+    if (!store->is_guest && run(store, SQL_COMMIT, "COMMIT", NULL) != LOCKDB_OK)
+        roll_back(store);
+}
+
+lockdb_status store_begin_write(struct store *store, lockdb_error *error)
+{
+    /* IMMEDIATE, because a reader that turns writer fails at once rather than wait its turn. */
+    lockdb_status status = execute(store, "BEGIN IMMEDIATE", error);
+    if (status == LOCKDB_OK)
+        status = check_format(store, error); /* a later release may have migrated it meanwhile */
+    if (status != LOCKDB_OK)
+        roll_back(store);
+    return status;
+}
+
+lockdb_status store_end_write(struct store *store, lockdb_status status, lockdb_error *error)
+{
+    if (status == LOCKDB_OK)
+        status = run(store, SQL_COMMIT, "COMMIT", error);
+    roll_back(store);
+    return status;
+}
+
+lockdb_status store_check_integrity(struct store *store, lockdb_error *error)
+{
+    sqlite3_stmt *statement = NULL;
+    TRY(prepare(store, "PRAGMA @.integrity_check(1)", &statement, error));
+    lockdb_status status = store_status(store, sqlite3_step(statement), error);
+    if (status == LOCKDB_OK) {
+        const char *verdict = (const char *)sqlite3_column_text(statement, 0);
+        const char *heading_end = verdict ? strchr(verdict, '\n') : NULL;
+        if (!verdict)
+            status = FAIL_NO_MEMORY(error);
+        else if (strcmp(verdict, "ok") != 0)
+            status = fail_damaged_file(store, heading_end ? heading_end + 1 : verdict, error);
+    }
+    sqlite3_finalize(statement);
+    return status;
+}

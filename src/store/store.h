@@ -1,0 +1,63 @@
+/* The lockdb tables in one schema of an SQLite connection: format, statements and transactions. */
+#ifndef STORE_STORE_H
+#define STORE_STORE_H
+
+#include "lockdb.h"
+#include "store/sqlite.h"
+
+enum statement {
+    SQL_BEGIN,
+    SQL_COMMIT,
+    SQL_IDS_FROM,
+    SQL_FIND_SET,
+    SQL_READ_BLOCK,
+    SQL_INSERT_SET,
+    SQL_INSERT_BLOCK,
+    SQL_INDEXED_KEY,
+    SQL_DELETE_BLOCKS,
+    SQL_DELETE_SET,
+    STATEMENT_COUNT
+};
+
+struct store {
+    sqlite3 *sql;
+    const char *schema; /* "main", or the name of an attached database */
+    const char *name;   /* for messages */
+    bool is_guest;      /* the connection and its transactions are someone else's */
+    bool has_tables;    /* false while the database is still blank */
+    bool was_stopped;   /* the busy handler gave up because it was asked to */
+    sqlite3_stmt *statements[STATEMENT_COUNT];
+};
+
+/* Refuses a foreign or newer database, and sets `has_tables`. */
+lockdb_status store_check_format(struct store *store, lockdb_error *error);
+
+/* Creates the tables in a blank database, unless another process gets there first. */
+lockdb_status store_create_tables(struct store *store, lockdb_error *error);
+
+/* Prepares `text`, in which every @ stands for the schema, or takes it from the last time. */
+lockdb_status store_prepare(struct store *store, enum statement slot, const char *text,
+                            sqlite3_stmt **statement, lockdb_error *error);
+
+/* Runs such a text once, for the first column of its first row. */
+lockdb_status store_read_number(struct store *store, const char *text, int64_t *number,
+                                lockdb_error *error);
+
+/* Finalizes the prepared statements. The store stays usable. */
+void store_release(struct store *store);
+
+/* Turns an SQLite result into a status, with the cause and the cure. OK, ROW and DONE are fine. */
+lockdb_status store_status(const struct store *store, int result, lockdb_error *error);
+
+/* Between these, reads see one state of the file and share one lock. */
+lockdb_status store_begin_read(struct store *store, lockdb_error *error);
+void store_end_read(struct store *store);
+
+/* store_end_write commits if `status` is LOCKDB_OK, else rolls back, and returns the outcome. */
+lockdb_status store_begin_write(struct store *store, lockdb_error *error);
+lockdb_status store_end_write(struct store *store, lockdb_status status, lockdb_error *error);
+
+/* SQLite's own check of pages and indexes. */
+lockdb_status store_check_integrity(struct store *store, lockdb_error *error);
+
+#endif
