@@ -1,0 +1,25 @@
+/* Input of any form, as a stream of cases. */
+#ifndef INPUT_CASES_H
+#define INPUT_CASES_H
+
+#include "input/input.h"
+
+struct puzzle_case {
+    struct place place; /* where it begins */
+    lockdb_set set;
+    bool has_target, has_expected;
+    lockdb_code target;
+    int32_t expected;
+};
+
+struct cases;
+
+/* "-" is standard input. `path` and `options` must outlive the stream. */
+lockdb_status cases_open(const char *path, const struct input_options *options,
+                         struct cases **cases, lockdb_error *error);
+void cases_close(struct cases *cases);
+
+/* `next` is NULL at the end, and otherwise lasts until the next call. A failure ends the stream. */
+lockdb_status cases_next(struct cases *cases, const struct puzzle_case **next, lockdb_error *error);
+
+#endif

@@ -1,0 +1,253 @@
+#include "input/detect.h"
+
+#include "input/labels.h"
+#include "input/line.h"
+
+enum { WINDOW_BYTES = 64 << 10 };
+
+/* A line by its offsets, which unlike pointers survive further reading. Unset if `end` is 0. */
+struct span {
+    size_t begin, end;
+};
+
+struct detector {
+    struct text *text;
+    const struct input_options *options;
+    enum field field;
+    struct opening *opening; /* its form is FORM_ANY until a line decides */
+    bool is_settled;         /* no later line can change the form */
+    bool is_header_alone;    /* a header of one name, which may yet prove to be a title */
+    char separator;          /* as declared, or 0 */
+    size_t body;
+    struct span first_title, last_title, title_with_code, title_with_list, unknown_header;
+};
+
+static struct text slice(const struct detector *detector, struct span line)
+{
+    return text_slice(detector->text->at + line.begin, line.end - line.begin,
+                      (struct place){.column = 1});
+}
+
+static void keep_first(struct span *kept, bool applies, struct span line)
+{
+    if (applies && kept->end == 0)
+        *kept = line;
+}
+
+static void decide(struct detector *detector, struct span line, enum form form, bool is_settled)
+{
+    detector->opening->form = form;
+    detector->body = line.begin;
+    detector->is_settled =
+        is_settled || detector->field == FIELD_TARGET || detector->options->form != FORM_ANY;
+}
+
+static void note_unknown_header(struct detector *detector, struct span row)
+{
+    const struct span title = detector->last_title;
+    keep_first(&detector->unknown_header,
+               title.end > 0 && line_could_head(slice(detector, title), slice(detector, row)),
+               title);
+}
+
+static void note_title(struct detector *detector, struct span line, const struct line_facts *facts)
+{
+    struct text text = slice(detector, line);
+    if (facts->codes > 0) /* a row can begin with words too */
+        note_unknown_header(detector, line);
+    keep_first(&detector->first_title, true, line);
+    keep_first(&detector->title_with_code, facts->has_code_lookalike, line);
+    keep_first(&detector->title_with_list, facts->has_code_lookalike && line_has_list(&text), line);
+    detector->last_title = line;
+}
+
+static bool try_header(struct detector *detector, struct span line, const struct line_facts *facts)
+{
+    struct text text = slice(detector, line);
+    const enum form wanted = detector->options->form;
+    /* "#" can be the name of a first column, but "# year,code" is a comment. */
+    const bool is_comment =
+        facts->kind == LINE_BLANK && !is_one_of(text_byte(&text, 1), CSV_SEPARATORS);
+    struct header header;
+    if ((wanted != FORM_ANY && wanted != FORM_TABLE) || is_comment ||
+        !csv_find_header(text, detector->separator, detector->field, detector->options, &header))
+        return false;
+    detector->opening->header = header;
+    detector->opening->header_length = line.end - line.begin;
+    detector->is_header_alone = csv_count_cells(text, header.separator).used == 1;
+    decide(detector, line, FORM_TABLE, !detector->is_header_alone);
+    return true;
+}
+
+/* "Input:" above an object makes it part of a statement; any other title is passed over. */
+static bool try_json(struct detector *detector, struct span line)
+{
+    const struct span title = detector->last_title;
+    if (detector->field != FIELD_DEADENDS ||
+        (title.end > 0 && detector->text->at[title.end - 1] == ':') ||
+        !json_begins_at(detector->text, line.begin))
+        return false;
+    decide(detector, line, FORM_JSON, true);
+    return true;
+}
+
+static void examine_undecided(struct detector *detector, struct span line)
+{
+    const char separator = line_declared_separator(slice(detector, line));
+    if (separator) {
+        detector->separator = separator;
+        return;
+    }
+    const struct line_facts facts = line_examine(slice(detector, line), detector->options);
+    if (try_header(detector, line, &facts))
+        return;
+    if (facts.kind == LINE_TITLE) {
+        note_title(detector, line, &facts);
+    } else if (facts.kind == LINE_BRACKET) {
+        decide(detector, line, FORM_BRACKETS, !facts.has_words);
+    } else if (facts.kind == LINE_CODES) {
+        note_unknown_header(detector, line);
+        decide(detector, line, FORM_LIST, false);
+    }
+}
+
+/* "Deadends" alone is a title after all, if a header, a bracket or several codes come next. */
+static void examine_below_lone_header(struct detector *detector, struct span line)
+{
+    const struct line_facts facts = line_examine(slice(detector, line), detector->options);
+    const struct span above = {detector->body, detector->body + detector->opening->header_length};
+    if (facts.kind == LINE_BLANK || try_header(detector, line, &facts))
+        return;
+    detector->is_header_alone = false;
+    if (facts.kind == LINE_BRACKET)
+        decide(detector, line, FORM_BRACKETS, !facts.has_words);
+    else if (facts.codes > 1 && !facts.has_words &&
+             text_is_name(slice(detector, above), "deadends"))
+        decide(detector, line, FORM_LIST, false);
+}
+
+static void examine(struct detector *detector, struct span line)
+{
+    const bool is_undecided = detector->opening->form == FORM_ANY;
+    if (is_undecided && try_json(detector, line))
+        return;
+    if (detector->field == FIELD_DEADENDS && detector->options->form == FORM_ANY &&
+        line_has_deadends_label(slice(detector, line)))
+        decide(detector, (struct span){0}, FORM_STATEMENT, true);
+    else if (is_undecided)
+        examine_undecided(detector, line);
+    else if (detector->is_header_alone)
+        examine_below_lone_header(detector, line);
+}
+
+static void examine_lines(struct detector *detector)
+{
+    struct text *text = detector->text;
+    struct span line = {0};
+    while (!detector->is_settled && line.begin < WINDOW_BYTES &&
+           text_byte(text, line.begin) != TEXT_END) {
+        line.end = text_line_end(text, line.begin, WINDOW_BYTES);
+        /* Half a line is never skipped as a title. */
+        if (detector->opening->form == FORM_ANY)
+            detector->body = line.begin;
+        examine(detector, line);
+        if (line.end >= WINDOW_BYTES)
+            return;
+        line.begin = line.end + text_glyph(text, line.end).width;
+    }
+    if (detector->opening->form == FORM_ANY)
+        detector->body = line.begin;
+}
+
+static lockdb_status fail_at_line(const struct detector *detector, struct span line,
+                                  const char *problem, lockdb_error *error)
+{
+    const struct place place = text_place_at(detector->text, line.begin);
+    return FAIL_AT(
+        error, &place, "%s %s",
+        show_quoted((const char *)detector->text->at + line.begin, line.end - line.begin).text,
+        problem);
+}
+
+static lockdb_status fail_no_column(const struct detector *detector, lockdb_error *error)
+{
+    const struct span line =
+        detector->unknown_header.end ? detector->unknown_header : detector->last_title;
+    const char *column = detector->options->column;
+    lockdb_error problem;
+    if (column)
+        error_format(&problem, "has no column %s; check --column", show_string(column).text);
+    else
+        error_format(&problem,
+                     "has no column called %s or code; name one with --column, or pass --form list "
+                     "if this is a title",
+                     field_name(detector->field));
+    if (line.end == 0)
+        return FAIL_AT(error, &detector->text->place,
+                       "the table has no header; add one and name its column with --column, or "
+                       "pass --form list");
+    return fail_at_line(detector, line, problem.message, error);
+}
+
+/* Refuses, or warns of, a title that may be data. */
+static lockdb_status judge_titles(const struct detector *detector, lockdb_error *error)
+{
+    const struct input_options *options = detector->options;
+    const enum form found = detector->opening->form;
+    const bool is_plain = found == FORM_ANY || found == FORM_LIST || found == FORM_BRACKETS;
+    if (is_plain && detector->title_with_list.end)
+        return fail_at_line(detector, detector->title_with_list,
+                            "looks like source code; keep only the list, or write deadends = [...]",
+                            error);
+    const bool wants_column =
+        options->column && !options->column_is_optional && detector->last_title.end;
+    if (found != FORM_TABLE &&
+        (options->form == FORM_TABLE ||
+         (is_plain && options->form == FORM_ANY && (detector->unknown_header.end || wants_column))))
+        return fail_no_column(detector, error);
+
+    const struct span doubtful =
+        detector->field == FIELD_TARGET ? detector->first_title : detector->title_with_code;
+    lockdb_error warning;
+    if (doubtful.end && found != FORM_ANY && (is_plain || detector->field == FIELD_TARGET)) {
+        const struct place place = text_place_at(detector->text, doubtful.begin);
+        error_format(&warning,
+                     "skipped %s as a title; if it is data, put each code on a line of its own",
+                     show_quoted((const char *)detector->text->at + doubtful.begin,
+                                 doubtful.end - doubtful.begin)
+                         .text);
+        warn_at(options, &place, warning.message);
+    }
+    return LOCKDB_OK;
+}
+
+lockdb_status detect_form(struct text *text, enum field field, const struct input_options *options,
+                          struct opening *opening, lockdb_error *error)
+{
+    *opening =
+        (struct opening){.form = options->form == FORM_STATEMENT ? FORM_STATEMENT : FORM_ANY};
+    if (text_match(text, 0, " ") == 3 &&
+        text->at[0] == 0xef) /* a byte-order mark takes no column */
+        text->at += 3;
+    if (opening->form == FORM_STATEMENT)
+        return LOCKDB_OK;
+
+    struct detector detector = {
+        .text = text, .options = options, .field = field, .opening = opening};
+    examine_lines(&detector);
+    TRY(judge_titles(&detector, error));
+    /* Words with no targets below them are not a title, but bad targets. */
+    if (opening->form == FORM_ANY && field == FIELD_TARGET)
+        detector.body = 0;
+    text_advance(text, detector.body);
+    text->saw_end = false; /* looking ahead to the end is not reaching it */
+
+    if (opening->form == FORM_TABLE && opening->header.repeated_name)
+        return FAIL_AT(error, &text->place, "two columns are called %s; rename one",
+                       show_string(opening->header.repeated_name).text);
+    if (options->form != FORM_ANY)
+        opening->form = options->form;
+    else if (opening->form == FORM_ANY)
+        opening->form = FORM_LIST;
+    return LOCKDB_OK;
+}
