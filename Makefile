@@ -1,0 +1,111 @@
+# make            the program, the libraries and the SQLite extension, under build/
+# make deps demo  install what is missing, build, and run the example
+# make deps test  ... and run the tests
+# The other targets are in make/, and docs/development.md lists them all.
+
+VERSION := $(shell sed -n 's/^.define LOCKDB_VERSION "\(.*\)"/\1/p' include/lockdb.h)
+ABI := 1
+
+BUILD ?= build
+CFLAGS ?= -O3 -g
+PKG_CONFIG ?= pkg-config
+OBJCOPY ?= objcopy
+
+WARNINGS := -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wvla -Wundef -Wcast-qual \
+	-Wwrite-strings -Wformat=2 -Wstrict-prototypes -Wmissing-prototypes -Wold-style-definition
+
+# Asks pkg-config on first use only, which is after `make deps` has run.
+PACKAGES := sqlite3 zlib nettle
+PACKAGE_CFLAGS = $(eval PACKAGE_CFLAGS := $(shell $(PKG_CONFIG) --cflags $(PACKAGES)))$(PACKAGE_CFLAGS)
+libs = $(shell $(PKG_CONFIG) --libs $(1))
+
+LANGUAGE = -std=c11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -Iinclude -Isrc -I$(BUILD) $(PACKAGE_CFLAGS)
+# Commands are shown in short, or in full with V=1.
+say = $(if $(V),,@echo '  $(1) $@';)
+COMPILE = $(call say,CC) $(CC) $(LANGUAGE) $(WARNINGS) -pthread -fPIC -fvisibility=hidden -MMD -MP \
+	$(OWN_FLAGS) $(CPPFLAGS) $(CFLAGS) -c $< -o $@
+LINK = $(call say,LD) $(CC) -pthread $(CFLAGS) $(LDFLAGS) -o $@ $(filter %.o,$^)
+
+ifeq ($(shell uname -s),Darwin)
+SHARED := liblockdb.$(ABI).dylib
+SHARED_LINK := liblockdb.dylib
+SONAME = -Wl,-install_name,$(LIBDIR)/$(SHARED)
+ICONV := -liconv
+LOCALIZE := true
+else
+SHARED := liblockdb.so.$(ABI)
+SHARED_LINK := liblockdb.so
+SONAME := -Wl,-soname,$(SHARED) -Wl,--no-undefined
+LOCALIZE := $(OBJCOPY) --localize-hidden
+endif
+
+objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
+LIBRARY_SOURCES := $(wildcard src/lock/*.c src/search/*.c src/store/*.c src/engine/*.c)
+LIBRARY_OBJECTS := $(call objects,$(LIBRARY_SOURCES))
+INPUT_OBJECTS := $(call objects,$(wildcard src/input/*.c))
+CLI_OBJECTS := $(call objects,$(wildcard src/cli/*.c src/cli/commands/*.c))
+
+# The extension compiles the library again, to reach SQLite only through its host.
+EXTENSION_SOURCES := $(wildcard src/sqlite/*.c) $(LIBRARY_SOURCES)
+EXTENSION_OBJECTS := $(patsubst %.c,$(BUILD)/sqlite/obj/%.o,$(EXTENSION_SOURCES))
+
+PROGRAM := $(BUILD)/lockdb
+EXTENSION := $(BUILD)/sqlite/lockdb.so
+
+# With `deps` among the goals, nothing is compiled before it is done, even under -j.
+READY := $(filter deps,$(MAKECMDGOALS)) $(BUILD)/schema.inc
+
+.PHONY: all deps demo map clean
+.DELETE_ON_ERROR:
+.SECONDARY:
+
+all: $(PROGRAM) $(BUILD)/liblockdb.a $(BUILD)/$(SHARED) $(EXTENSION)
+
+deps:
+	@CC='$(CC)' scripts/deps
+
+$(BUILD)/schema.inc: schema.sql
+	@mkdir -p $(@D)
+	$(call say,GEN) sed -e 's/ *--.*//' -e 's/  */ /g' $< | od -An -v -tu1 | sed 's/[0-9][0-9]*/&,/g' > $@
+
+$(BUILD)/obj/%.o: %.c | $(READY)
+	@mkdir -p $(@D)
+	$(COMPILE)
+
+$(BUILD)/sqlite/obj/%.o: OWN_FLAGS := -DLOCKDB_EXTENSION -DLOCKDB_API=
+$(BUILD)/sqlite/obj/%.o: %.c | $(READY)
+	@mkdir -p $(@D)
+	$(COMPILE)
+
+# The library is linked in, so that the program runs from anywhere.
+$(PROGRAM): $(CLI_OBJECTS) $(INPUT_OBJECTS) $(LIBRARY_OBJECTS)
+	$(LINK) $(call libs,$(PACKAGES)) $(ICONV) $(LDLIBS)
+
+# One object, so that the names which the sources share can be hidden in an archive too.
+$(BUILD)/liblockdb.a: $(LIBRARY_OBJECTS)
+	$(call say,AR) $(CC) -r -nostdlib -o $(BUILD)/obj/lockdb.o $^ && \
+		$(LOCALIZE) $(BUILD)/obj/lockdb.o && rm -f $@ && $(AR) rcs $@ $(BUILD)/obj/lockdb.o
+
+$(BUILD)/$(SHARED): $(LIBRARY_OBJECTS)
+	$(LINK) -shared $(SONAME) $(call libs,$(PACKAGES)) $(LDLIBS)
+
+$(EXTENSION): $(EXTENSION_OBJECTS)
+	$(LINK) -shared $(call libs,zlib nettle) $(LDLIBS)
+
+demo: export LOCKDB_PATH := $(BUILD)/demo.db
+demo: all
+	$(PROGRAM) build data/deadends.txt
+	$(PROGRAM) query 67cf2e8fb930da9d 0202
+	$(PROGRAM) path 67cf2e8fb930da9d 0202
+
+# The picture in the README.
+map: export LOCKDB_PATH := $(BUILD)/demo.db
+map: $(PROGRAM)
+	$(PROGRAM) build data/scattered.txt
+	$(PROGRAM) map data/scattered.txt --target 5555 -o docs/map.svg
+
+clean:
+	rm -rf $(BUILD)
+
+include $(wildcard make/*.mk)
+-include $(shell find $(BUILD)/obj $(BUILD)/sqlite/obj -name '*.d' 2>/dev/null)

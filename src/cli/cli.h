@@ -1,0 +1,76 @@
+/* The command line: its options, and the shape of a command. */
+#ifndef CLI_CLI_H
+#define CLI_CLI_H
+
+#include "input/input.h"
+
+enum exit_code { EXIT_DONE = 0, EXIT_NO = 1, EXIT_BAD_INPUT = 2, EXIT_TROUBLE = 3 };
+
+enum format { FORMAT_TEXT, FORMAT_CSV, FORMAT_JSON };
+
+/* In the order of the help. */
+enum option_id {
+    OPTION_TARGET,
+    OPTION_TARGETS,
+    OPTION_PAIRS,
+    OPTION_APPEND,
+    OPTION_KEEP_GOING,
+    OPTION_PATH,
+    OPTION_EXPECTED,
+    OPTION_DEADENDS,
+    OPTION_OUTPUT,
+    OPTION_FORMAT,
+    OPTION_WHEELS,
+    OPTION_SLOTS,
+    OPTION_START,
+    OPTION_FORM,
+    OPTION_COLUMN,
+    OPTION_PAD,
+    OPTION_DB,
+    OPTION_JOBS,
+    OPTION_HELP,
+    OPTION_VERSION,
+    OPTION_COUNT
+};
+
+#define TAKES(option) (1U << OPTION_##option)
+#define TAKES_INPUT \
+    (TAKES(WHEELS) | TAKES(SLOTS) | TAKES(START) | TAKES(FORM) | TAKES(COLUMN) | TAKES(PAD))
+
+/* One run of a command. */
+struct call {
+    const char *given[OPTION_COUNT]; /* each option's argument, "" for a flag, NULL if absent */
+    const char *const *operands;
+    size_t operand_count;
+
+    struct input_options input;
+    enum format format;
+    const char *db_path;
+    uint32_t jobs;
+
+    lockdb *db;             /* opened on demand, and closed by main */
+    enum exit_code verdict; /* for a command that ends without a failure */
+    lockdb_error error;
+};
+
+#define ANY_NUMBER SIZE_MAX
+
+struct command {
+    const char *name;
+    const char *operands; /* for the usage line */
+    const char *summary;
+    const char *details;
+    const char *example;
+    uint32_t options; /* besides --db, --jobs and --help */
+    size_t min_operands, max_operands;
+    lockdb_status (*run)(struct call *call);
+};
+
+extern const struct command build_command, query_command, path_command, dump_command, solve_command,
+    audit_command, list_command, info_command, map_command, verify_command, remove_command,
+    merge_command;
+
+/* In the order of the help, up to a NULL. */
+extern const struct command *const commands[];
+
+#endif

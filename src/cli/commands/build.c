@@ -1,0 +1,137 @@
+#include "cli/output.h"
+#include "cli/rows.h"
+#include "cli/session.h"
+#include "cli/signals.h"
+#include "cli/terminal.h"
+#include "input/source.h"
+#include "lock/bits.h"
+
+#include <inttypes.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum {
+    IDLE_MS = 50,
+    LINE_BITS = 42, /* a set's tag is its file's number, then its line */
+};
+
+struct build {
+    struct call *call;
+    lockdb_batch *batch; /* opened with the first set, so that a refused input leaves no database */
+    struct rows rows;
+    uint64_t sets_read, sets_done, sets_new;
+    uint64_t total_bytes; /* 0 if unknown */
+    uint64_t bytes_before, bytes_of_file;
+};
+
+static void print_receipts(void *context, const lockdb_receipt *receipts, size_t count)
+{
+    struct build *build = context;
+    for (const lockdb_receipt *receipt = receipts; receipt < receipts + count; receipt++) {
+        build->sets_new += receipt->is_new;
+        if (build->rows.format == FORMAT_TEXT) {
+            output_string(receipt->id);
+        } else {
+            row_string(&build->rows, "id", receipt->id);
+            row_string(&build->rows, "file",
+                       file_operand(build->call, (size_t)(receipt->tag >> LINE_BITS)));
+            row_number(&build->rows, "line",
+                       (int64_t)(receipt->tag & ((UINT64_C(1) << LINE_BITS) - 1)));
+        }
+        row_end(&build->rows);
+    }
+    build->sets_done += count;
+    output_flush();
+}
+
+static lockdb_status check_may_go_on(lockdb_error *error)
+{
+    return signals_caught() ? FAIL(error, LOCKDB_STOPPED, "stopped") : output_status(error);
+}
+
+static lockdb_status before_read(void *context, const struct read_ahead *ahead, lockdb_error *error)
+{
+    struct build *build = context;
+    if (ahead->bytes_read < build->bytes_of_file)
+        build->bytes_before += build->bytes_of_file;
+    build->bytes_of_file = ahead->bytes_read;
+    TRY(check_may_go_on(error));
+    if (!ahead->may_block || !isatty(ahead->fd)) /* a bar would get in the way of typing */
+        terminal_show_progress(&(struct progress){"building",
+                                                  build->bytes_before + ahead->bytes_read,
+                                                  build->total_bytes, build->sets_read, "sets"});
+    /* Committing whenever a pipe runs dry would cost a sync for every few sets. */
+    while (ahead->may_block && !becomes_readable(ahead->fd, IDLE_MS)) {
+        if (build->batch)
+            TRY(lockdb_batch_flush(build->batch, error));
+        TRY(check_may_go_on(error));
+    }
+    return LOCKDB_OK;
+}
+
+static lockdb_status add_case(void *context, const struct puzzle_case *each, size_t file)
+{
+    struct build *build = context;
+    struct call *call = build->call;
+    TRY(check_may_go_on(&call->error));
+    if (!build->batch) {
+        TRY(open_database(call, call->db_path, LOCKDB_CREATE, &call->db));
+        TRY(lockdb_batch_open(call->db, print_receipts, build, &build->batch, &call->error));
+    }
+    build->sets_read++;
+    return lockdb_batch_add(build->batch, &each->set,
+                            (uint64_t)file << LINE_BITS | each->place.line, &call->error);
+}
+
+static uint64_t size_of_input(const struct call *call)
+{
+    uint64_t total = 0;
+    for (size_t file = 0; file < MAX(call->operand_count, 1); file++) {
+        const char *path = file_operand(call, file);
+        struct stat facts;
+        if ((strcmp(path, "-") == 0 ? fstat(STDIN_FILENO, &facts) : stat(path, &facts)) != 0 ||
+            !S_ISREG(facts.st_mode))
+            return 0;
+        total += (uint64_t)facts.st_size;
+    }
+    return total;
+}
+
+static lockdb_status run(struct call *call)
+{
+    struct build build = {.call = call,
+                          .rows = {call->format, "id,file,line", false},
+                          .total_bytes = size_of_input(call)};
+    call->input.before_read = before_read;
+    call->input.context = &build;
+    signals_catch();
+    terminal_start_clock();
+
+    lockdb_status status = each_case(call, add_case, &build);
+    /* Whatever ended the input, the sets before it are stored; failing at that matters more. */
+    const lockdb_status stored =
+        build.batch ? lockdb_batch_flush(build.batch, &call->error) : LOCKDB_OK;
+    lockdb_batch_close(build.batch);
+    if (stored != LOCKDB_OK)
+        status = stored;
+    if (status == LOCKDB_OK || status == LOCKDB_STOPPED)
+        terminal_summary("%s%" PRIu64 " set%s, %" PRIu64 " new,",
+                         status == LOCKDB_OK ? "" : "stopped; run it again to resume: ",
+                         build.sets_done, plural(build.sets_done), build.sets_new);
+    return status;
+}
+
+const struct command build_command = {
+    .name = "build",
+    .operands = "[FILE...]",
+    .summary = "compute and store the table of every set of deadends",
+    .details =
+        "Computes and stores the table of every set in the files, or in standard input, and\n"
+        "prints each set's id once it is committed. A stored set is not computed again.\n"
+        "Input may be a list of codes, [...] lists, JSON, CSV or a problem statement.\n",
+    .example = "  $ echo 0201 0101 0102 1212 2002 | lockdb build\n"
+               "  67cf2e8fb930da9d\n",
+    .options = TAKES(FORMAT) | TAKES_INPUT,
+    .max_operands = ANY_NUMBER,
+    .run = run,
+};

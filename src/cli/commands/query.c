@@ -1,0 +1,220 @@
+#include "cli/commands/query.h"
+
+#include "cli/options.h"
+#include "cli/session.h"
+#include "cli/terminal.h"
+
+enum {
+    RUN_TARGETS = OUTPUT_ROOM / MAX_DISTANCE_LINE,
+    SMALL_LOCK_CODES = 10000,
+    WORTH_PREPARING = 256
+};
+
+struct query {
+    struct call *call;
+    const struct loaded_set *set;
+    struct rows rows;
+    struct targets targets;
+    bool has_lines;
+    uint32_t lines[SMALL_LOCK_CODES]; /* each target's answer, ready to print */
+};
+
+void append_to_row(struct excerpt row, char separator, size_t missing_cells)
+{
+    output_text(row.bytes, row.length);
+    for (size_t i = 0; i <= missing_cells; i++)
+        output_char(separator);
+}
+
+lockdb_status find_answer(struct call *call, lockdb_table *table, struct finding *finding)
+{
+    /* A reason can take further blocks to find, and text does not show it. */
+    if (call->format == FORMAT_TEXT)
+        return lockdb_distance(table, finding->target, &finding->answer.distance, &call->error);
+    return lockdb_explain(table, finding->target, &finding->answer, NULL, &call->error);
+}
+
+void print_answer(struct rows *rows, const struct finding *finding)
+{
+    if (rows->format == FORMAT_TEXT)
+        output_number(finding->answer.distance);
+    else
+        row_finding(rows, finding);
+    row_end(rows);
+}
+
+lockdb_status tolerate_bad_target(struct call *call)
+{
+    if (!call->given[OPTION_KEEP_GOING])
+        return LOCKDB_INVALID;
+    terminal_say(call->error.message);
+    call->verdict = EXIT_BAD_INPUT;
+    return LOCKDB_OK;
+}
+
+void print_no_answer(struct rows *rows, struct excerpt value)
+{
+    if (rows->format != FORMAT_TEXT) {
+        row_bytes(rows, "target", value.bytes, value.length);
+        row_null(rows, "distance");
+        row_skip(rows);
+    }
+    row_end(rows);
+}
+
+static lockdb_status answer(struct query *query, const struct target *target, char separator)
+{
+    struct call *call = query->call;
+    struct finding finding = {.lock = &query->set->lock, .target = target->code};
+    TRY(target->kind == TARGET_GOOD ? find_answer(call, query->set->table, &finding)
+                                    : tolerate_bad_target(call));
+    if (call->given[OPTION_APPEND])
+        append_to_row(target->row, separator, target->missing_cells);
+    if (target->kind == TARGET_GOOD)
+        print_answer(&query->rows, &finding);
+    else
+        print_no_answer(&query->rows, target->value);
+    return LOCKDB_OK;
+}
+
+static lockdb_status answer_arguments(struct query *query)
+{
+    struct call *call = query->call;
+    for (size_t i = 1; i < call->operand_count; i++) {
+        const struct excerpt written = {call->operands[i], strlen(call->operands[i])};
+        struct target target = {.value = written, .row = written};
+        const lockdb_status status =
+            options_code(call, "target", written.bytes, &query->set->info->lock, &target.code);
+        target.kind = status == LOCKDB_OK ? TARGET_GOOD : TARGET_BAD;
+        TRY(answer(query, &target, '\t'));
+    }
+    return LOCKDB_OK;
+}
+
+static lockdb_status prepare_line(void *query, lockdb_code code, int32_t entry)
+{
+    ((struct query *)query)->lines[code] = ready_lines[MIN(MAX(entry, -1) + 1, READY_LINES - 1)];
+    return LOCKDB_OK;
+}
+
+static lockdb_status print_run(struct query *query, const lockdb_code *codes, size_t count)
+{
+    const struct loaded_set *set = query->set;
+    if (!query->has_lines && count >= WORTH_PREPARING && set->lock.codes <= SMALL_LOCK_CODES &&
+        set->info->max_distance + 1 < READY_LINES) {
+        TRY(each_entry(query->call, set, prepare_line, query));
+        query->has_lines = true;
+    }
+    char *out = output_room();
+    lockdb_status status = LOCKDB_OK;
+    if (query->has_lines) {
+#pragma GCC unroll 8
+        for (size_t i = 0; i < count; i++)
+            out = write_ready_line(out, query->lines[codes[i]]);
+    } else {
+        int32_t distances[RUN_TARGETS];
+        status = lockdb_distances(set->table, codes, count, distances, &count, &query->call->error);
+        for (size_t i = 0; i < count; i++)
+            out = write_distance_line(out, distances[i]);
+    }
+    output_advance(out);
+    return status;
+}
+
+static lockdb_status answer_stream(struct query *query)
+{
+    struct call *call = query->call;
+    struct targets *targets = &query->targets;
+    const bool is_table = targets->opening.form == FORM_TABLE;
+    const char separator = (char)(is_table ? targets->opening.header.separator : '\t');
+    if (is_table && targets->wants_rows) {
+        append_to_row(
+            (struct excerpt){(const char *)targets->text.at, targets->opening.header_length},
+            separator, 0);
+        output_string("distance\n");
+    }
+    for (;;) {
+        struct target target;
+        const lockdb_status status = targets_next(targets, &target, &call->error);
+        if (target.kind == TARGET_NONE)
+            return status;
+        TRY(answer(query, &target, separator));
+
+        lockdb_code codes[RUN_TARGETS];
+        for (size_t count; call->format == FORMAT_TEXT && !targets->wants_rows &&
+                           (count = targets_run(targets, codes, RUN_TARGETS)) > 0;)
+            TRY(print_run(query, codes, count));
+    }
+}
+
+static lockdb_status answer_file(struct query *query)
+{
+    struct call *call = query->call;
+    struct input_options options = call->input;
+    options.lock = query->set->info->lock;
+    if (query->set->came_from_file) /* --form was meant for that file */
+        options.form = FORM_ANY;
+    if (options.form != FORM_TABLE && options.form != FORM_ANY)
+        options.form = FORM_LIST;
+    options.column_is_optional &= query->set->came_from_file;
+
+    const char *path = call->given[OPTION_TARGETS] ? call->given[OPTION_TARGETS] : "-";
+    lockdb_status status =
+        targets_open(&query->targets, path, &options, call->given[OPTION_APPEND], &call->error);
+    if (status == LOCKDB_OK)
+        status = answer_stream(query);
+    targets_close(&query->targets);
+    return status;
+}
+
+static lockdb_status query_set(struct call *call, const struct loaded_set *set)
+{
+    struct query query; /* `lines` is left alone, so that one target touches few pages */
+    query.call = call;
+    query.set = set;
+    query.rows = (struct rows){call->format, ANSWER_COLUMNS, false};
+    query.has_lines = false;
+    TRY(call->operand_count > 1 ? answer_arguments(&query) : answer_file(&query));
+    rows_finish(&query.rows);
+    return LOCKDB_OK;
+}
+
+static lockdb_status run(struct call *call)
+{
+    const char *targets = call->given[OPTION_TARGETS];
+    if (call->given[OPTION_APPEND] && call->format != FORMAT_TEXT)
+        return FAIL(&call->error, LOCKDB_INVALID,
+                    "--append keeps the input's own format; leave out --format");
+    if (call->given[OPTION_PAIRS])
+        return query_pairs(call);
+    if (call->operand_count == 0)
+        return FAIL(&call->error, LOCKDB_INVALID,
+                    "too few arguments; usage: lockdb query SET [TARGET...]");
+    if (call->operand_count == 1 && strcmp(call->operands[0], "-") == 0 &&
+        (!targets || strcmp(targets, "-") == 0))
+        return FAIL(&call->error, LOCKDB_INVALID,
+                    "the set and its targets cannot both be standard input; pass --targets FILE");
+    if (call->operand_count > 1 && targets)
+        terminal_say(
+            "warning: --targets is not read, because there are targets among the arguments");
+    /* With two tables to read, --column may be meant for either. */
+    call->input.column_is_optional = call->operand_count == 1;
+    return with_set(call, query_set);
+}
+
+const struct command query_command = {
+    .name = "query",
+    .operands = "SET [TARGET...]",
+    .summary = "look up the distances of targets",
+    .details =
+        "Prints the fewest moves to each target, or -1. The targets are the arguments, else\n"
+        "those in --targets FILE, else standard input: a list, or a table with a column\n"
+        "called target or code. With --pairs there is no SET, only an optional FILE.\n",
+    .example = "  $ lockdb query 67cf2e8fb930da9d 0202 0201\n"
+               "  6\n"
+               "  -1\n",
+    .options = TAKES(TARGETS) | TAKES(PAIRS) | TAKES(APPEND) | TAKES(KEEP_GOING) | TAKES(FORMAT) |
+               TAKES_INPUT,
+    .max_operands = ANY_NUMBER,
+    .run = run,
+};

@@ -1,0 +1,59 @@
+#include "cli/output.h"
+#include "cli/rows.h"
+#include "cli/session.h"
+#include "cli/terminal.h"
+
+static void print_damage(void *context, const char *id, const char *problem)
+{
+    struct rows *rows = context;
+    if (rows->format == FORMAT_TEXT) {
+        output_string(problem);
+    } else {
+        if (id)
+            row_string(rows, "id", id);
+        else
+            row_null(rows, "id");
+        row_string(rows, "problem", problem);
+    }
+    row_end(rows);
+    output_flush();
+}
+
+static lockdb_status verify(struct call *call, const struct set_ids *sets)
+{
+    struct rows rows = {call->format, "id,problem", false};
+    const lockdb_status status = lockdb_verify(call->db, sets->names, call->operand_count,
+                                               print_damage, &rows, &call->error);
+    if (status != LOCKDB_DAMAGED)
+        TRY(status);
+    rows_finish(&rows);
+    call->verdict = status == LOCKDB_OK ? EXIT_DONE : EXIT_NO;
+    terminal_summary("%s, checked", status == LOCKDB_OK ? "no damage" : call->error.message);
+    return LOCKDB_OK;
+}
+
+static lockdb_status run(struct call *call)
+{
+    terminal_start_clock();
+    TRY(open_database(call, call->db_path, LOCKDB_READ, &call->db));
+    struct set_ids sets;
+    lockdb_status status = resolve_operands(call, &sets);
+    if (status == LOCKDB_OK)
+        status = verify(call, &sets);
+    set_ids_free(&sets);
+    return status;
+}
+
+const struct command verify_command = {
+    .name = "verify",
+    .operands = "[SET...]",
+    .summary = "check the file and prove its tables right",
+    .details =
+        "Checks the database file, and proves every distance of every set right, or only those\n"
+        "of the sets named. Prints each damaged set with the cure, and then exits with 1.\n",
+    .example = "  $ lockdb verify && echo sound\n"
+               "  sound\n",
+    .options = TAKES(FORMAT) | TAKES_INPUT,
+    .max_operands = ANY_NUMBER,
+    .run = run,
+};

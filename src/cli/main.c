@@ -1,0 +1,82 @@
+/* Finds the command, runs it, and turns its outcome into a message and an exit code. */
+#include "cli/help.h"
+#include "cli/options.h"
+#include "cli/output.h"
+#include "cli/session.h"
+#include "cli/signals.h"
+#include "cli/terminal.h"
+
+#include <string.h>
+
+const struct command *const commands[] = {
+    &build_command,  &query_command, &path_command, &dump_command, &solve_command,
+    &audit_command,  &list_command,  &info_command, &map_command,  &verify_command,
+    &remove_command, &merge_command, NULL,
+};
+
+static lockdb_status print_version(struct call *call)
+{
+    const char *kernel;
+    TRY(lockdb_kernel(&kernel, &call->error));
+    output_format("lockdb %s (search kernel: %s)\n", lockdb_version(), kernel);
+    return LOCKDB_OK;
+}
+
+static lockdb_status take_command(struct call *call, const struct command **command)
+{
+    const char *name = *call->operands++;
+    call->operand_count--;
+    for (const struct command *const *each = commands; (*command = *each); each++) {
+        if (strcmp((*command)->name, name) == 0)
+            return LOCKDB_OK;
+    }
+    return FAIL(&call->error, LOCKDB_INVALID, "unknown command %s; see `lockdb --help`",
+                show_string(name).text);
+}
+
+static lockdb_status run(int argc, char **argv, struct call *call)
+{
+    TRY(options_split(argc, argv, call));
+    if (call->given[OPTION_VERSION])
+        return print_version(call);
+    if (call->operand_count > 0 && strcmp(call->operands[0], "help") == 0) {
+        call->given[OPTION_HELP] = *call->operands++;
+        call->operand_count--;
+    }
+    if (call->operand_count == 0 && !call->given[OPTION_HELP])
+        return FAIL(&call->error, LOCKDB_INVALID, "no command is given; see `lockdb --help`");
+    if (call->operand_count == 0) {
+        help_overview();
+        return LOCKDB_OK;
+    }
+
+    const struct command *command;
+    TRY(take_command(call, &command));
+    if (call->given[OPTION_HELP]) {
+        help_command(command);
+        return LOCKDB_OK;
+    }
+    TRY(options_settle(command, call));
+    call->input.warn = terminal_say;
+    call->input.before_read = flush_before_waiting;
+    return command->run(call);
+}
+
+int main(int argc, char **argv)
+{
+    signals_init();
+    struct call call = {0};
+    lockdb_status status = run(argc, argv, &call);
+    lockdb_close(call.db);
+
+    /* Lost output outranks any other failure: what came before that one was meant to be printed. */
+    output_flush();
+    if (output_status(&call.error) != LOCKDB_OK)
+        status = LOCKDB_IO;
+    terminal_clear_progress();
+    signals_die_if_caught();
+    if (status == LOCKDB_OK)
+        return (int)call.verdict;
+    terminal_say(call.error.message);
+    return status == LOCKDB_INVALID ? EXIT_BAD_INPUT : EXIT_TROUBLE;
+}

@@ -1,0 +1,191 @@
+#include "cli/options.h"
+
+#include "input/values.h"
+#include "lock/lock.h"
+
+#include <getopt.h>
+#include <stdlib.h>
+
+const struct option_spec option_specs[OPTION_COUNT] = {
+    [OPTION_TARGET] = {"target", 0, "CODE", "the target, in place of any that the input gives"},
+    [OPTION_TARGETS] = {"targets", 0, "FILE", "read the targets from FILE"},
+    [OPTION_PAIRS] = {"pairs", 0, NULL, "read lines of ID TARGET, across many sets"},
+    [OPTION_APPEND] = {"append", 0, NULL, "print each input row, then its distance"},
+    [OPTION_KEEP_GOING] = {"keep-going", 0, NULL,
+                           "give a bad target an empty answer; exit 2 at the end"},
+    [OPTION_PATH] = {"path", 0, NULL, "add a shortest route"},
+    [OPTION_EXPECTED] = {"expected", 0, "FILE", "take the answers from FILE, one a line"},
+    [OPTION_DEADENDS] = {"deadends", 0, NULL, "print the deadends, in a form that build reads"},
+    [OPTION_OUTPUT] = {"output", 'o', "FILE", "write to FILE"},
+    [OPTION_FORMAT] = {"format", 0, "NAME", "print text, csv or json"},
+    [OPTION_WHEELS] = {"wheels", 0, "N", "1 to 8 wheels (default: the length of --start, else 4)"},
+    [OPTION_SLOTS] = {"slots", 0, "M", "2 to 10 slots a wheel (default: 10)"},
+    [OPTION_START] = {"start", 0, "CODE", "where the lock starts (default: all zeros)"},
+    [OPTION_FORM] = {"form", 0, "NAME", "read json, brackets, statement, table, list or lines"},
+    [OPTION_COLUMN] = {"column", 0, "NAME", "the column of a table that holds the codes"},
+    [OPTION_PAD] = {"pad", 0, NULL, "restore leading zeros: read 201 as 0201"},
+    [OPTION_DB] = {"db", 0, "FILE", "the database (default: $LOCKDB_PATH, else lock.db)"},
+    [OPTION_JOBS] = {"jobs", 0, "N", "threads (default: one for each processor)"},
+    [OPTION_HELP] = {"help", 'h', NULL, "show this help"},
+    [OPTION_VERSION] = {"version", 0, NULL, "show the version and the search kernel"},
+};
+
+enum { OPERAND = 1, FIRST_LONG_OPTION = 256, MAX_JOBS = 1000000 };
+
+bool command_takes(const struct command *command, enum option_id option)
+{
+    return (command->options | TAKES(DB) | TAKES(JOBS) | TAKES(HELP)) >> option & 1;
+}
+
+static enum option_id option_for(int found)
+{
+    for (enum option_id option = 0; option < OPTION_COUNT; option++) {
+        if (found == FIRST_LONG_OPTION + (int)option || found == option_specs[option].letter)
+            return option;
+    }
+    return OPTION_COUNT;
+}
+
+static lockdb_status take_option(struct call *call, int found, const char *written)
+{
+    const enum option_id option = option_for(found);
+    if (found == ':')
+        return FAIL(&call->error, LOCKDB_INVALID, "%s needs a value; see --help",
+                    show_bare(written).text);
+    /* No abbreviations: a script that used one would break when a later release adds an option. */
+    if (option == OPTION_COUNT || (found >= FIRST_LONG_OPTION &&
+                                   strcspn(written + 2, "=") != strlen(option_specs[option].name)))
+        return FAIL(&call->error, LOCKDB_INVALID, "unknown option %s; see --help",
+                    show_string(written).text);
+    const char *earlier = call->given[option];
+    if (earlier &&
+        (option == OPTION_TARGET || option == OPTION_TARGETS || option == OPTION_EXPECTED))
+        return FAIL(&call->error, LOCKDB_INVALID, "--%s is given twice; give it once",
+                    option_specs[option].name);
+    call->given[option] = optarg ? optarg : "";
+    return LOCKDB_OK;
+}
+
+lockdb_status options_split(int argc, char **argv, struct call *call)
+{
+    struct option table[OPTION_COUNT + 1] = {{0}};
+    for (int i = 0; i < OPTION_COUNT; i++)
+        table[i] = (struct option){option_specs[i].name, option_specs[i].argument != NULL, NULL,
+                                   FIRST_LONG_OPTION + i};
+
+    /* The leading "-" yields operands in place, so options may stand anywhere whatever the
+     * environment. */
+    size_t count = 0;
+    for (int at = 1, found; (found = getopt_long(argc, argv, "-:ho:", table, NULL)) != -1;
+         at = optind) {
+        if (found == OPERAND)
+            argv[count++] = optarg;
+        else
+            TRY(take_option(call, found, argv[at]));
+    }
+    while (optind < argc)
+        argv[count++] = argv[optind++];
+    call->operands = (const char *const *)argv;
+    call->operand_count = count;
+    return LOCKDB_OK;
+}
+
+static lockdb_status settle_number(struct call *call, enum option_id option, uint32_t least,
+                                   uint32_t most, uint32_t *number)
+{
+    const char *text = call->given[option];
+    if (!text)
+        return LOCKDB_OK;
+    char *end;
+    const unsigned long value = strtoul(text, &end, 10);
+    if (!is_digit(text[0]) || *end || value < least || value > most)
+        return FAIL(&call->error, LOCKDB_INVALID, "--%s cannot be %s; give a number from %u to %u",
+                    option_specs[option].name, show_string(text).text, least, most);
+    *number = (uint32_t)value;
+    return LOCKDB_OK;
+}
+
+static lockdb_status settle_choice(struct call *call, enum option_id option,
+                                   const char *const *names, size_t count, uint32_t *choice)
+{
+    const char *text = call->given[option];
+    for (*choice = 0; text && *choice < count; ++*choice) {
+        if (names[*choice] && strcmp(names[*choice], text) == 0)
+            return LOCKDB_OK;
+    }
+    if (!text)
+        return LOCKDB_OK;
+    return FAIL(&call->error, LOCKDB_INVALID, "--%s cannot be %s; it can %s",
+                option_specs[option].name, show_string(text).text, option_specs[option].help);
+}
+
+lockdb_status options_code(struct call *call, const char *what, const char *text,
+                           const lockdb_lock *lock, lockdb_code *code)
+{
+    struct input_options options = call->input;
+    options.lock = *lock;
+    struct text argument = text_slice(text, strlen(text), (struct place){.file = what});
+    argument.is_pinned = true;
+    return read_only_code(&argument, &options, code, &call->error);
+}
+
+static lockdb_status settle_lock(struct call *call)
+{
+    lockdb_lock *lock = &call->input.lock;
+    const char *start = call->given[OPTION_START];
+    *lock = (lockdb_lock)LOCKDB_STANDARD_LOCK;
+    if (start && !call->given[OPTION_WHEELS]) {
+        struct text argument = text_slice(start, strlen(start), (struct place){0});
+        struct token word;
+        read_only_word(&argument, &word, NULL); /* a fault is reported below */
+        if (word.glyphs < 1 || word.glyphs > MAX_WHEELS)
+            return FAIL(&call->error, LOCKDB_INVALID,
+                        "--start cannot be %s; give a code of 1 to 8 digits",
+                        show_string(start).text);
+        lock->wheels = word.glyphs;
+    }
+    TRY(settle_number(call, OPTION_WHEELS, 1, MAX_WHEELS, &lock->wheels));
+    TRY(settle_number(call, OPTION_SLOTS, MIN_SLOTS, MAX_SLOTS, &lock->slots));
+    return start ? options_code(call, "--start", start, lock, &lock->start) : LOCKDB_OK;
+}
+
+static lockdb_status check_usage(const struct command *command, struct call *call)
+{
+    for (enum option_id option = 0; option < OPTION_COUNT; option++) {
+        if (call->given[option] && !command_takes(command, option))
+            return FAIL(&call->error, LOCKDB_INVALID,
+                        "%s does not take --%s; see `lockdb %s --help`", command->name,
+                        option_specs[option].name, command->name);
+    }
+    if (call->operand_count < command->min_operands || call->operand_count > command->max_operands)
+        return FAIL(&call->error, LOCKDB_INVALID, "too %s arguments; usage: lockdb %s %s",
+                    call->operand_count < command->min_operands ? "few" : "many", command->name,
+                    command->operands);
+    return LOCKDB_OK;
+}
+
+lockdb_status options_settle(const struct command *command, struct call *call)
+{
+    static const char *const formats[] = {
+        [FORMAT_TEXT] = "text", [FORMAT_CSV] = "csv", [FORMAT_JSON] = "json"};
+    static const char *const forms[] = {
+        [FORM_JSON] = "json",   [FORM_BRACKETS] = "brackets", [FORM_STATEMENT] = "statement",
+        [FORM_TABLE] = "table", [FORM_LIST] = "list",         [FORM_LINES] = "lines",
+    };
+    uint32_t format;
+    uint32_t form;
+    TRY(check_usage(command, call));
+    TRY(settle_choice(call, OPTION_FORMAT, formats, COUNT_OF(formats), &format));
+    TRY(settle_choice(call, OPTION_FORM, forms, COUNT_OF(forms), &form));
+    TRY(settle_number(call, OPTION_JOBS, 1, MAX_JOBS, &call->jobs));
+    call->format = (enum format)format;
+    call->input.form = (enum form)form;
+    call->input.column = call->given[OPTION_COLUMN];
+    call->input.pad = call->given[OPTION_PAD] != NULL;
+
+    const char *from_environment = getenv("LOCKDB_PATH");
+    call->db_path = from_environment && *from_environment ? from_environment : "lock.db";
+    if (call->given[OPTION_DB])
+        call->db_path = call->given[OPTION_DB];
+    return settle_lock(call);
+}

@@ -1,0 +1,28 @@
+/* From argv to a `struct call`. */
+#ifndef CLI_OPTIONS_H
+#define CLI_OPTIONS_H
+
+#include "cli/cli.h"
+
+struct option_spec {
+    const char *name;
+    char letter;          /* or 0 */
+    const char *argument; /* NULL for a flag */
+    const char *help;
+};
+
+extern const struct option_spec option_specs[OPTION_COUNT];
+
+bool command_takes(const struct command *command, enum option_id option);
+
+/* Fills in `given` and the operands, which it gathers at the front of `argv`. */
+lockdb_status options_split(int argc, char **argv, struct call *call);
+
+/* Checks them against the command, and fills in the rest of the settings. */
+lockdb_status options_settle(const struct command *command, struct call *call);
+
+/* Reads a code that was given on the command line as `what`. */
+lockdb_status options_code(struct call *call, const char *what, const char *text,
+                           const lockdb_lock *lock, lockdb_code *code);
+
+#endif

@@ -1,0 +1,144 @@
+#include "sqlite/connection.h"
+
+#include "lock/error.h"
+#include "lock/memory.h"
+#include "store/sets.h"
+
+/* Kept until the connection closes, because loaded tables point to it. */
+struct schema {
+    struct schema *next;
+    struct store store;
+    char name[];
+};
+
+struct connection {
+    sqlite3 *sql;
+    uint32_t references;
+    struct schema *schemas;
+    struct shelf shelf;
+    lockdb_cache *cache;
+};
+
+static struct store *store_for(struct connection *connection, const char *name)
+{
+    struct schema *schema = connection->schemas;
+    while (schema && strcmp(schema->name, name) != 0)
+        schema = schema->next;
+    if (schema)
+        return &schema->store;
+    const size_t size = strlen(name) + 1;
+    schema = allocate(1, sizeof *schema + size);
+    if (!schema)
+        return NULL;
+    memcpy(schema->name, name, size);
+    schema->store = (struct store){
+        .sql = connection->sql, .schema = schema->name, .name = schema->name, .is_guest = true};
+    schema->next = connection->schemas;
+    connection->schemas = schema;
+    return &schema->store;
+}
+
+struct hunt {
+    const char *name;
+    size_t length;
+    struct table_source *source; /* its store is NULL until the set is found */
+    bool met_lockdb;
+};
+
+static lockdb_status hunt_in(struct hunt *hunt, struct store *store, lockdb_error *error)
+{
+    lockdb_status status = store ? store_check_format(store, error) : FAIL_NO_MEMORY(error);
+    if (status == LOCKDB_FOREIGN || (status == LOCKDB_OK && !store->has_tables))
+        return LOCKDB_OK;
+    TRY(status);
+    hunt->met_lockdb = true;
+
+    struct table_source found = {.store = store};
+    status = table_locate(&found, hunt->name, hunt->length, error);
+    if (status != LOCKDB_OK)
+        return status == LOCKDB_NOT_FOUND ? LOCKDB_OK : status;
+    const struct set_row *earlier = &hunt->source->row;
+    if (!hunt->source->store)
+        *hunt->source = found;
+    else if (strcmp(earlier->info.id, found.row.info.id) != 0)
+        return sets_fail_ambiguous(earlier->info.id, found.row.info.id, error);
+    return row_check_same(earlier, found.row.digest_tail, error);
+}
+
+/* Looks in every database of the connection, so that a prefix is unique across them all. */
+static lockdb_status locate(void *context, const char *name, size_t length,
+                            struct table_source *source, lockdb_error *error)
+{
+    struct connection *connection = context;
+    struct hunt hunt = {name, length, source, false};
+    source->store = NULL;
+    const char *schema;
+    for (int i = 0; (schema = sqlite3_db_name(connection->sql, i)); i++) {
+        if (strcmp(schema, "temp") != 0)
+            TRY(hunt_in(&hunt, store_for(connection, schema), error));
+    }
+    if (source->store)
+        return LOCKDB_OK;
+    if (!hunt.met_lockdb)
+        return FAIL(error, LOCKDB_NOT_FOUND,
+                    "this connection has no lockdb database; open one, or ATTACH it");
+    return FAIL(error, LOCKDB_NOT_FOUND, "no set %s is stored; store it with `lockdb build`",
+                show_quoted(name, length).text);
+}
+
+struct connection *connection_new(sqlite3 *sql)
+{
+    struct connection *connection = allocate_zeroed(1, sizeof *connection);
+    if (!connection)
+        return NULL;
+    connection->sql = sql;
+    connection->references = 1;
+    shelf_init(&connection->shelf, SHELF_BYTES);
+    if (cache_new(&connection->shelf, locate, connection, &connection->cache, NULL) == LOCKDB_OK)
+        return connection;
+    free(connection);
+    return NULL;
+}
+
+struct connection *connection_retain(struct connection *connection)
+{
+    connection->references++;
+    return connection;
+}
+
+void connection_release(void *context)
+{
+    struct connection *connection = context;
+    if (--connection->references > 0)
+        return;
+    lockdb_cache_close(connection->cache);
+    for (struct schema *next; connection->schemas; connection->schemas = next) {
+        next = connection->schemas->next;
+        free(connection->schemas);
+    }
+    free(connection);
+}
+
+void connection_refresh(struct connection *connection)
+{
+    cache_distrust(connection->cache);
+}
+
+void connection_rest(struct connection *connection)
+{
+    for (struct schema *schema = connection->schemas; schema; schema = schema->next)
+        store_release(&schema->store);
+}
+
+lockdb_status connection_table(struct connection *connection, sqlite3_value *name,
+                               lockdb_table **table, lockdb_error *error)
+{
+    /* An id that happens to be all digits would lose its leading zeros as a number. */
+    if (sqlite3_value_type(name) != SQLITE_TEXT)
+        return FAIL(error, LOCKDB_INVALID, "a set's id must be text; put it between single quotes");
+    const char *text = (const char *)sqlite3_value_text(name);
+    if (!text)
+        return FAIL_NO_MEMORY(error);
+    return lockdb_cache_get(connection->cache, text, (size_t)sqlite3_value_bytes(name), table,
+                            error);
+}

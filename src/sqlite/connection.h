@@ -1,0 +1,25 @@
+/* The extension's state on one host connection: the tables that it has loaded there. */
+#ifndef SQLITE_CONNECTION_H
+#define SQLITE_CONNECTION_H
+
+#include "engine/cache.h"
+
+struct connection;
+
+/* Counted: each SQL function and the module holds one reference. NULL if out of memory. */
+struct connection *connection_new(sqlite3 *sql);
+struct connection *connection_retain(struct connection *connection);
+void connection_release(void *context);
+
+/* Call when a statement begins to use the extension: sets may have come or gone since the last. */
+void connection_refresh(struct connection *connection);
+
+/* The table lasts until the next call. */
+lockdb_status connection_table(struct connection *connection, sqlite3_value *name,
+                               lockdb_table **table, lockdb_error *error);
+
+/* Call before returning to SQLite: a statement left prepared would keep the connection from
+ * closing. */
+void connection_rest(struct connection *connection);
+
+#endif

@@ -1,0 +1,133 @@
+/* lock_distance(set, target) and lock_path(set, target). */
+#include "lock/error.h"
+#include "sqlite/extension.h"
+
+/*
+ * Auxiliary data under a negative number lasts for one run of a statement, whatever the arguments;
+ * SQLite's JSON functions rely on that too. Were it dropped sooner, we would only be slower.
+ */
+enum { STATEMENT_MARK = -752, JSON_SUBTYPE = 'J' };
+
+#ifndef SQLITE_RESULT_SUBTYPE
+#define SQLITE_RESULT_SUBTYPE 0x001000000 /* since 3.45; earlier versions ignore it */
+#endif
+
+typedef lockdb_status answer_fn(sqlite3_context *context, lockdb_table *table, lockdb_code target,
+                                lockdb_error *error);
+
+/* An integer is read as the digits that it shows, behind as many zeros as the lock needs. */
+static bool integer_code(int64_t number, const struct lock *lock, lockdb_code *code)
+{
+    if (number < 0 || number >= MAX_CODES)
+        return false;
+    uint32_t digits = (uint32_t)number;
+    *code = 0;
+    for (uint32_t wheel = 0; wheel < lock->wheels && digits % 10 < lock->slots;
+         wheel++, digits /= 10)
+        *code += digits % 10 * lock->stride[wheel];
+    return digits == 0;
+}
+
+static lockdb_status read_target(sqlite3_value *value, const lockdb_table *table, lockdb_code *code,
+                                 lockdb_error *error)
+{
+    const lockdb_lock *lock = &lockdb_table_info(table)->lock;
+    const int type = sqlite3_value_type(value);
+    if (type == SQLITE_INTEGER && integer_code(sqlite3_value_int64(value), &table->lock, code))
+        return LOCKDB_OK;
+    const char *text = (const char *)sqlite3_value_text(value);
+    const size_t length = text ? (size_t)sqlite3_value_bytes(value) : 0;
+    if (type == SQLITE_TEXT && length == lock->wheels && lock_read_code(lock, text, code))
+        return LOCKDB_OK;
+    return FAIL(error, LOCKDB_INVALID,
+                "%s is not a code; give %u digits from 0 to %u, as text or as an integer",
+                show_quoted(text, length).text, lock->wheels, lock->slots - 1);
+}
+
+static lockdb_status answer_distance(sqlite3_context *context, lockdb_table *table,
+                                     lockdb_code target, lockdb_error *error)
+{
+    int32_t distance;
+    TRY(lockdb_distance(table, target, &distance, error));
+    sqlite3_result_int(context, distance);
+    return LOCKDB_OK;
+}
+
+static lockdb_status answer_path(sqlite3_context *context, lockdb_table *table, lockdb_code target,
+                                 lockdb_error *error)
+{
+    lockdb_answer answer;
+    lockdb_code *route;
+    TRY(lockdb_explain(table, target, &answer, &route, error));
+    if (!route)
+        return LOCKDB_OK;
+    sqlite3_str *json = sqlite3_str_new(sqlite3_context_db_handle(context));
+    for (int32_t step = 0; step <= answer.distance; step++)
+        sqlite3_str_appendf(json, "%c\"%s\"", step == 0 ? '[' : ',',
+                            lock_code_text(&table->lock, route[step]).text);
+    sqlite3_str_appendall(json, "]");
+    lockdb_route_free(route);
+
+    const int result = sqlite3_str_errcode(json);
+    sqlite3_result_text(context, sqlite3_str_finish(json), -1, sqlite3_free);
+    sqlite3_result_subtype(context, JSON_SUBTYPE);
+    if (result != SQLITE_OK)
+        sqlite3_result_error_code(context, result);
+    return LOCKDB_OK;
+}
+
+static inline void call(sqlite3_context *context, sqlite3_value **arguments, answer_fn *answer)
+{
+    if (sqlite3_value_type(arguments[0]) == SQLITE_NULL ||
+        sqlite3_value_type(arguments[1]) == SQLITE_NULL)
+        return;
+    struct connection *connection = sqlite3_user_data(context);
+    if (sqlite3_get_auxdata(context, STATEMENT_MARK) != connection) {
+        connection_refresh(connection);
+        sqlite3_set_auxdata(context, STATEMENT_MARK, connection, NULL);
+    }
+    lockdb_table *table;
+    lockdb_code target;
+    lockdb_error error;
+    lockdb_status status = connection_table(connection, arguments[0], &table, &error);
+    if (status == LOCKDB_OK)
+        status = read_target(arguments[1], table, &target, &error);
+    if (status == LOCKDB_OK)
+        status = answer(context, table, target, &error);
+    connection_rest(connection);
+    if (status != LOCKDB_OK) {
+        sqlite3_result_error(context, error.message, -1);
+        sqlite3_result_error_code(context, result_for(status));
+    }
+}
+
+static void lock_distance(sqlite3_context *context, int count, sqlite3_value **arguments)
+{
+    (void)count;
+    call(context, arguments, answer_distance);
+}
+
+static void lock_path(sqlite3_context *context, int count, sqlite3_value **arguments)
+{
+    (void)count;
+    call(context, arguments, answer_path);
+}
+
+int register_functions(sqlite3 *sql, struct connection *connection)
+{
+    /* They read tables, so they are neither deterministic nor innocuous. */
+    static const struct {
+        const char *name;
+        int flags;
+        void (*function)(sqlite3_context *, int, sqlite3_value **);
+    } functions[] = {
+        {"lock_distance", SQLITE_UTF8, lock_distance},
+        {"lock_path", SQLITE_UTF8 | SQLITE_RESULT_SUBTYPE, lock_path},
+    };
+    int result = SQLITE_OK;
+    for (size_t i = 0; i < COUNT_OF(functions) && result == SQLITE_OK; i++)
+        result = sqlite3_create_function_v2(sql, functions[i].name, 2, functions[i].flags,
+                                            connection_retain(connection), functions[i].function,
+                                            NULL, NULL, connection_release);
+    return result;
+}

@@ -1,0 +1,211 @@
+/* lock_table(set): a table-valued function with a row for each code, in ascending order. */
+#include "lock/error.h"
+#include "lock/memory.h"
+#include "sqlite/extension.h"
+
+enum column { COLUMN_CODE, COLUMN_DISTANCE, COLUMN_REASON, COLUMN_SET };
+
+struct vtab {
+    sqlite3_vtab base;
+    struct connection *connection;
+};
+
+struct cursor {
+    sqlite3_vtab_cursor base;
+    sqlite3_value *name;
+    lockdb_table *table; /* its own, since the cache may drop a table between two rows */
+    lockdb_code code, end;
+};
+
+static int connect_table(sqlite3 *sql, void *connection, int count, const char *const *arguments,
+                         sqlite3_vtab **table, char **message)
+{
+    (void)count;
+    (void)arguments;
+    (void)message;
+    const int result = sqlite3_declare_vtab(
+        sql, "CREATE TABLE x(code TEXT, distance INTEGER, reason TEXT, set_id HIDDEN)");
+    if (result != SQLITE_OK)
+        return result;
+    struct vtab *made = allocate_zeroed(1, sizeof *made);
+    if (!made)
+        return SQLITE_NOMEM;
+    made->connection = connection_retain(connection);
+    *table = &made->base;
+    return SQLITE_OK;
+}
+
+static struct connection *connection_of(const sqlite3_vtab *table)
+{
+    return ((const struct vtab *)table)->connection;
+}
+
+static int disconnect_table(sqlite3_vtab *table)
+{
+    connection_release(connection_of(table));
+    free(table);
+    return SQLITE_OK;
+}
+
+static int report(sqlite3_vtab *table, lockdb_status status, const lockdb_error *error)
+{
+    connection_rest(connection_of(table));
+    if (status == LOCKDB_OK)
+        return SQLITE_OK;
+    sqlite3_free(table->zErrMsg);
+    table->zErrMsg = sqlite3_mprintf("%s", error->message);
+    return result_for(status);
+}
+
+/* The first constraint `column = ...` that is usable, or -1. */
+static int find_equality(sqlite3_index_info *plan, enum column column, bool *is_mentioned)
+{
+    for (int i = 0; i < plan->nConstraint; i++) {
+        const struct sqlite3_index_constraint *constraint = &plan->aConstraint[i];
+        if (constraint->iColumn != (int)column || constraint->op != SQLITE_INDEX_CONSTRAINT_EQ)
+            continue;
+        *is_mentioned = true;
+        if (constraint->usable && sqlite3_stricmp(sqlite3_vtab_collation(plan, i), "BINARY") == 0)
+            return i;
+    }
+    return -1;
+}
+
+static int plan_scan(sqlite3_vtab *table, sqlite3_index_info *plan)
+{
+    bool has_set = false;
+    bool has_code = false;
+    const int set = find_equality(plan, COLUMN_SET, &has_set);
+    const int code = find_equality(plan, COLUMN_CODE, &has_code);
+    if (!has_set)
+        return report(table, LOCKDB_INVALID,
+                      &(lockdb_error){"lock_table needs a set; write lock_table('ID')"});
+    if (set < 0)
+        return SQLITE_CONSTRAINT;
+    plan->aConstraintUsage[set] =
+        (struct sqlite3_index_constraint_usage){.argvIndex = 1, .omit = 1};
+    if (code >= 0) /* so that a join on the code is a lookup; SQLite still checks the match */
+        plan->aConstraintUsage[code].argvIndex = 2;
+    plan->estimatedRows = code >= 0 ? 1 : BLOCK_CODES;
+    plan->estimatedCost = (double)plan->estimatedRows;
+    return SQLITE_OK;
+}
+
+static int open_cursor(sqlite3_vtab *table, sqlite3_vtab_cursor **cursor)
+{
+    connection_refresh(connection_of(table));
+    *cursor = allocate_zeroed(1, sizeof(struct cursor));
+    return *cursor ? SQLITE_OK : SQLITE_NOMEM;
+}
+
+static int close_cursor(sqlite3_vtab_cursor *base)
+{
+    struct cursor *cursor = (struct cursor *)base;
+    sqlite3_value_free(cursor->name);
+    lockdb_unload(cursor->table);
+    free(cursor);
+    return SQLITE_OK;
+}
+
+static lockdb_status load_table(struct cursor *cursor, sqlite3_value *name, lockdb_error *error)
+{
+    lockdb_table *cached;
+    TRY(connection_table(connection_of(cursor->base.pVtab), name, &cached, error));
+    sqlite3_value_free(cursor->name);
+    cursor->name = sqlite3_value_dup(name);
+    if (!cursor->name)
+        return FAIL_NO_MEMORY(error);
+    if (cursor->table &&
+        strcmp(lockdb_table_info(cursor->table)->id, lockdb_table_info(cached)->id) == 0)
+        return LOCKDB_OK;
+    lockdb_unload(cursor->table);
+    cursor->table = NULL;
+    return table_new(&cached->source, cached->shelf, &cursor->table, error);
+}
+
+static int begin_scan(sqlite3_vtab_cursor *base, int plan, const char *plan_name, int count,
+                      sqlite3_value **arguments)
+{
+    (void)plan;
+    (void)plan_name;
+    struct cursor *cursor = (struct cursor *)base;
+    cursor->code = cursor->end = 0;
+    if (sqlite3_value_type(arguments[0]) == SQLITE_NULL)
+        return SQLITE_OK;
+    lockdb_error error;
+    const lockdb_status status = load_table(cursor, arguments[0], &error);
+    if (status != LOCKDB_OK)
+        return report(base->pVtab, status, &error);
+
+    /* How a number compares with text depends on affinities, so only text narrows the scan. */
+    const lockdb_lock *lock = &lockdb_table_info(cursor->table)->lock;
+    const int type = count > 1 ? sqlite3_value_type(arguments[1]) : SQLITE_INTEGER;
+    const char *text = type == SQLITE_TEXT ? (const char *)sqlite3_value_text(arguments[1]) : NULL;
+    if (text && lockdb_code_parse(lock, text, &cursor->code, NULL) == LOCKDB_OK)
+        cursor->end = cursor->code + 1;
+    else if (!text && type != SQLITE_NULL)
+        cursor->end = cursor->table->codes;
+
+    /* Reading the first row now makes a damaged table an error even for count(*). */
+    int32_t distance;
+    return report(base->pVtab, lockdb_distance(cursor->table, cursor->code, &distance, &error),
+                  &error);
+}
+
+static int next_row(sqlite3_vtab_cursor *base)
+{
+    ((struct cursor *)base)->code++;
+    return SQLITE_OK;
+}
+
+static int is_past_end(sqlite3_vtab_cursor *base)
+{
+    const struct cursor *cursor = (const struct cursor *)base;
+    return cursor->code >= cursor->end;
+}
+
+static int read_column(sqlite3_vtab_cursor *base, sqlite3_context *context, int column)
+{
+    const struct cursor *cursor = (const struct cursor *)base;
+    lockdb_answer answer = {0, LOCKDB_REACHED};
+    lockdb_status status = LOCKDB_OK;
+    lockdb_error error;
+    if (column == COLUMN_CODE) {
+        sqlite3_result_text(context, lock_code_text(&cursor->table->lock, cursor->code).text, -1,
+                            SQLITE_TRANSIENT);
+    } else if (column == COLUMN_DISTANCE) {
+        status = lockdb_distance(cursor->table, cursor->code, &answer.distance, &error);
+        sqlite3_result_int(context, answer.distance);
+    } else if (column == COLUMN_REASON) {
+        status = lockdb_explain(cursor->table, cursor->code, &answer, NULL, &error);
+        if (answer.reason != LOCKDB_REACHED)
+            sqlite3_result_text(context, lockdb_reason_name(answer.reason), -1, SQLITE_STATIC);
+    } else {
+        sqlite3_result_value(context, cursor->name);
+    }
+    return report(base->pVtab, status, &error);
+}
+
+static int read_rowid(sqlite3_vtab_cursor *base, sqlite3_int64 *rowid)
+{
+    *rowid = ((const struct cursor *)base)->code;
+    return SQLITE_OK;
+}
+
+int register_lock_table(sqlite3 *sql, struct connection *connection)
+{
+    static const sqlite3_module module = {
+        .xConnect = connect_table,
+        .xBestIndex = plan_scan,
+        .xDisconnect = disconnect_table,
+        .xOpen = open_cursor,
+        .xClose = close_cursor,
+        .xFilter = begin_scan,
+        .xNext = next_row,
+        .xEof = is_past_end,
+        .xColumn = read_column,
+        .xRowid = read_rowid,
+    };
+    return sqlite3_create_module_v2(sql, "lock_table", &module, connection_retain(connection),
+                                    connection_release);
+}
