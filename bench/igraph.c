@@ -1,0 +1,89 @@
+/* The full-table search against a general graph library. */
+#include "baseline/queue_bfs.h"
+#include "search/search.h"
+#include "support/measure.h"
+#include "support/samples.h"
+
+#ifdef HAVE_IGRAPH
+#include <igraph.h>
+
+/* Each graph is built beforehand, without its deadends' edges: only igraph_distances is timed. */
+static igraph_t graphs[SAMPLE_SETS];
+static igraph_matrix_t result;
+
+static void build_graph(igraph_t *graph, const lockdb_code *deadends, size_t count)
+{
+    bool is_dead[CODES] = {false};
+    for (size_t i = 0; i < count; i++)
+        is_dead[deadends[i]] = true;
+    igraph_vector_int_t ends;
+    igraph_vector_int_init(&ends, 0);
+    for (uint32_t code = 0; code < CODES; code++) {
+        for (uint32_t stride = 1; stride < CODES; stride *= 10) {
+            const uint32_t up = code / stride % 10 == 9 ? code - 9 * stride : code + stride;
+            if (!is_dead[code] && !is_dead[up]) {
+                igraph_vector_int_push_back(&ends, code);
+                igraph_vector_int_push_back(&ends, up);
+            }
+        }
+    }
+    igraph_create(graph, &ends, CODES, IGRAPH_UNDIRECTED);
+    igraph_vector_int_destroy(&ends);
+}
+
+static void search_graph(size_t set)
+{
+    CHECK(igraph_distances(&graphs[set], &result, igraph_vss_1(0), igraph_vss_all(), IGRAPH_ALL) ==
+          IGRAPH_SUCCESS);
+}
+
+static void search_by_igraph(const void *context)
+{
+    (void)context;
+    for (size_t set = 0; set < SAMPLE_SETS; set++)
+        search_graph(set);
+}
+
+static void compare(const char *name, struct sample sample)
+{
+    const struct kernel *kernel;
+    CHECK(search_choose_kernel(&kernel, NULL) == LOCKDB_OK);
+    const struct kernel_run run = {&sample, search_new(kernel)};
+    for (size_t set = 0; set < SAMPLE_SETS; set++)
+        build_graph(&graphs[set], sample_set(&sample, set), sample.size);
+    struct contender both[] = {{.call = search_by_kernel, .context = &run},
+                               {.call = search_by_igraph}};
+    race(both, COUNT(both), 3);
+
+    for (size_t set = 0; set < SAMPLE_SETS; set++) {
+        int16_t distances[CODES];
+        search_graph(set);
+        for (igraph_integer_t code = 0; code < CODES; code++)
+            distances[code] =
+                (int16_t)(MATRIX(result, 0, code) < CODES ? MATRIX(result, 0, code) : -1);
+        check_table(&run, set, distances);
+        igraph_destroy(&graphs[set]);
+    }
+    print_ratio(name, &both[0], &both[1], SAMPLE_SETS, (struct goal){0});
+    search_free(run.search);
+    free(sample.codes);
+}
+
+int main(void)
+{
+    igraph_matrix_init(&result, 0, 0);
+    print_heading("A whole table, against igraph_distances");
+    compare("5 deadends", sample_random(5));
+    compare("500 deadends", sample_random(500));
+    compare("3,000 deadends", sample_random(3000));
+    compare("snake-3392", sample_maze("snake-3392"));
+    igraph_matrix_destroy(&result);
+    return 0;
+}
+#else
+int main(void)
+{
+    puts("\nigraph is not installed, so that comparison is skipped (Debian: libigraph-dev).");
+    return 0;
+}
+#endif

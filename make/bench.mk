@@ -1,0 +1,34 @@
+# make bench, or only some of it: make bench BENCHES='search query'
+BENCHES ?= search igraph batch growth query large sql
+BENCH_PROGRAMS := $(patsubst %.c,$(BUILD)/%,$(wildcard bench/*.c)) $(BUILD)/bench/obvious
+BENCH_OBJECTS := $(call objects,$(wildcard bench/support/*.c) bench/baseline/queue_bfs.c)
+
+IGRAPH_FLAGS = $(shell $(PKG_CONFIG) --exists igraph && \
+	echo -DHAVE_IGRAPH `$(PKG_CONFIG) --cflags igraph | sed 's/-I/-isystem /g'`)
+
+.PHONY: bench bench-programs
+
+bench-programs: $(BENCH_PROGRAMS)
+
+$(BUILD)/obj/bench/%.o: OWN_FLAGS = -Ibench
+$(BUILD)/tidy/bench/%.ok: OWN_FLAGS = -Ibench
+$(BUILD)/obj/bench/igraph.o $(BUILD)/tidy/bench/igraph.ok: OWN_FLAGS = -Ibench $(IGRAPH_FLAGS)
+$(BUILD)/bench/igraph: OWN_LIBS = $(if $(IGRAPH_FLAGS),$(call libs,igraph))
+
+$(BUILD)/bench/obvious: $(call objects,$(wildcard bench/baseline/*.c))
+	@mkdir -p $(@D)
+	$(LINK) $(call libs,sqlite3 zlib) $(LDLIBS)
+
+$(BUILD)/bench/%: $(BUILD)/obj/bench/%.o $(BENCH_OBJECTS) $(LIBRARY_OBJECTS)
+	@mkdir -p $(@D)
+	$(LINK) $(call libs,$(PACKAGES)) $(OWN_LIBS) $(LDLIBS)
+
+# Each benchmark gets an empty directory, on the same disk as the build.
+bench: all bench-programs
+	@$(PROGRAM) --version
+	@unset LOCKDB_PATH; export PATH='$(abspath $(BUILD)):$(abspath $(BUILD))/bench':"$$PATH" \
+		LOCKDB_SOURCE='$(CURDIR)' LOCKDB_EXTENSION='$(abspath $(EXTENSION))'; \
+	for name in $(BENCHES); do \
+		rm -rf $(BUILD)/bench/data && mkdir $(BUILD)/bench/data && \
+		(cd $(BUILD)/bench/data && ../$$name) || exit; \
+	done; rm -rf $(BUILD)/bench/data
