@@ -260,6 +260,17 @@ LOCKDB_API lockdb_status lockdb_cache_open(lockdb *db, lockdb_cache **cache, loc
  */
 LOCKDB_API lockdb_status lockdb_cache_get(lockdb_cache *cache, const char *name, size_t length,
                                           lockdb_table **table, lockdb_error *error);
+
+/* A set's name and a target, as text that needs no terminators. */
+typedef struct lockdb_pair {
+    const char *name, *target;
+    uint32_t name_length, target_length;
+} lockdb_pair;
+
+/* The faster call for many pairs. `done`, unless NULL, counts the answers, even on failure. */
+LOCKDB_API lockdb_status lockdb_cache_distances(lockdb_cache *cache, const lockdb_pair *pairs,
+                                                size_t count, int32_t *distances, size_t *done,
+                                                lockdb_error *error);
 LOCKDB_API void lockdb_cache_close(lockdb_cache *cache);
 
 /* Upkeep */

@@ -14,6 +14,40 @@
 const uint32_t ready_lines[READY_LINES] = {TWENTY(-1), TWENTY(19), TWENTY(39), TWENTY(59),
                                            TWENTY(79)};
 
+void output_picked_lines(const uint32_t *lines, const uint32_t *picks, size_t count)
+{
+    enum { GROUP = 8 };
+    char *out = output_room();
+    size_t done = 0;
+    /* Where a store goes depends on the loads before it, so load a group before storing any. */
+    for (; done + GROUP <= count; done += GROUP) {
+        uint32_t group[GROUP];
+        for (size_t i = 0; i < GROUP; i++)
+            group[i] = lines[picks[done + i]];
+        for (size_t i = 0; i < GROUP; i++)
+            out = write_ready_line(out, group[i]);
+    }
+    for (; done < count; done++)
+        out = write_ready_line(out, lines[picks[done]]);
+    output_advance(out);
+}
+
+void output_distances(const int32_t *distances, size_t count)
+{
+    uint32_t picks[MAX_LINES_AT_ONCE];
+    int32_t too_far = 0;
+    for (size_t i = 0; i < count; i++) {
+        picks[i] = (uint32_t)(distances[i] + 1);
+        too_far |= -(distances[i] + 1 >= READY_LINES);
+    }
+    if (!too_far) {
+        output_picked_lines(ready_lines, picks, count);
+        return;
+    }
+    for (size_t i = 0; i < count; i++)
+        output_advance(write_distance_line(output_room(), distances[i]));
+}
+
 static void output_code(const struct lock *lock, lockdb_code code)
 {
     char *out = output_room();

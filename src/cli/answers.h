@@ -30,7 +30,7 @@ struct shown reason_in_words(const struct finding *finding);
 enum { READY_LINES = 100 };
 extern const uint32_t ready_lines[READY_LINES];
 
-/* Both write a distance and a line end, may scribble on 4 bytes, and return the line's end. */
+/* These write a distance and a line end, may scribble on 4 bytes, and return the line's end. */
 static inline char *write_ready_line(char *out, uint32_t line)
 {
     store_little(out, line, 4);
@@ -46,6 +46,10 @@ static inline char *write_distance_line(char *out, int32_t distance)
     return out + 1;
 }
 
-enum { MAX_DISTANCE_LINE = 10 };
+/* Both print up to MAX_LINES_AT_ONCE lines: `lines[picks[i]]`, or `distances[i]`. */
+void output_picked_lines(const uint32_t *lines, const uint32_t *picks, size_t count);
+void output_distances(const int32_t *distances, size_t count);
+
+enum { MAX_LINES_AT_ONCE = OUTPUT_ROOM / 10 }; /* nine digits and a line end */
 
 #endif

@@ -6,6 +6,7 @@
 #include "cli/signals.h"
 #include "cli/terminal.h"
 
+#include <sqlite3.h>
 #include <string.h>
 
 const struct command *const commands[] = {
@@ -65,6 +66,8 @@ static lockdb_status run(int argc, char **argv, struct call *call)
 int main(int argc, char **argv)
 {
     signals_init();
+    /* The statistics cost a mutex for every allocation, and nothing reads them. */
+    sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
     struct call call = {0};
     lockdb_status status = run(argc, argv, &call);
     lockdb_close(call.db);

@@ -32,8 +32,8 @@ static lockdb_status begin(struct build *build, uint32_t worker, const struct or
     if (!*search)
         return FAIL_NO_MEMORY(error);
     const struct detours *detours;
-    TRY(search_table(*search, order->lock, order->deadends->bits, options->progress,
-                     options->context, &detours, error));
+    TRY(search_table(*search, order->lock, order->deadends, options->progress, options->context,
+                     &detours, error));
 
     struct set_row row = {.info = {
                               .lock = lock_spec(order->lock),

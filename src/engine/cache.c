@@ -1,31 +1,8 @@
 #include "engine/cache.h"
 
-#include "lock/error.h"
 #include "lock/memory.h"
 
-enum {
-    /* 8,192 standard tables take about 85 MB. A full cache is emptied, which needs no bookkeeping.
-     */
-    MAX_WEIGHT = 8192,
-    BLOCKS_PER_WEIGHT = 512, /* a large table's slots take room too */
-    ENTRY_BITS = 14,         /* at most half full */
-    ENTRIES = 1 << ENTRY_BITS,
-};
-
-struct entry {
-    uint64_t name[2]; /* padded with zeros */
-    lockdb_table *table;
-    uint64_t epoch; /* when the name was last located */
-};
-
-struct lockdb_cache {
-    struct shelf *shelf;
-    locate_fn *locate;
-    void *context;
-    uint64_t epoch;
-    uint32_t weight;
-    struct entry entries[ENTRIES];
-};
+enum { BLOCKS_PER_WEIGHT = 128 }; /* a large table's slots take room too */
 
 lockdb_status cache_new(struct shelf *shelf, locate_fn *locate, void *context, lockdb_cache **cache,
                         lockdb_error *error)
@@ -36,6 +13,8 @@ lockdb_status cache_new(struct shelf *shelf, locate_fn *locate, void *context, l
     (*cache)->shelf = shelf;
     (*cache)->locate = locate;
     (*cache)->context = context;
+    (*cache)->epoch = 1;
+    (*cache)->index_bits = MIN_INDEX_BITS;
     return LOCKDB_OK;
 }
 
@@ -46,13 +25,23 @@ void cache_distrust(lockdb_cache *cache)
 
 static void empty(lockdb_cache *cache)
 {
-    for (size_t i = 0; cache->weight > 0 && i < ENTRIES; i++) {
-        if (cache->entries[i].table) {
-            lockdb_unload(cache->entries[i].table);
-            cache->entries[i].table = NULL;
-        }
-    }
+    for (; cache->count > 0; cache->count--)
+        lockdb_unload(cache->entries[cache->count].table);
     cache->weight = 0;
+}
+
+/* Makes room for one more entry. The index is kept small, so that it stays in the nearest cache. */
+static void make_room(lockdb_cache *cache)
+{
+    if (cache->weight >= MAX_CACHE_WEIGHT)
+        empty(cache);
+    else if (4 * cache->count < 1U << cache->index_bits)
+        return;
+    else
+        cache->index_bits++;
+    memset(cache->index, 0, sizeof *cache->index << cache->index_bits);
+    for (uint16_t number = 1; number <= cache->count; number++)
+        *cache_probe(cache, cache->entries[number].key) = number;
 }
 
 void lockdb_cache_close(lockdb_cache *cache)
@@ -62,25 +51,12 @@ void lockdb_cache_close(lockdb_cache *cache)
     free(cache);
 }
 
-/* The entry with this name, or the free one where it belongs. */
-static inline struct entry *probe(lockdb_cache *cache, const uint64_t name[2])
+struct cache_key cache_key_for_prefix(const char *name, size_t length)
 {
-    size_t at =
-        (size_t)((name[0] ^ name[1] >> 3) * UINT64_C(0x9e3779b97f4a7c15) >> (64 - ENTRY_BITS));
-    for (;; at = (at + 1) % ENTRIES) {
-        struct entry *entry = &cache->entries[at];
-        if (!entry->table || (entry->name[0] == name[0] && entry->name[1] == name[1]))
-            return entry;
-    }
-}
-
-static void pad_name(const char *name, size_t length, uint64_t padded[2])
-{
-    padded[0] = padded[1] = 0;
-    if (length == ID_DIGITS)
-        memcpy(padded, name, ID_DIGITS);
-    else if (is_id_prefix(name, length))
-        memcpy(padded, name, length);
+    struct cache_key key = {{0}};
+    if (is_id_prefix(name, length))
+        memcpy(key.words, name, length);
+    return key;
 }
 
 static bool is_same_set(const struct set_row *a, const struct set_row *b)
@@ -89,41 +65,39 @@ static bool is_same_set(const struct set_row *a, const struct set_row *b)
            row_check_same(a, b->digest_tail, NULL) == LOCKDB_OK;
 }
 
-static __attribute__((noinline)) lockdb_status locate_afresh(lockdb_cache *cache, const char *name,
-                                                             size_t length, lockdb_table **table,
-                                                             lockdb_error *error)
+static lockdb_status locate_afresh(lockdb_cache *cache, const char *name, size_t length,
+                                   lockdb_table **table, lockdb_error *error)
 {
     struct table_source source;
-    uint64_t padded[2];
-    *table = NULL;
     TRY(cache->locate(cache->context, name, length, &source, error));
-    pad_name(name, length, padded);
-
-    struct entry *entry = probe(cache, padded);
+    const struct cache_key key = cache_key_for(name, length);
+    make_room(cache);
+    uint16_t *number = cache_probe(cache, key);
+    struct cache_entry *entry = &cache->entries[*number];
     if (entry->table && is_same_set(&entry->table->source.row, &source.row)) {
+        entry->table->source = source;
+        entry->epoch = cache->epoch;
         *table = entry->table;
-        (*table)->source = source;
-    } else {
-        if (cache->weight >= MAX_WEIGHT) {
-            empty(cache);
-            entry = probe(cache, padded);
-        }
-        TRY(table_new(&source, cache->shelf, table, error));
-        cache->weight += 1 + block_count((*table)->codes) / BLOCKS_PER_WEIGHT;
-        lockdb_unload(entry->table);
+        return LOCKDB_OK;
     }
-    *entry = (struct entry){{padded[0], padded[1]}, *table, cache->epoch};
+
+    TRY(table_new(&source, cache->shelf, table, error));
+    lockdb_unload(entry->table);
+    cache->weight += 1 + block_count((*table)->lock.codes) / BLOCKS_PER_WEIGHT;
+    if (*number == 0)
+        *number = (uint16_t)++cache->count;
+    entry = &cache->entries[*number];
+    *entry = (struct cache_entry){.key = key, .table = *table, .epoch = cache->epoch};
+    entry->is_standard = lock_is(&(*table)->lock, &(lockdb_lock)LOCKDB_STANDARD_LOCK);
+    if (entry->is_standard)
+        (*table)->slots = &entry->slot;
     return LOCKDB_OK;
 }
 
 lockdb_status lockdb_cache_get(lockdb_cache *cache, const char *name, size_t length,
                                lockdb_table **table, lockdb_error *error)
 {
-    uint64_t padded[2];
-    pad_name(name, length, padded);
-    const struct entry *entry = probe(cache, padded);
-    if (!entry->table || entry->epoch != cache->epoch)
-        return locate_afresh(cache, name, length, table, error);
-    *table = entry->table;
-    return LOCKDB_OK;
+    const struct cache_entry *entry = cache_find(cache, name, length);
+    *table = entry ? entry->table : NULL;
+    return entry ? LOCKDB_OK : locate_afresh(cache, name, length, table, error);
 }

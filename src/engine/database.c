@@ -93,7 +93,9 @@ static lockdb_status locate(void *context, const char *name, size_t length,
 
 lockdb_status lockdb_cache_open(lockdb *db, lockdb_cache **cache, lockdb_error *error)
 {
-    return cache_new(&db->shelf, locate, db, cache, error);
+    TRY(cache_new(&db->shelf, locate, db, cache, error));
+    (*cache)->store = &db->file.store;
+    return LOCKDB_OK;
 }
 
 lockdb_status lockdb_load(lockdb *db, const char *name, lockdb_table **table, lockdb_error *error)

@@ -16,9 +16,16 @@ static lockdb_status decode(void *context, uint32_t block, uint32_t worker, lock
 {
     (void)worker;
     const struct inspection *inspection = context;
-    return decode_block(&inspection->record->row.info, &inspection->lock, block,
-                        &inspection->record->blocks[block],
-                        inspection->entries + (size_t)block * BLOCK_CODES, error);
+    const lockdb_code first = block * BLOCK_CODES;
+    const uint32_t count = block_codes(inspection->lock.codes, block);
+    int32_t *entries = inspection->entries + first;
+    int32_t free_distances[BLOCK_CODES];
+    TRY(decode_block(&inspection->record->row.info, &inspection->lock, block,
+                     &inspection->record->blocks[block], entries, error));
+    lock_free_distances(&inspection->lock, first, count, free_distances);
+    for (size_t i = 0; i < count; i++)
+        entries[i] += free_distances[i] & -(entries[i] >= 0);
+    return LOCKDB_OK;
 }
 
 static lockdb_status prove(void *context, uint32_t part, uint32_t worker, lockdb_error *error)

@@ -22,10 +22,7 @@ lockdb_status lockdb_code_parse(const lockdb_lock *lock, const char *text, lockd
 {
     uint32_t codes;
     TRY(lock_check_spec(lock, &codes, error));
-    if (strlen(text) != lock->wheels || !lock_read_code(lock, text, code))
-        return FAIL(error, LOCKDB_INVALID, "%s is not a code; write %u digits from 0 to %u",
-                    show_string(text).text, lock->wheels, lock->slots - 1);
-    return LOCKDB_OK;
+    return lock_parse_code(lock, text, strlen(text), code, error);
 }
 
 lockdb_status lockdb_code_format(const lockdb_lock *lock, lockdb_code code,

@@ -26,14 +26,14 @@ lockdb_status table_new(const struct table_source *source, struct shelf *shelf,
         return FAIL_NO_MEMORY(error);
     (*table)->lock = lock;
     (*table)->shelf = shelf;
+    (*table)->slots = (*table)->own_slots;
     (*table)->source = *source;
-    (*table)->codes = lock.codes;
     return LOCKDB_OK;
 }
 
 void lockdb_unload(lockdb_table *table)
 {
-    for (uint32_t block = 0; table && block < block_count(table->codes); block++)
+    for (uint32_t block = 0; table && block < block_count(table->lock.codes); block++)
         shelf_drop(table->shelf, &table->slots[block]);
     free(table);
 }
@@ -44,8 +44,8 @@ const lockdb_info *lockdb_table_info(const lockdb_table *table)
 }
 
 /* Out of line, so that its large frame stays off the path of a lookup. */
-static __attribute__((noinline)) lockdb_status load_block(lockdb_table *table, uint32_t block,
-                                                          lockdb_error *error)
+static NEVER_INLINE lockdb_status load_block(lockdb_table *table, uint32_t block,
+                                             lockdb_error *error)
 {
     const lockdb_info *set = &table->source.row.info;
     if (!table->is_reading)
@@ -53,12 +53,13 @@ static __attribute__((noinline)) lockdb_status load_block(lockdb_table *table, u
     table->is_reading = true;
 
     struct blob blob;
-    int32_t entries[BLOCK_CODES];
+    int32_t detours[BLOCK_CODES];
     TRY(sets_read_block(table->source.store, set->id, block, &blob, error));
-    const lockdb_status status = decode_block(set, &table->lock, block, &blob, entries, error);
+    const lockdb_status status = decode_block(set, &table->lock, block, &blob, detours, error);
     free(blob.bytes);
     TRY(status);
-    if (!shelf_put(table->shelf, &table->slots[block], entries, block_codes(table->codes, block)))
+    if (!shelf_put(table->shelf, &table->slots[block], detours,
+                   block_codes(table->lock.codes, block)))
         return FAIL_NO_MEMORY(error);
     return LOCKDB_OK;
 }
@@ -71,45 +72,88 @@ static lockdb_status finish(lockdb_table *table, lockdb_status status)
     return status;
 }
 
+static inline lockdb_status slot_for(lockdb_table *table, lockdb_code code,
+                                     const struct slot **slot, lockdb_error *error)
+{
+    if (code >= table->lock.codes)
+        return lock_fail_code(table->lock.codes, code, error);
+    *slot = &table->slots[code / BLOCK_CODES];
+    return (*slot)->cells ? LOCKDB_OK : load_block(table, code / BLOCK_CODES, error);
+}
+
 static inline lockdb_status entry_of(void *context, lockdb_code code, int32_t *entry,
                                      lockdb_error *error)
 {
     lockdb_table *table = context;
-    if (code >= table->codes)
-        return lock_check_codes(table->codes, &(lockdb_code){code}, 1, error);
-    const struct slot *slot = &table->slots[code / BLOCK_CODES];
-    if (!slot->cells)
-        TRY(load_block(table, code / BLOCK_CODES, error));
-    *entry = slot_entry(slot, code % BLOCK_CODES);
+    const struct slot *slot;
+    TRY(slot_for(table, code, &slot, error));
+    *entry = slot_entry(slot, code % BLOCK_CODES, lock_free_distance(&table->lock, code));
     return LOCKDB_OK;
+}
+
+static lockdb_status look_up_group(lockdb_table *table, const lockdb_code *targets, size_t count,
+                                   int32_t *distances, size_t *done, lockdb_error *error)
+{
+    struct lookup lookups[LOOKUP_GROUP];
+    size_t aimed = 0;
+    for (; aimed < count && targets[aimed] < table->lock.codes; aimed++) {
+        lookups[aimed] = table_aim(table, targets[aimed]);
+        __builtin_prefetch(lookups[aimed].slot);
+    }
+    for (*done = 0;;) {
+        *done += shelf_look_up(lookups + *done, aimed - *done, distances + *done);
+        if (*done == count)
+            return LOCKDB_OK;
+        const struct slot *slot;
+        TRY(slot_for(table, targets[*done], &slot, error));
+    }
 }
 
 lockdb_status lockdb_distances(lockdb_table *table, const lockdb_code *targets, size_t count,
                                int32_t *distances, size_t *done, lockdb_error *error)
 {
     lockdb_status status = LOCKDB_OK;
-    size_t i = 0;
-    for (int32_t entry = 0;
-         i < count && (status = entry_of(table, targets[i], &entry, error)) == LOCKDB_OK; i++)
-        distances[i] = MAX(entry, -1);
+    size_t at = 0;
+    for (size_t answered; at < count && status == LOCKDB_OK; at += answered)
+        status = look_up_group(table, targets + at, MIN(count - at, LOOKUP_GROUP), distances + at,
+                               &answered, error);
     if (done)
-        *done = i;
+        *done = at;
     return finish(table, status);
 }
 
 lockdb_status lockdb_distance(lockdb_table *table, lockdb_code target, int32_t *distance,
                               lockdb_error *error)
 {
-    return lockdb_distances(table, &target, 1, distance, NULL, error);
+    int32_t entry = 0;
+    const lockdb_status status = entry_of(table, target, &entry, error);
+    *distance = MAX(entry, -1);
+    return finish(table, status);
+}
+
+static lockdb_status copy_entries(lockdb_table *table, lockdb_code first, size_t count,
+                                  int32_t *entries, lockdb_error *error)
+{
+    while (count > 0) {
+        const struct slot *slot;
+        TRY(slot_for(table, first, &slot, error));
+        const uint32_t offset = first % BLOCK_CODES;
+        const uint32_t run =
+            (uint32_t)MIN(count, block_codes(table->lock.codes, first / BLOCK_CODES) - offset);
+        lock_free_distances(&table->lock, first, run, entries);
+        for (uint32_t i = 0; i < run; i++)
+            entries[i] = slot_entry(slot, offset + i, (uint32_t)entries[i]);
+        first += run;
+        entries += run;
+        count -= run;
+    }
+    return LOCKDB_OK;
 }
 
 lockdb_status lockdb_entries(lockdb_table *table, lockdb_code first, size_t count, int32_t *entries,
                              lockdb_error *error)
 {
-    lockdb_status status = LOCKDB_OK;
-    for (size_t i = 0; i < count && status == LOCKDB_OK; i++)
-        status = entry_of(table, first + (lockdb_code)i, &entries[i], error);
-    return finish(table, status);
+    return finish(table, copy_entries(table, first, count, entries, error));
 }
 
 static lockdb_status explain(lockdb_table *table, lockdb_code target, lockdb_answer *answer,

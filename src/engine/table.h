@@ -13,12 +13,12 @@ struct table_source {
 };
 
 struct lockdb_table {
-    struct lock lock;
+    struct table_source source;
     struct shelf *shelf;
     bool is_reading; /* a read transaction is open until the public call returns */
-    struct table_source source;
-    uint32_t codes; /* as in `lock`, but on the cache line that a lookup needs anyway */
-    struct slot slots[];
+    struct lock lock;
+    struct slot *slots; /* one for each block: `own_slots`, unless a cache keeps them */
+    struct slot own_slots[];
 };
 
 /* Fills in `source->row` for the set that `name` stands for in `source->store`. */
@@ -27,5 +27,12 @@ lockdb_status table_locate(struct table_source *source, const char *name, size_t
 
 lockdb_status table_new(const struct table_source *source, struct shelf *shelf,
                         lockdb_table **table, lockdb_error *error);
+
+/* `code` must fit the lock. */
+static inline struct lookup table_aim(const lockdb_table *table, lockdb_code code)
+{
+    return (struct lookup){&table->slots[code / BLOCK_CODES], code % BLOCK_CODES,
+                           lock_free_distance(&table->lock, code)};
+}
 
 #endif

@@ -1,5 +1,10 @@
 #include "input/pairs.h"
 
+#include "lock/bits.h"
+#include "lock/deadends.h"
+
+enum { TARGET_AT = ID_DIGITS + 1, MAX_CLEAN_LINE = TARGET_AT + MAX_WHEELS + 2 };
+
 static bool is_word(const struct token *token, const char *name)
 {
     return text_is_name(text_slice(token->text, token->length, token->place), name);
@@ -59,4 +64,39 @@ lockdb_status pairs_next(struct pairs *pairs, struct pair *pair, lockdb_error *e
     if (text_outcome(&pairs->text, LOCKDB_OK, NULL) != LOCKDB_OK)
         pair->kind = PAIR_NONE;
     return text_outcome(&pairs->text, status, error);
+}
+
+/* The length of the next line with its line feed, if it could be a clean one; else 0. */
+static size_t clean_length(const struct text *text)
+{
+    const uint8_t *feed =
+        memchr(text->at, '\n', MIN((size_t)(text->end - text->at), MAX_CLEAN_LINE));
+    const size_t length = feed ? (size_t)(feed + 1 - text->at) : 0;
+    return length > TARGET_AT + 1 && is_one_of(text->at[ID_DIGITS], " \t,") ? length : 0;
+}
+
+size_t pairs_peek(const struct pairs *pairs, lockdb_pair *lines, size_t capacity)
+{
+    const size_t length = clean_length(&pairs->text);
+    if (length == 0)
+        return 0;
+    const char *line = (const char *)pairs->text.at;
+    const char separator = line[ID_DIGITS];
+    const size_t end = length - 1 - (line[length - 2] == '\r');
+    const char line_end = line[end];
+    const size_t most = MIN((size_t)(pairs->text.end - pairs->text.at) / length, capacity);
+    for (size_t i = 0; i < most; i++, line += length) {
+        const char gap = line[ID_DIGITS];
+        if (line[end] != line_end || line[length - 1] != '\n' ||
+            (gap != separator && !is_one_of(gap, " \t,")))
+            return i;
+        lines[i] = (lockdb_pair){line, line + TARGET_AT, ID_DIGITS, (uint32_t)(end - TARGET_AT)};
+    }
+    return most;
+}
+
+void pairs_pass(struct pairs *pairs, size_t count)
+{
+    pairs->text.at += count * clean_length(&pairs->text);
+    pairs->text.place.line += count;
 }

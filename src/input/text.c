@@ -5,7 +5,7 @@
 #include "lock/utf8.h"
 
 /* Small enough to stay in a core's cache from the read to the parse. */
-enum { WINDOW_BYTES = 1 << 17, MIN_READ_BYTES = 4096 };
+enum { PAGE_BYTES = 4096, WINDOW_BYTES = (1 << 17) + 2 * PAGE_BYTES };
 
 struct stream {
     struct source *source;
@@ -60,20 +60,26 @@ static lockdb_status make_room(struct text *text)
     if (held > MAX_RECORD_BYTES)
         return FAIL_AT(&stream->error, &text->place,
                        "this row is over 256 MiB; look for an unclosed quote");
-    if (text->at != stream->window)
-        memmove(stream->window, text->at, held);
-    text->at = stream->window;
-    text->end = text->at + held;
-    if (stream->capacity - held >= MIN_READ_BYTES)
-        return LOCKDB_OK;
 
-    const size_t capacity = MIN(2 * stream->capacity, MAX_RECORD_BYTES + MIN_READ_BYTES);
-    uint8_t *window = reallocate(stream->window, capacity, 1);
-    if (!window)
-        return FAIL_NO_MEMORY(&stream->error);
-    text->at = stream->window = window;
-    text->end = text->at + held;
-    stream->capacity = capacity;
+    /* Have the read land on a page boundary: some processors copy four times slower otherwise. */
+    uint8_t *start = stream->window;
+    if (held <= PAGE_BYTES)
+        start += -((uintptr_t)start + held) % PAGE_BYTES;
+    if (text->at != start)
+        memmove(start, text->at, held);
+    if (stream->capacity - held < PAGE_BYTES) {
+        const size_t capacity = MIN(2 * stream->capacity, MAX_RECORD_BYTES + PAGE_BYTES);
+        start = reallocate(stream->window, capacity, 1);
+        if (!start) {
+            text->at = stream->window;
+            text->end = text->at + held;
+            return FAIL_NO_MEMORY(&stream->error);
+        }
+        stream->window = start;
+        stream->capacity = capacity;
+    }
+    text->at = start;
+    text->end = start + held;
     return LOCKDB_OK;
 }
 
@@ -90,8 +96,10 @@ static lockdb_status read_more(struct text *text, size_t *count)
     struct stream *stream = text->stream;
     TRY(make_room(text));
     const size_t held = (size_t)(text->end - text->at);
-    const lockdb_status status = source_read(stream->source, stream->window + held,
-                                             stream->capacity - held, count, &stream->error);
+    const size_t used = (size_t)(text->end - stream->window);
+    const size_t room = (stream->capacity - used) / PAGE_BYTES * PAGE_BYTES;
+    const lockdb_status status =
+        source_read(stream->source, stream->window + used, room, count, &stream->error);
     if (status == LOCKDB_INVALID) {
         const struct place end = text_place_at(text, held);
         error_locate(&stream->error, &end);

@@ -28,8 +28,7 @@ lockdb_status lock_check_codes(uint32_t lock_codes, const lockdb_code *codes, si
         return LOCKDB_OK;
     while (*codes < lock_codes)
         codes++;
-    return FAIL(error, LOCKDB_INVALID, "code %u does not fit a lock whose codes are 0 to %u",
-                *codes, lock_codes - 1);
+    return lock_fail_code(lock_codes, *codes, error);
 }
 
 lockdb_status lock_init(struct lock *lock, const lockdb_lock *spec, lockdb_error *error)
@@ -43,6 +42,7 @@ lockdb_status lock_init(struct lock *lock, const lockdb_lock *spec, lockdb_error
         .start = spec->start,
         .codes = codes,
         .stride = {1},
+        .slot_reciprocal = (UINT64_C(1) << 40) / slots + 1,
         .pair_reciprocal = (UINT64_C(1) << 40) / slots / slots + 1,
     };
     for (uint32_t wheel = 0; wheel < lock->wheels; wheel++) {
@@ -57,9 +57,21 @@ lockdb_status lock_init(struct lock *lock, const lockdb_lock *spec, lockdb_error
         for (uint32_t low = 0; low < slots; low++) {
             lock->pairs[high * slots + low][0] = (char)('0' + high);
             lock->pairs[high * slots + low][1] = (char)('0' + low);
+            for (uint32_t wheel = 0; wheel < lock->wheels; wheel += 2)
+                lock->pair_turns[wheel / 2][high * slots + low] =
+                    (uint8_t)(lock->turns[wheel + 1][high] + lock->turns[wheel][low]);
         }
     }
     return LOCKDB_OK;
+}
+
+lockdb_status lock_parse_code(const lockdb_lock *spec, const char *text, size_t length,
+                              lockdb_code *code, lockdb_error *error)
+{
+    if (length == spec->wheels && lock_read_code(spec, text, code))
+        return LOCKDB_OK;
+    return FAIL(error, LOCKDB_INVALID, "%s is not a code; write %u digits from 0 to %u",
+                show_quoted(text, length).text, spec->wheels, spec->slots - 1);
 }
 
 uint32_t lock_neighbours(const struct lock *lock, lockdb_code code,
@@ -73,14 +85,6 @@ uint32_t lock_neighbours(const struct lock *lock, lockdb_code code,
                 code + (lock_turn(lock, digit, way) - digit) * lock->stride[wheel];
     }
     return count;
-}
-
-uint32_t lock_free_distance(const struct lock *lock, lockdb_code code)
-{
-    uint32_t distance = 0;
-    for (uint32_t wheel = 0; wheel < lock->wheels; wheel++, code /= lock->slots)
-        distance += lock->turns[wheel][code % lock->slots];
-    return distance;
 }
 
 void lock_free_distances(const struct lock *lock, lockdb_code first, uint32_t count,

@@ -2,7 +2,7 @@
 #ifndef LOCK_LOCK_H
 #define LOCK_LOCK_H
 
-#include "lockdb.h"
+#include "lock/error.h"
 
 #include <string.h>
 
@@ -21,14 +21,30 @@ struct lock {
     uint32_t codes;                       /* slots to the power of wheels */
     uint32_t stride[MAX_WHEELS + 1];      /* what one slot of each wheel adds to a code */
     uint8_t turns[MAX_WHEELS][MAX_SLOTS]; /* fewest moves from the start's digit to each digit */
-    uint64_t pair_reciprocal;             /* see lock_write_code */
+    uint64_t pair_reciprocal, slot_reciprocal; /* see divide_code */
+
+    /* For two wheels at a time, by their digits as one number. */
     char pairs[MAX_SLOTS * MAX_SLOTS][2];
+    uint8_t pair_turns[MAX_WHEELS / 2][MAX_SLOTS * MAX_SLOTS];
 };
+
+/* Multiplying by 2^40 / n, rounded up, divides exactly: a code has at most 27 bits and n has 7. */
+static inline uint32_t divide_code(lockdb_code code, uint64_t reciprocal)
+{
+    return (uint32_t)(code * reciprocal >> 40);
+}
 
 lockdb_status lock_init(struct lock *lock, const lockdb_lock *spec, lockdb_error *error);
 lockdb_status lock_check_spec(const lockdb_lock *spec, uint32_t *codes, lockdb_error *error);
 lockdb_status lock_check_codes(uint32_t lock_codes, const lockdb_code *codes, size_t count,
                                lockdb_error *error);
+
+static inline lockdb_status lock_fail_code(uint32_t lock_codes, lockdb_code code,
+                                           lockdb_error *error)
+{
+    return FAIL(error, LOCKDB_INVALID, "code %u does not fit a lock whose codes are 0 to %u", code,
+                lock_codes - 1);
+}
 
 static inline lockdb_lock lock_spec(const struct lock *lock)
 {
@@ -48,7 +64,8 @@ static inline uint32_t lock_digit(const struct lock *lock, lockdb_code code, uin
 /* The digit after one move; `way` is 0 for up and 1 for down. With two slots they coincide. */
 static inline uint32_t lock_turn(const struct lock *lock, uint32_t digit, uint32_t way)
 {
-    return (digit + (way == 0 ? 1 : lock->slots - 1)) % lock->slots;
+    const uint32_t turned = digit + (way == 0 ? 1 : lock->slots - 1);
+    return turned < lock->slots ? turned : turned - lock->slots;
 }
 
 /* Lists both moves of each wheel, and returns their number. */
@@ -56,7 +73,18 @@ uint32_t lock_neighbours(const struct lock *lock, lockdb_code code,
                          lockdb_code neighbours[MAX_NEIGHBOURS]);
 
 /* The distance that `code` has when there are no deadends. */
-uint32_t lock_free_distance(const struct lock *lock, lockdb_code code);
+static inline uint32_t lock_free_distance(const struct lock *lock, lockdb_code code)
+{
+    uint32_t distance = 0;
+    const uint32_t top = (lock->wheels - 1) / 2;
+    for (uint32_t pair = 0; pair < top; pair++) {
+        const uint32_t rest = divide_code(code, lock->pair_reciprocal);
+        distance += lock->pair_turns[pair][code - rest * lock->slots * lock->slots];
+        code = rest;
+    }
+    return distance + lock->pair_turns[top][code];
+}
+
 void lock_free_distances(const struct lock *lock, lockdb_code first, uint32_t count,
                          int32_t *distances);
 
@@ -74,22 +102,30 @@ static inline bool lock_read_code(const lockdb_lock *spec, const char *text, loc
     return true;
 }
 
-/*
- * Writes exactly `wheels` digits, two at a time. Multiplying by 2^40 / slots^2, rounded up, divides
- * exactly, because a code has at most 27 bits and the divisor 7.
- */
-static inline void lock_write_code(const struct lock *lock, lockdb_code code, char *text)
+/* The same for text of any length, with an explanation. */
+lockdb_status lock_parse_code(const lockdb_lock *spec, const char *text, size_t length,
+                              lockdb_code *code, lockdb_error *error);
+
+/* Writes a code of `digits` digits, two at a time. */
+static inline void lock_write_digits(const struct lock *lock, uint32_t digits, lockdb_code code,
+                                     char *text)
 {
     const uint32_t pair = lock->slots * lock->slots;
-    const uint64_t reciprocal = lock->pair_reciprocal;
-    uint32_t left = lock->wheels;
-    for (; left >= 2; left -= 2) {
-        const uint32_t rest = (uint32_t)(code * reciprocal >> 40);
-        memcpy(text + left - 2, lock->pairs[code - rest * pair], 2);
+    for (; digits > 2; digits -= 2) {
+        const uint32_t rest = divide_code(code, lock->pair_reciprocal);
+        memcpy(text + digits - 2, lock->pairs[code - rest * pair], 2);
         code = rest;
     }
-    if (left)
+    if (digits == 2)
+        memcpy(text, lock->pairs[code], 2);
+    else
         text[0] = (char)('0' + code);
+}
+
+/* Writes exactly `wheels` bytes. */
+static inline void lock_write_code(const struct lock *lock, lockdb_code code, char *text)
+{
+    lock_write_digits(lock, lock->wheels, code, text);
 }
 
 struct code_text {

@@ -1,6 +1,12 @@
+/*
+ * Nearly every target can be reached by turning each wheel the short way round and never back, and
+ * no route is shorter than that. So the two ends first search with those moves alone, which keeps
+ * them in the small box between them; only if they do not meet do they search with every move.
+ */
 #include "search/bidirectional.h"
 
 #include "lock/array.h"
+#include "lock/bits.h"
 #include "lock/error.h"
 #include "lock/memory.h"
 #include "search/explain.h"
@@ -17,6 +23,7 @@ struct frontier {
 
 struct side {
     struct frontier frontier;
+    struct moves moves; /* one that it may not make has a step of 0 */
     enum mark mark;
     int32_t depth;
     lockdb_code meeting; /* this side's end of the move that joins the two */
@@ -24,7 +31,8 @@ struct side {
 
 struct solver {
     const struct lock *lock;
-    struct moves moves;
+    const lockdb_code *deadends;
+    size_t deadend_count;
     uint8_t *marks; /* on a large lock, only the pages that the search touches are ever backed */
     struct side from_start, from_target;
     struct frontier next;
@@ -37,33 +45,72 @@ static lockdb_status dead_or_not(void *marks, lockdb_code code, int32_t *entry, 
     return LOCKDB_OK;
 }
 
+static lockdb_status mark_only_deadends(struct solver *solver, lockdb_error *error)
+{
+    free(solver->marks);
+    uint8_t *marks = solver->marks = allocate_zeroed(solver->lock->codes, 1);
+    if (!marks)
+        return FAIL_NO_MEMORY(error);
+    const lockdb_code *deadends = solver->deadends;
+    for (size_t i = 0, count = solver->deadend_count; i < count; i++)
+        marks[deadends[i]] = DEAD;
+    return LOCKDB_OK;
+}
+
+static void choose_moves(struct solver *solver, lockdb_code target, bool only_direct)
+{
+    const struct lock *lock = solver->lock;
+    struct moves *forth = &solver->from_start.moves;
+    struct moves *back = &solver->from_target.moves;
+    moves_init(forth, lock);
+    *back = *forth;
+    for (uint32_t wheel = 0; wheel < lock->wheels; wheel++) {
+        const uint32_t home = lock_digit(lock, lock->start, wheel);
+        const uint32_t goal = lock_digit(lock, target, wheel);
+        const uint32_t short_way = (home + lock->turns[wheel][goal]) % lock->slots != goal;
+        if (!only_direct && lock->slots > 2) /* with two slots, up and down are one move */
+            continue;
+        for (uint32_t digit = 0; digit < lock->slots; digit++)
+            forth->of[wheel][digit][!short_way].step = back->of[wheel][digit][short_way].step = 0;
+        if (only_direct)
+            forth->of[wheel][goal][short_way].step = back->of[wheel][home][!short_way].step = 0;
+    }
+}
+
 static bool begin_side(struct solver *solver, struct side *side, enum mark mark, lockdb_code code)
 {
+    side->frontier.count = 0;
     if (!ARRAY_RESERVE(&side->frontier, 1))
         return false;
     side->frontier.items[side->frontier.count++] = spot_of(solver->lock, code);
     side->mark = mark;
+    side->depth = 0;
     solver->marks[code] = (uint8_t)mark;
     return true;
 }
 
 /* Adds the unseen neighbours of `at` to the next frontier. Returns all their marks, ORed. */
-static inline uint32_t expand(struct solver *solver, spot at, uint32_t mark)
+static ALWAYS_INLINE uint32_t expand(struct solver *solver, const struct side *side,
+                                     uint32_t wheels, spot at)
 {
+    /* Where a store goes depends on the marks, so all are loaded before any is stored. */
     uint8_t *marks = solver->marks;
+    spot next[MAX_NEIGHBOURS];
+    uint32_t old[MAX_NEIGHBOURS];
+    for (uint32_t move = 0; move < 2 * wheels; move++) {
+        next[move] = at + move_from(&side->moves, at, move)->step;
+        old[move] = marks[spot_code(next[move])];
+    }
+    const uint32_t mark = side->mark;
     spot *out = solver->next.items + solver->next.count;
     uint32_t seen = 0;
-    for (uint32_t wheel = 0, wheels = solver->lock->wheels; wheel < wheels; wheel++) {
-        for (uint32_t way = 0; way < 2; way++) {
-            /* Whether a code is new cannot be predicted, so nothing here branches on it. */
-            const spot next = at + solver->moves.of[wheel][spot_digit(at, wheel)][way].step;
-            const uint32_t old = marks[spot_code(next)];
-            const uint32_t is_new = old == 0;
-            marks[spot_code(next)] = (uint8_t)(old | (-is_new & (mark | (2 * wheel + way))));
-            *out = next;
-            out += is_new;
-            seen |= old;
-        }
+    for (uint32_t move = 0; move < 2 * wheels; move++) {
+        /* Whether a code is new cannot be foreseen, so nothing here branches on it. */
+        const uint32_t is_new = old[move] == 0;
+        marks[spot_code(next[move])] = (uint8_t)(old[move] | (-is_new & (mark | move)));
+        *out = next[move];
+        out += is_new;
+        seen |= old[move];
     }
     solver->next.count = (size_t)(out - solver->next.items);
     return seen;
@@ -81,10 +128,16 @@ static void note_meeting(const struct solver *solver, lockdb_code code, struct s
 }
 
 /* Grows the smaller frontier, a level at a time, until the sides meet or one runs out. */
-static lockdb_status meet(struct solver *solver, bool *met, lockdb_error *error)
+static lockdb_status meet(struct solver *solver, lockdb_code target, bool only_direct, bool *met,
+                          lockdb_error *error)
 {
     struct side *side = &solver->from_start;
     struct side *other = &solver->from_target;
+    const uint32_t wheels = solver->lock->wheels;
+    choose_moves(solver, target, only_direct);
+    if (!begin_side(solver, side, FROM_START, solver->lock->start) ||
+        !begin_side(solver, other, FROM_TARGET, target))
+        return FAIL_NO_MEMORY(error);
     *met = false;
     while (side->frontier.count > 0) {
         if (other->frontier.count < side->frontier.count) {
@@ -96,9 +149,12 @@ static lockdb_status meet(struct solver *solver, bool *met, lockdb_error *error)
         for (size_t i = 0; i < side->frontier.count; i++) {
             if (!ARRAY_RESERVE(&solver->next, MAX_NEIGHBOURS))
                 return FAIL_NO_MEMORY(error);
-            if (expand(solver, side->frontier.items[i], side->mark) & other->mark) {
-                note_meeting(solver, spot_code(side->frontier.items[i]), side, other);
-                *met = true;
+            /* A constant unrolls the loops over the standard lock's moves. */
+            const spot at = side->frontier.items[i];
+            *met = (wheels == 4 ? expand(solver, side, 4, at) : expand(solver, side, wheels, at)) &
+                   other->mark;
+            if (*met) {
+                note_meeting(solver, spot_code(at), side, other);
                 return LOCKDB_OK;
             }
         }
@@ -126,6 +182,7 @@ static lockdb_status find_distance(struct solver *solver, lockdb_code target, lo
                                    lockdb_error *error)
 {
     const struct lock *lock = solver->lock;
+    TRY(mark_only_deadends(solver, error));
     const struct table_view view = {lock, dead_or_not, solver->marks};
     answer->distance = -1;
     TRY(explain_reason(&view, target, &answer->reason, error));
@@ -136,12 +193,12 @@ static lockdb_status find_distance(struct solver *solver, lockdb_code target, lo
     if (answer->reason != LOCKDB_CUT_OFF)
         return LOCKDB_OK;
 
-    moves_init(&solver->moves, lock);
-    if (!begin_side(solver, &solver->from_start, FROM_START, lock->start) ||
-        !begin_side(solver, &solver->from_target, FROM_TARGET, target))
-        return FAIL_NO_MEMORY(error);
     bool met;
-    TRY(meet(solver, &met, error));
+    TRY(meet(solver, target, true, &met, error));
+    if (!met) {
+        TRY(mark_only_deadends(solver, error));
+        TRY(meet(solver, target, false, &met, error));
+    }
     if (met)
         *answer = (lockdb_answer){solver->from_start.depth + 1 + solver->from_target.depth,
                                   LOCKDB_REACHED};
@@ -166,19 +223,13 @@ lockdb_status bidirectional_search(const struct lock *lock, const lockdb_code *d
                                    size_t count, lockdb_code target, lockdb_answer *answer,
                                    lockdb_code **route, lockdb_error *error)
 {
-    uint8_t *marks = allocate_zeroed(lock->codes, 1);
-    if (!marks)
-        return FAIL_NO_MEMORY(error);
-    for (size_t i = 0; i < count; i++)
-        marks[deadends[i]] = DEAD;
-
-    struct solver solver = {.lock = lock, .marks = marks};
+    struct solver solver = {.lock = lock, .deadends = deadends, .deadend_count = count};
     lockdb_status status = find_distance(&solver, target, answer, error);
     if (status == LOCKDB_OK && route && answer->distance >= 0)
         status = find_route(&solver, answer->distance, route, error);
     free(solver.from_start.frontier.items);
     free(solver.from_target.frontier.items);
     free(solver.next.items);
-    free(marks);
+    free(solver.marks);
     return status;
 }

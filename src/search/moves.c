@@ -19,7 +19,10 @@ void moves_init(struct moves *moves, const struct lock *lock)
 spot spot_of(const struct lock *lock, lockdb_code code)
 {
     spot at = code;
-    for (uint32_t wheel = 0; wheel < lock->wheels; wheel++, code /= lock->slots)
-        at |= (spot)(code % lock->slots) << (32 + 4 * wheel);
+    for (uint32_t wheel = 0; wheel < lock->wheels; wheel++) {
+        const uint32_t rest = divide_code(code, lock->slot_reciprocal);
+        at |= (spot)(code - rest * lock->slots) << (32 + 4 * wheel);
+        code = rest;
+    }
     return at;
 }

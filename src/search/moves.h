@@ -35,6 +35,12 @@ static inline uint32_t spot_digit(spot at, uint32_t wheel)
     return (uint32_t)(at >> (32 + 4 * wheel)) & 15;
 }
 
+/* Moves are numbered as lock_neighbours lists them. */
+static inline const struct move *move_from(const struct moves *moves, spot at, uint32_t number)
+{
+    return &moves->of[number / 2][spot_digit(at, number / 2)][number % 2];
+}
+
 /* What a move adds to the code alone. */
 static inline int32_t move_offset(const struct move *move)
 {

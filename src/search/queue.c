@@ -1,7 +1,7 @@
 /* Thin levels, settled one code at a time. */
 #include "search/state.h"
 
-enum { CODES_BETWEEN_PAUSES = 1 << 20 };
+enum { SEEDS_BETWEEN_PAUSES = 1 << 20 };
 
 static bool list_seeds_of_row(struct search *search, uint32_t slot, uint32_t row, uint32_t *room)
 {
@@ -61,51 +61,92 @@ static void return_seeds(struct search *search)
     }
 }
 
-/* Inlined with `wheels` constant for the standard lock, which unrolls the loop over them. */
-static inline __attribute__((always_inline)) enum queue_outcome settle(struct search *search,
-                                                                       uint32_t wheels)
+static inline bool is_open(const struct search *search, spot at, const struct move *move)
 {
-    uint64_t *const unsettled = search->table.unreached;
-    const uint32_t flood = search->seed_capacity - MAX_NEIGHBOURS;
-    for (uint32_t budget = CODES_BETWEEN_PAUSES; budget > 0;) {
-        uint32_t slot = search->level % MOVE_COSTS;
-        for (uint32_t tries = 1; search->seed_count[slot] == 0; tries++) {
-            if (tries == MOVE_COSTS)
-                return QUEUE_FINISHED;
-            slot = ++search->level % MOVE_COSTS;
-        }
-        const struct seed seed = search->seed_lists[slot][--search->seed_count[slot]];
-        if (!bits_has(unsettled, spot_code(seed.at)))
-            continue;
-        bits_remove(unsettled, spot_code(seed.at));
-        search->table.detour[spot_code(seed.at)] = search->level;
-        search->table.max_distance = MAX(search->table.max_distance, (int32_t)seed.distance);
-        search->unsettled--;
-        budget--;
+    return bits_has(search->table.unreached, spot_code(at + move->step));
+}
 
-        bool flooded = false;
-        for (uint32_t wheel = 0; wheel < wheels; wheel++) {
-            for (uint32_t way = 0; way < 2; way++) {
-                const struct move *move =
-                    &search->plan.moves.of[wheel][spot_digit(seed.at, wheel)][way];
-                const spot next = seed.at + move->step;
-                if (!bits_has(unsettled, spot_code(next)))
-                    continue;
-                const uint32_t to = (slot + move->cost) % MOVE_COSTS;
-                search->seed_lists[to][search->seed_count[to]++] =
-                    (struct seed){next, seed.distance + 1};
-                flooded |= search->seed_count[to] > flood;
-            }
+/* The one move that leads to an unsettled code; NULL if there are none or several. */
+static ALWAYS_INLINE const struct move *only_way_on(const struct search *search, uint32_t wheels,
+                                                    spot at)
+{
+    const struct move *way = NULL;
+#pragma GCC unroll 8
+    for (uint32_t number = 0; number < 2 * wheels; number++) {
+        const struct move *move = move_from(&search->plan.moves, at, number);
+        if (__builtin_expect(is_open(search, at, move), false)) {
+            if (way && way->step != move->step) /* with two slots, up and down are one move */
+                return NULL;
+            way = move;
         }
-        if (flooded) {
+    }
+    return way;
+}
+
+/* Settles `seed`, and moves it on for as long as there is one way and no other seed could come
+ * first. */
+static ALWAYS_INLINE void follow_corridor(struct search *search, uint32_t wheels, struct seed *seed)
+{
+    const bool is_alone =
+        (search->seed_count[0] | search->seed_count[1] | search->seed_count[2]) == 0;
+    uint32_t level = search->level;
+    uint32_t steps = 0;
+    spot at = seed->at;
+    for (;; steps++) {
+        const struct move *way = only_way_on(search, wheels, at);
+        bits_remove(search->table.unreached, spot_code(at));
+        search->table.detour[spot_code(at)] = level;
+        if (!way || (!is_alone && way->cost != 0))
+            break;
+        at += way->step;
+        level += way->cost;
+    }
+    *seed = (struct seed){at, seed->distance + steps};
+    search->level = level;
+    search->unsettled -= steps + 1;
+    search->table.max_distance = MAX(search->table.max_distance, (int32_t)seed->distance);
+}
+
+/* False if no seed is left at any level. */
+static bool take_seed(struct search *search, struct seed *seed)
+{
+    for (uint32_t empty = 0; empty < MOVE_COSTS; empty++, search->level++) {
+        const uint32_t slot = search->level % MOVE_COSTS;
+        while (search->seed_count[slot] > 0) {
+            *seed = search->seed_lists[slot][--search->seed_count[slot]];
+            if (bits_has(search->table.unreached, spot_code(seed->at)))
+                return true;
+        }
+    }
+    return false;
+}
+
+enum queue_outcome queue_settle(struct search *search)
+{
+    const uint32_t wheels = search->lock.wheels;
+    for (uint32_t budget = SEEDS_BETWEEN_PAUSES; budget > 0; budget--) {
+        struct seed seed;
+        if (!take_seed(search, &seed))
+            return QUEUE_FINISHED;
+        /* A constant unrolls the loop over the standard lock's moves. */
+        if (wheels == 4)
+            follow_corridor(search, 4, &seed);
+        else
+            follow_corridor(search, wheels, &seed);
+        bool is_flooded = false;
+        for (uint32_t number = 0; number < 2 * wheels; number++) {
+            const struct move *move = move_from(&search->plan.moves, seed.at, number);
+            if (!is_open(search, seed.at, move))
+                continue;
+            const uint32_t slot = (search->level + move->cost) % MOVE_COSTS;
+            search->seed_lists[slot][search->seed_count[slot]++] =
+                (struct seed){seed.at + move->step, seed.distance + 1};
+            is_flooded |= search->seed_count[slot] > search->seed_capacity - MAX_NEIGHBOURS;
+        }
+        if (is_flooded) {
             return_seeds(search);
             return QUEUE_FLOODED;
         }
     }
     return QUEUE_PAUSED;
-}
-
-enum queue_outcome queue_settle(struct search *search)
-{
-    return search->lock.wheels == 4 ? settle(search, 4) : settle(search, search->lock.wheels);
 }

@@ -84,8 +84,18 @@ static void settle_direct_codes(struct search *search)
     search->table.max_distance = -1;
     search->kernel->sweep(search);
     search->level = 1;
-    memcpy(search->table.indirect, search->table.unreached,
-           bits_words(search->lock.codes) * sizeof(uint64_t));
+
+    /* Counting the few that are left is cheaper than counting all that the sweep settled. */
+    const size_t words = bits_words(search->lock.codes);
+    const uint64_t *left = search->table.unreached;
+    memcpy(search->table.indirect, left, words * sizeof *left);
+    uint32_t count = 0;
+    for (size_t i = 0; i < words; i += 4) {
+        if (left[i] | left[i + 1] | left[i + 2] | left[i + 3])
+            count += count_bits(left[i]) + count_bits(left[i + 1]) + count_bits(left[i + 2]) +
+                     count_bits(left[i + 3]);
+    }
+    search->unsettled = count;
 }
 
 /* False if stopped. */
@@ -114,16 +124,14 @@ static bool settle_detours(struct search *search, uint32_t live, lockdb_progress
     return true;
 }
 
-lockdb_status search_table(struct search *search, const struct lock *lock, const uint64_t *dead,
-                           lockdb_progress_fn *progress, void *context,
-                           const struct detours **table, lockdb_error *error)
+lockdb_status search_table(struct search *search, const struct lock *lock,
+                           const struct deadends *deadends, lockdb_progress_fn *progress,
+                           void *context, const struct detours **table, lockdb_error *error)
 {
     if (!fit_to_lock(search, lock))
         return FAIL_NO_MEMORY(error);
-    open_live_codes(search, dead);
-    uint32_t live = lock->codes;
-    for (size_t i = 0; i < bits_words(lock->codes); i++)
-        live -= count_bits(dead[i]);
+    open_live_codes(search, deadends->bits);
+    const uint32_t live = lock->codes - deadends->count;
     search->unsettled = live;
 
     if (search->kernel->sweep) {

@@ -17,8 +17,9 @@ struct search {
 
     /* While the search runs, `unreached` holds the live codes that are not settled yet. */
     struct detours table;
-    uint32_t unsettled; /* how many those are */
-    uint32_t level;     /* the detour being settled */
+    uint32_t
+        unsettled;  /* how many those are; the sweep of level 0 leaves the counting to the driver */
+    uint32_t level; /* the detour being settled */
 
     /*
      * Seeds are the codes one move from a settled one, filed under the level that the move gives

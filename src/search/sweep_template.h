@@ -10,7 +10,7 @@
  */
 #include "search/state.h"
 
-#define INLINE static inline __attribute__((always_inline)) TARGET
+#define INLINE static ALWAYS_INLINE TARGET
 
 typedef uint64_t vector __attribute__((vector_size(VECTOR_BYTES)));
 
@@ -135,16 +135,13 @@ INLINE void settle(struct search *search, lockdb_code first, const struct shifte
     store(unsettled, differing(load(unsettled), load_from(shifter->words, ROW_BITS - first % 64)));
     unsettled[ROW_WORDS] ^= row[ROW_WORDS - 1] >> 1 >> (63 - first % 64);
 
-    uint32_t count = 0;
-    for (uint32_t i = 0; i < ROW_WORDS; i++)
-        count += count_bits(row[i]);
-    search->unsettled -= count;
-
     const uint32_t level = search->level;
+    uint32_t count = 0;
     for (uint32_t i = 0; level > 0 && i < ROW_WORDS; i++) {
-        for (uint64_t word = row[i]; word; word &= word - 1)
+        for (uint64_t word = row[i]; word; word &= word - 1, count++)
             search->table.detour[first + 64 * i + lowest_bit(word)] = level;
     }
+    search->unsettled -= count;
 }
 
 INLINE void note_farthest(struct search *search, wide_row reached, uint32_t outer_turns)

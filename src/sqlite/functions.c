@@ -31,17 +31,15 @@ static bool integer_code(int64_t number, const struct lock *lock, lockdb_code *c
 static lockdb_status read_target(sqlite3_value *value, const lockdb_table *table, lockdb_code *code,
                                  lockdb_error *error)
 {
-    const lockdb_lock *lock = &lockdb_table_info(table)->lock;
     const int type = sqlite3_value_type(value);
     if (type == SQLITE_INTEGER && integer_code(sqlite3_value_int64(value), &table->lock, code))
         return LOCKDB_OK;
     const char *text = (const char *)sqlite3_value_text(value);
     const size_t length = text ? (size_t)sqlite3_value_bytes(value) : 0;
-    if (type == SQLITE_TEXT && length == lock->wheels && lock_read_code(lock, text, code))
-        return LOCKDB_OK;
-    return FAIL(error, LOCKDB_INVALID,
-                "%s is not a code; give %u digits from 0 to %u, as text or as an integer",
-                show_quoted(text, length).text, lock->wheels, lock->slots - 1);
+    if (type == SQLITE_TEXT || type == SQLITE_INTEGER)
+        return lock_parse_code(&lockdb_table_info(table)->lock, text, length, code, error);
+    return FAIL(error, LOCKDB_INVALID, "%s is not a code; give it as text or as an integer",
+                show_quoted(text, length).text);
 }
 
 static lockdb_status answer_distance(sqlite3_context *context, lockdb_table *table,

@@ -144,7 +144,7 @@ static int begin_scan(sqlite3_vtab_cursor *base, int plan, const char *plan_name
     if (text && lockdb_code_parse(lock, text, &cursor->code, NULL) == LOCKDB_OK)
         cursor->end = cursor->code + 1;
     else if (!text && type != SQLITE_NULL)
-        cursor->end = cursor->table->codes;
+        cursor->end = cursor->table->lock.codes;
 
     /* Reading the first row now makes a damaged table an error even for count(*). */
     int32_t distance;

@@ -60,7 +60,7 @@ lockdb_status encode_block(struct encoder *encoder, const struct fresh_table *ta
 }
 
 lockdb_status decode_block(const lockdb_info *set, const struct lock *lock, uint32_t block,
-                           const struct blob *blob, int32_t *entries, lockdb_error *error)
+                           const struct blob *blob, int32_t *detours, lockdb_error *error)
 {
     if (blob->size <= CHECKSUM_BYTES || blob->size > MAX_BLOCK_BYTES)
         return FAIL_DAMAGED(error, set->id, "block %u has an impossible length", block);
@@ -70,14 +70,13 @@ lockdb_status decode_block(const lockdb_info *set, const struct lock *lock, uint
         return FAIL_DAMAGED(error, set->id, "block %u fails its checksum", block);
 
     const uint32_t size = block_codes(lock->codes, block);
-    lock_free_distances(lock, block * BLOCK_CODES, size, entries);
     lockdb_status status;
     switch (blob->bytes[0]) {
     case ENCODING_ZLIB:
-        status = deflated_decode(blob->bytes + 1, summed - 1, entries, size);
+        status = deflated_decode(blob->bytes + 1, summed - 1, detours, size);
         break;
     case ENCODING_RICE:
-        status = rice_decode(blob->bytes + 1, summed - 1, entries, size);
+        status = rice_decode(blob->bytes + 1, summed - 1, detours, size);
         break;
     default:
         return FAIL(error, LOCKDB_NEWER,

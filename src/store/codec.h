@@ -25,8 +25,8 @@ void encoder_free(struct encoder *encoder);
 lockdb_status encode_block(struct encoder *encoder, const struct fresh_table *table, uint32_t block,
                            struct blob *blob, lockdb_error *error);
 
-/* Checks any bytes at all, and fills in the block's entries as lockdb_entries has them. */
+/* Checks any bytes at all, and gives each code's detour, LOCKDB_UNREACHED or LOCKDB_DEADEND. */
 lockdb_status decode_block(const lockdb_info *set, const struct lock *lock, uint32_t block,
-                           const struct blob *blob, int32_t *entries, lockdb_error *error);
+                           const struct blob *blob, int32_t *detours, lockdb_error *error);
 
 #endif

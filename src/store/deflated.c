@@ -54,7 +54,7 @@ size_t deflated_encode(z_stream *stream, const struct fresh_table *table, lockdb
     return result == Z_STREAM_END ? stream->total_out : 0;
 }
 
-static bool apply_varints(const uint8_t *at, const uint8_t *end, int32_t *entries, uint32_t size)
+static bool apply_varints(const uint8_t *at, const uint8_t *end, int32_t *detours, uint32_t size)
 {
     int32_t detour = 0;
     for (uint32_t i = 0; i < size; i++) {
@@ -65,19 +65,19 @@ static bool apply_varints(const uint8_t *at, const uint8_t *end, int32_t *entrie
             value |= (*at & 0x7f) << 7 * bytes++;
         }
         if (value < FIRST_CHANGE) {
-            entries[i] = value == DEAD ? LOCKDB_DEADEND : LOCKDB_UNREACHED;
+            detours[i] = value == DEAD ? LOCKDB_DEADEND : LOCKDB_UNREACHED;
             continue;
         }
         value -= FIRST_CHANGE;
         detour += value % 2 ? -(value + 1) / 2 : value / 2;
         if (detour < 0 || detour >= MAX_CODES)
             return false;
-        entries[i] += detour;
+        detours[i] = detour;
     }
     return at == end;
 }
 
-lockdb_status deflated_decode(const uint8_t *payload, size_t length, int32_t *entries,
+lockdb_status deflated_decode(const uint8_t *payload, size_t length, int32_t *detours,
                               uint32_t size)
 {
     uint8_t plain[MAX_VARINT_BYTES * BLOCK_CODES];
@@ -88,6 +88,6 @@ lockdb_status deflated_decode(const uint8_t *payload, size_t length, int32_t *en
         return LOCKDB_NO_MEMORY;
     /* zlib itself accepts trailing junk and short output. */
     const bool sound =
-        result == Z_OK && used == length && apply_varints(plain, plain + inflated, entries, size);
+        result == Z_OK && used == length && apply_varints(plain, plain + inflated, detours, size);
     return sound ? LOCKDB_OK : LOCKDB_DAMAGED;
 }

@@ -36,6 +36,31 @@ static inline void put_split(struct writer *writer, uint32_t zeros, uint32_t val
     put(writer, ((uint64_t)(value & ((1U << width) - 1)) << 1 | 1) << zeros, zeros + 1 + width);
 }
 
+static inline void put_gaps(struct writer *writer, const lockdb_code *codes, uint32_t count,
+                            lockdb_code next, uint32_t k)
+{
+    enum { GROUP = 4 }; /* about as many as fit in one store */
+    uint32_t done = 0;
+    while (done < count) {
+        uint64_t bits = 0;
+        uint32_t width = 0;
+        /* The gaps of a group add up to less than its span, which bounds their zeros. */
+        if (count - done < GROUP ||
+            ((codes[done + GROUP - 1] - next) >> k) + GROUP * (k + 1) > MAX_PUT_BITS) {
+            put_split(writer, (codes[done] - next) >> k, codes[done] - next, k);
+            next = codes[done++] + 1;
+            continue;
+        }
+        for (uint32_t i = 0; i < GROUP; i++, next = codes[done++] + 1) {
+            const uint32_t gap = codes[done] - next;
+            width += gap >> k;
+            bits |= (uint64_t)((gap & ((1U << k) - 1)) << 1 | 1) << width;
+            width += k + 1;
+        }
+        put(writer, bits, width);
+    }
+}
+
 static uint32_t count_below(const struct deadends *set, lockdb_code limit)
 {
     uint32_t low = 0;
@@ -59,8 +84,7 @@ size_t rice_encode(const struct fresh_table *table, lockdb_code first, uint32_t 
     uint32_t count = count_below(table->deadends, end) - skipped;
     uint32_t k = rice_parameter(size, count);
     put(&writer, count, COUNT_BITS);
-    for (uint32_t i = 0, next = first; i < count; next = dead[i++] + 1)
-        put_split(&writer, (dead[i] - next) >> k, dead[i] - next, k);
+    put_gaps(&writer, dead, count, first, k);
 
     uint16_t indirect[BLOCK_CODES];
     count = 0;
@@ -120,11 +144,11 @@ static bool apply_detour(struct reader *reader, int32_t *entry)
     if (*entry == LOCKDB_DEADEND || width > highest_bit(MAX_CODES))
         return false;
     const uint32_t detour = (1U << width | take(reader, width)) - 1;
-    *entry = detour ? *entry + (int32_t)detour : LOCKDB_UNREACHED;
+    *entry = detour ? (int32_t)detour : LOCKDB_UNREACHED;
     return detour < MAX_CODES;
 }
 
-static inline bool apply_list(struct reader *reader, bool are_dead, int32_t *entries, uint32_t size)
+static inline bool apply_list(struct reader *reader, bool are_dead, int32_t *detours, uint32_t size)
 {
     const uint32_t count = take(reader, COUNT_BITS);
     if (count > size)
@@ -136,18 +160,19 @@ static inline bool apply_list(struct reader *reader, bool are_dead, int32_t *ent
         if (at >= size)
             return false;
         if (are_dead)
-            entries[at] = LOCKDB_DEADEND;
-        else if (!apply_detour(reader, &entries[at]))
+            detours[at] = LOCKDB_DEADEND;
+        else if (!apply_detour(reader, &detours[at]))
             return false;
     }
     return true;
 }
 
-lockdb_status rice_decode(const uint8_t *payload, size_t length, int32_t *entries, uint32_t size)
+lockdb_status rice_decode(const uint8_t *payload, size_t length, int32_t *detours, uint32_t size)
 {
+    memset(detours, 0, size * sizeof *detours);
     struct reader reader = {payload, length, 0};
-    const bool sound = apply_list(&reader, true, entries, size) &&
-                       apply_list(&reader, false, entries, size) &&
+    const bool sound = apply_list(&reader, true, detours, size) &&
+                       apply_list(&reader, false, detours, size) &&
                        (reader.bit + 7) / 8 == length && peek(&reader) == 0;
     return sound ? LOCKDB_OK : LOCKDB_DAMAGED;
 }

@@ -144,8 +144,6 @@ static lockdb_status check_format(struct store *store, lockdb_error *error)
 
 lockdb_status store_check_format(struct store *store, lockdb_error *error)
 {
-    if (!sqlite3_get_autocommit(store->sql))
-        return check_format(store, error);
     TRY(store_begin_read(store, error));
     const lockdb_status status = check_format(store, error);
     store_end_read(store);
@@ -179,12 +177,16 @@ static void roll_back(struct store *store)
 
 lockdb_status store_begin_read(struct store *store, lockdb_error *error)
 {
-    return store->is_guest ? LOCKDB_OK : run(store, SQL_BEGIN, "BEGIN", error);
+    if (store->read_depth == 0 && !store->is_guest)
+        TRY(run(store, SQL_BEGIN, "BEGIN", error));
+    store->read_depth++;
+    return LOCKDB_OK;
 }
 
 void store_end_read(struct store *store)
 {
-    if (!store->is_guest && run(store, SQL_COMMIT, "COMMIT", NULL) != LOCKDB_OK)
+    if (--store->read_depth == 0 && !store->is_guest &&
+        run(store, SQL_COMMIT, "COMMIT", NULL) != LOCKDB_OK)
         roll_back(store);
 }
 

@@ -21,11 +21,12 @@ enum statement {
 
 struct store {
     sqlite3 *sql;
-    const char *schema; /* "main", or the name of an attached database */
-    const char *name;   /* for messages */
-    bool is_guest;      /* the connection and its transactions are someone else's */
-    bool has_tables;    /* false while the database is still blank */
-    bool was_stopped;   /* the busy handler gave up because it was asked to */
+    const char *schema;  /* "main", or the name of an attached database */
+    const char *name;    /* for messages */
+    bool is_guest;       /* the connection and its transactions are someone else's */
+    uint32_t read_depth; /* calls of store_begin_read that are not ended yet */
+    bool has_tables;     /* false while the database is still blank */
+    bool was_stopped;    /* the busy handler gave up because it was asked to */
     sqlite3_stmt *statements[STATEMENT_COUNT];
 };
 
@@ -49,7 +50,7 @@ void store_release(struct store *store);
 /* Turns an SQLite result into a status, with the cause and the cure. OK, ROW and DONE are fine. */
 lockdb_status store_status(const struct store *store, int result, lockdb_error *error);
 
-/* Between these, reads see one state of the file and share one lock. */
+/* Between these, reads see one state of the file and share one lock. They nest. */
 lockdb_status store_begin_read(struct store *store, lockdb_error *error);
 void store_end_read(struct store *store);
 

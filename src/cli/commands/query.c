@@ -5,7 +5,7 @@
 #include "cli/terminal.h"
 
 enum {
-    RUN_TARGETS = OUTPUT_ROOM / MAX_DISTANCE_LINE,
+
     SMALL_LOCK_CODES = 10000,
     WORTH_PREPARING = 256
 };
@@ -105,19 +105,14 @@ static lockdb_status print_run(struct query *query, const lockdb_code *codes, si
         TRY(each_entry(query->call, set, prepare_line, query));
         query->has_lines = true;
     }
-    char *out = output_room();
-    lockdb_status status = LOCKDB_OK;
     if (query->has_lines) {
-#pragma GCC unroll 8
-        for (size_t i = 0; i < count; i++)
-            out = write_ready_line(out, query->lines[codes[i]]);
-    } else {
-        int32_t distances[RUN_TARGETS];
-        status = lockdb_distances(set->table, codes, count, distances, &count, &query->call->error);
-        for (size_t i = 0; i < count; i++)
-            out = write_distance_line(out, distances[i]);
+        output_picked_lines(query->lines, codes, count);
+        return LOCKDB_OK;
     }
-    output_advance(out);
+    int32_t distances[MAX_LINES_AT_ONCE];
+    const lockdb_status status =
+        lockdb_distances(set->table, codes, count, distances, &count, &query->call->error);
+    output_distances(distances, count);
     return status;
 }
 
@@ -140,9 +135,9 @@ static lockdb_status answer_stream(struct query *query)
             return status;
         TRY(answer(query, &target, separator));
 
-        lockdb_code codes[RUN_TARGETS];
+        lockdb_code codes[MAX_LINES_AT_ONCE];
         for (size_t count; call->format == FORMAT_TEXT && !targets->wants_rows &&
-                           (count = targets_run(targets, codes, RUN_TARGETS)) > 0;)
+                           (count = targets_run(targets, codes, MAX_LINES_AT_ONCE)) > 0;)
             TRY(print_run(query, codes, count));
     }
 }

@@ -2,6 +2,7 @@
 #include "cli/commands/query.h"
 #include "cli/session.h"
 #include "input/pairs.h"
+#include "lock/deadends.h"
 
 struct pairs_query {
     struct call *call;
@@ -14,25 +15,13 @@ struct pairs_query {
 /* Stops at anything unusual, a failure too, and leaves that line to the general path. */
 static size_t answer_clean_lines(struct pairs_query *query)
 {
-    const uint8_t *line = query->pairs.text.at;
-    const uint8_t *const end = query->pairs.text.end;
-    char *out = output_room();
-    size_t count = 0;
-    for (; count < OUTPUT_ROOM / MAX_DISTANCE_LINE && pairs_may_be_clean(line, end); count++) {
-        lockdb_table *table;
-        lockdb_code code;
-        int32_t distance;
-        if (lockdb_cache_get(query->cache, (const char *)line, ID_DIGITS, &table, NULL) !=
-            LOCKDB_OK)
-            break;
-        const size_t length = pairs_read_clean(line, &lockdb_table_info(table)->lock, &code);
-        if (length == 0 || lockdb_distance(table, code, &distance, NULL) != LOCKDB_OK)
-            break;
-        out = write_distance_line(out, distance);
-        line += length;
-    }
-    output_advance(out);
-    pairs_pass_clean(&query->pairs, line, count);
+    enum { LINES = 256 };
+    lockdb_pair lines[LINES];
+    int32_t distances[LINES];
+    size_t count = pairs_peek(&query->pairs, lines, LINES);
+    lockdb_cache_distances(query->cache, lines, count, distances, &count, NULL);
+    output_distances(distances, count);
+    pairs_pass(&query->pairs, count);
     return count;
 }
 
