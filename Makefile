@@ -12,7 +12,7 @@ PKG_CONFIG ?= pkg-config
 OBJCOPY ?= objcopy
 
 WARNINGS := -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wvla -Wundef -Wcast-qual \
-	-Wwrite-strings -Wformat=2 -Wstrict-prototypes -Wmissing-prototypes -Wold-style-definition
+	-Wwrite-strings -Wformat=2 -Wstrict-prototypes -Wmissing-prototypes -Wold-style-definition -Wno-psabi
 
 # Asks pkg-config on first use only, which is after `make deps` has run.
 PACKAGES := sqlite3 zlib nettle

@@ -5,6 +5,7 @@
 static lockdb_status read_deadends(struct cases *cases, struct token *token, lockdb_error *error)
 {
     struct brackets_state *state = &cases->brackets;
+    case_begin(cases); /* forgets a trailer that came after its case was handed out */
     while (token->kind == TOKEN_OPEN) {
         cases->current.place = token->place;
         TRY(nesting_follow(&state->nesting, token, error));

@@ -33,6 +33,13 @@ void cases_close(struct cases *cases)
     free(cases);
 }
 
+void case_begin(struct cases *cases)
+{
+    cases->current = (struct puzzle_case){.set.lock = cases->options->lock};
+    cases->deadends.count = 0;
+    memset(cases->has, 0, sizeof cases->has);
+}
+
 lockdb_status case_set_word(struct cases *cases, enum field field, const struct token *word,
                             lockdb_error *error)
 {
@@ -114,10 +121,7 @@ lockdb_status cases_next(struct cases *cases, const struct puzzle_case **next, l
         [FORM_LIST] = read_list,           [FORM_LINES] = read_lines,
     };
     *next = NULL;
-    cases->current = (struct puzzle_case){.set.lock = cases->options->lock};
-    cases->deadends.count = 0;
-    memset(cases->has, 0, sizeof cases->has);
-
+    case_begin(cases);
     bool found = false;
     TRY(text_outcome(&cases->text, readers[cases->opening.form](cases, &found, error), error));
     if (!found && cases->count == 0)

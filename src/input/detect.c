@@ -116,7 +116,7 @@ static void examine_below_lone_header(struct detector *detector, struct span lin
 {
     const struct line_facts facts = line_examine(slice(detector, line), detector->options);
     const struct span above = {detector->body, detector->body + detector->opening->header_length};
-    if (facts.kind == LINE_BLANK || try_header(detector, line, &facts))
+    if (try_header(detector, line, &facts) || facts.kind == LINE_BLANK)
         return;
     detector->is_header_alone = false;
     if (facts.kind == LINE_BRACKET)

@@ -40,6 +40,8 @@ typedef lockdb_status form_fn(struct cases *cases, bool *found, lockdb_error *er
 form_fn read_json, read_brackets, read_statement, read_table, read_list, read_lines;
 void json_reader_free(struct json_reader *json);
 
+void case_begin(struct cases *cases);
+
 /* Sets the target, the start or an answer. `expected` wins, else the first answer. */
 lockdb_status case_set_word(struct cases *cases, enum field field, const struct token *word,
                             lockdb_error *error);

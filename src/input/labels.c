@@ -34,16 +34,25 @@ static size_t name_at(struct text *text, size_t offset, enum field *field)
     return simplified ? simplified : text_match(text, offset, "輸出");
 }
 
+/* `+= [...]` and `.append("0101")` count as labels, so that they are refused rather than ignored.
+ */
+static bool extends_list(struct text *text, size_t offset)
+{
+    if (text_byte(text, offset) != '.')
+        return text_match(text, offset, "+=") > 0;
+    const size_t call = text_skip(text, offset + 1, "abcdefghijklmnopqrstuvwxyz_A");
+    return text_byte(text, call) == '(';
+}
+
 size_t label_at(struct text *text, size_t offset, struct label *label)
 {
     const size_t length = name_at(text, offset, &label->field);
     if (length == 0)
         return 0;
     const size_t sign_at = skip_markup(text, offset + length, " \"'`*");
-    /* `deadends += [...]` counts, so that it can be refused. */
     label->is_assertion = false;
     label->is_assignment = true;
-    if (label->field == FIELD_DEADENDS && text_match(text, sign_at, "+="))
+    if (label->field == FIELD_DEADENDS && extends_list(text, sign_at))
         return sign_at;
     const struct glyph sign = text_glyph(text, sign_at);
     label->is_assignment = sign.c == '=';

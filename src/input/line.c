@@ -50,8 +50,9 @@ bool line_has_deadends_label(struct text line)
 {
     for (struct label label; label_next(&line, &label), label.field != FIELD_NONE;) {
         size_t value;
-        if (label.field == FIELD_DEADENDS && (value_follows(&line, &value) || label.is_assignment ||
-                                              text_byte(&line, value) == TEXT_END))
+        if (label.field == FIELD_DEADENDS &&
+            (value_follows(&line, &value) || label.is_assignment || line_has_list(&line) ||
+             text_byte(&line, value) == TEXT_END))
             return true;
     }
     return false;

@@ -73,15 +73,17 @@ static int find_equality(sqlite3_index_info *plan, enum column column, bool *is_
 
 static int plan_scan(sqlite3_vtab *table, sqlite3_index_info *plan)
 {
+    (void)table;
     bool has_set = false;
     bool has_code = false;
     const int set = find_equality(plan, COLUMN_SET, &has_set);
     const int code = find_equality(plan, COLUMN_CODE, &has_code);
-    if (!has_set)
-        return report(table, LOCKDB_INVALID,
-                      &(lockdb_error){"lock_table needs a set; write lock_table('ID')"});
-    if (set < 0)
-        return SQLITE_CONSTRAINT;
+    /* SQLite also asks about each side of an OR alone, so a plan without a set fails only if it
+     * runs. */
+    if (set < 0) {
+        plan->estimatedCost = 1e30;
+        return has_set ? SQLITE_CONSTRAINT : SQLITE_OK;
+    }
     plan->aConstraintUsage[set] =
         (struct sqlite3_index_constraint_usage){.argvIndex = 1, .omit = 1};
     if (code >= 0) /* so that a join on the code is a lookup; SQLite still checks the match */
@@ -130,6 +132,9 @@ static int begin_scan(sqlite3_vtab_cursor *base, int plan, const char *plan_name
     (void)plan_name;
     struct cursor *cursor = (struct cursor *)base;
     cursor->code = cursor->end = 0;
+    if (count == 0)
+        return report(base->pVtab, LOCKDB_INVALID,
+                      &(lockdb_error){"lock_table needs a set; write lock_table('ID')"});
     if (sqlite3_value_type(arguments[0]) == SQLITE_NULL)
         return SQLITE_OK;
     lockdb_error error;

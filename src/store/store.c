@@ -219,6 +219,9 @@ lockdb_status store_check_integrity(struct store *store, lockdb_error *error)
         const char *heading_end = verdict ? strchr(verdict, '\n') : NULL;
         if (!verdict)
             status = FAIL_NO_MEMORY(error);
+        else if (strstr(verdict, "unable to get the page") ||
+                 strstr(verdict, "failed to get page")) /* a read error */
+            status = store_status(store, SQLITE_IOERR, error);
         else if (strcmp(verdict, "ok") != 0)
             status = fail_damaged_file(store, heading_end ? heading_end + 1 : verdict, error);
     }

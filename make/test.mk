@@ -1,0 +1,51 @@
+# make test, or only some of it: make test TESTS='search codec'
+TESTS ?= $(patsubst tests/test_%.c,%,$(wildcard tests/test_*.c))
+TEST_PROGRAMS := $(TESTS:%=$(BUILD)/tests/test_%)
+
+PUZZLE_OBJECTS := $(call objects,$(wildcard src/lock/*.c src/search/*.c) tests/support/test.c tests/support/oracle.c)
+CODEC_OBJECTS := $(call objects,$(addprefix src/store/,codec.c deflated.c record.c rice.c))
+TEST_OBJECTS := $(sort $(PUZZLE_OBJECTS) $(LIBRARY_OBJECTS) $(INPUT_OBJECTS) \
+	$(call objects,tests/support/sandbox.c tests/support/reading.c))
+
+# The sqlite3 shell and Python cannot load a sanitized extension, so they get the plain one.
+PLAIN_EXTENSION ?= $(EXTENSION)
+
+TEST_NEEDS ?= $(PROGRAM) $(EXTENSION)
+COMMA := ,
+
+.PHONY: test test-programs sanitize
+
+$(BUILD)/obj/tests/%.o: OWN_FLAGS = -Itests $(shell $(PKG_CONFIG) --cflags cmocka)
+$(BUILD)/tidy/tests/%.ok: OWN_FLAGS = -Itests $(shell $(PKG_CONFIG) --cflags cmocka)
+
+# These two need no SQLite, which keeps their cross build small.
+$(BUILD)/tests/test_search $(BUILD)/tests/test_codec: $(BUILD)/tests/%: \
+		$(BUILD)/obj/tests/%.o $(PUZZLE_OBJECTS) $(CODEC_OBJECTS)
+	@mkdir -p $(@D)
+	$(LINK) $(call libs,cmocka zlib nettle) $(LDLIBS)
+
+$(BUILD)/tests/test_faults: $(call objects,tests/test_faults.c tests/support/faults.c) \
+		$(filter-out %/lock/memory.o,$(TEST_OBJECTS))
+	@mkdir -p $(@D)
+	$(LINK) $(call libs,cmocka $(PACKAGES)) $(ICONV) $(LDLIBS)
+
+$(BUILD)/tests/%: $(BUILD)/obj/tests/%.o $(TEST_OBJECTS)
+	@mkdir -p $(@D)
+	$(LINK) $(call libs,cmocka $(PACKAGES)) $(ICONV) $(LDLIBS)
+
+test-programs: $(TEST_PROGRAMS)
+
+# Each program's report is shown whole once it ends, so that they do not mix under -j.
+test: $(TESTS:%=run-test-%)
+
+run-test-%: $(BUILD)/tests/test_% $(TEST_NEEDS)
+	@unset LOCKDB_PATH; export SOURCE='$(CURDIR)' PATH='$(abspath $(BUILD))':"$$PATH" \
+		EXTENSION='$(abspath $(EXTENSION))' PLAIN_EXTENSION='$(abspath $(PLAIN_EXTENSION))'; \
+	$(EMULATOR) $< >$<.log 2>&1; status=$$?; echo '$<'; cat $<.log; exit $$status
+
+SANITIZED = PLAIN_EXTENSION=$(EXTENSION) CFLAGS='-O2 -g -fno-omit-frame-pointer -fno-sanitize-recover=all -fsanitize=$(1)'
+
+sanitize: $(EXTENSION)
+	ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99 \
+		$(MAKE) BUILD=$(BUILD)/asan $(call SANITIZED,address$(COMMA)undefined) test
+	$(MAKE) BUILD=$(BUILD)/tsan $(call SANITIZED,thread) test TESTS='batch lookup processes'

@@ -1,0 +1,13 @@
+/* An input's whole reading as one string, so that readings can be compared. */
+#ifndef SUPPORT_READING_H
+#define SUPPORT_READING_H
+
+#include "input/cases.h"
+
+/*
+ * Each case is "[0101 0201]", sorted, then " from 1111", " to 0202" and " is 6" where they apply,
+ * then ";". Warnings and the failure are added as "<message>". Free it.
+ */
+char *reading_of(const char *path, struct input_options options);
+
+#endif

@@ -1,0 +1,254 @@
+/* Damaged databases: the right answer or an error, and a cure that works. */
+#include "engine/database.h"
+#include "store/sets.h"
+#include "support/sandbox.h"
+
+enum { SETS = 4 };
+
+static struct puzzle puzzles[SETS];
+static struct id ids[SETS];
+
+static int build_database(void **state)
+{
+    const int result = sandbox_enter(state);
+    puzzles[0] = puzzle_random(example_set.lock, 500);
+    puzzles[1] = puzzle_random(example_set.lock, 500);
+    puzzles[2] = puzzle_maze(0);
+    puzzles[3] = puzzle_random((lockdb_lock){5, 7, 3}, 300);
+    lockdb *db = open_db("lock.db", LOCKDB_CREATE);
+    for (size_t i = 0; i < SETS; i++)
+        ids[i] = add_set(db, &puzzles[i].set);
+    lockdb_close(db);
+    return result;
+}
+
+static int drop_database(void **state)
+{
+    for (size_t i = 0; i < SETS; i++)
+        puzzle_free(&puzzles[i]);
+    return sandbox_leave(state);
+}
+
+#define WITH_DATABASE(test) cmocka_unit_test_setup_teardown(test, build_database, drop_database)
+
+/* Fails on a wrong answer. Otherwise returns whether the set answered at all. */
+static bool answers(lockdb *db, size_t set)
+{
+    static int32_t entries[20000];
+    lockdb_table *table;
+    lockdb_status status = lockdb_load(db, ids[set].text, &table, NULL);
+    if (status == LOCKDB_OK)
+        status = lockdb_entries(table, 0, puzzles[set].codes, entries, NULL);
+    lockdb_unload(table);
+    assert_true(status != LOCKDB_OK ||
+                memcmp(entries, puzzles[set].entries, puzzles[set].codes * sizeof *entries) == 0);
+    return status == LOCKDB_OK;
+}
+
+/* Returns whether the damage showed. If it shows in a lookup, it must show in verify. */
+static bool is_noticed(const char *bytes, size_t size)
+{
+    lockdb *db;
+    write_file("bad.db", bytes, size);
+    if (lockdb_open("bad.db", LOCKDB_READ, &(lockdb_options){.jobs = 1}, &db, NULL) != LOCKDB_OK)
+        return true;
+    bool all_answer = true;
+    for (size_t set = 0; set < SETS; set++)
+        all_answer &= answers(db, set);
+    assert_true(all_answer || lockdb_verify(db, NULL, 0, NULL, NULL, NULL) != LOCKDB_OK);
+    lockdb_close(db);
+    return !all_answer;
+}
+
+TEST(flipped_bits)
+{
+    size_t size;
+    char *bytes = read_file("lock.db", &size);
+    size_t noticed = 0;
+    for (int flips = 0; flips < 1200;) {
+        char *byte = &bytes[random_below((uint32_t)size)];
+        const char sound = *byte;
+        if (sound == 0 && random_below(50) > 0) /* most of those are unused space */
+            continue;
+        *byte = (char)(sound ^ 1 << random_below(8));
+        noticed += is_noticed(bytes, size);
+        *byte = sound;
+        flips++;
+    }
+    assert_true(noticed > 600);
+    assert_false(is_noticed(bytes, size));
+    free(bytes);
+}
+
+TEST(truncation)
+{
+    size_t size;
+    char *bytes = read_file("lock.db", &size);
+    for (size_t length = 1; length < size; length += 211)
+        assert_true(is_noticed(bytes, length));
+    free(bytes);
+}
+
+static void note_damage(void *named, const char *id, const char *problem)
+{
+    assert_non_null(strstr(problem, "lockdb remove"));
+    for (size_t set = 0; id && set < SETS; set++)
+        *(uint32_t *)named |= (uint32_t)(strcmp(id, ids[set].text) == 0) << set;
+}
+
+/* `damaged` has a bit for each set that verify must name, and that merge must leave out. */
+static void check_cure(uint32_t damaged)
+{
+    run("rm -f saved.db");
+    lockdb *db = open_db("lock.db", LOCKDB_WRITE);
+    lockdb *saved = open_db("saved.db", LOCKDB_CREATE);
+    uint32_t named = 0;
+    assert_int_equal(lockdb_verify(db, NULL, 0, note_damage, &named, NULL), LOCKDB_DAMAGED);
+    assert_int_equal(named, damaged);
+    assert_int_equal(lockdb_merge(saved, db, NULL, NULL, NULL), LOCKDB_DAMAGED);
+    for (size_t set = 0; set < SETS; set++) {
+        const char *name = ids[set].text;
+        const bool is_sound = !(damaged >> set & 1);
+        assert_int_equal(answers(saved, set), is_sound);
+        assert_int_equal(lockdb_verify(db, &name, 1, NULL, NULL, NULL) == LOCKDB_OK, is_sound);
+        if (!is_sound) {
+            assert_ok(lockdb_remove(db, &name, 1, NULL));
+            add_set(db, &puzzles[set].set);
+        }
+        assert_true(answers(db, set));
+    }
+    assert_ok(lockdb_verify(db, NULL, 0, NULL, NULL, NULL));
+    lockdb_close(saved);
+    lockdb_close(db);
+}
+
+TEST(rows_and_blocks_changed_in_sql)
+{
+    static const struct {
+        const char *sql;
+        uint32_t damaged;
+    } changes[] = {
+        {"UPDATE lockdb_blocks SET key = -key WHERE key < 30000; UPDATE lockdb_blocks SET key = "
+         "30000 + key WHERE key < 0",
+         3},
+        {"UPDATE lockdb_blocks SET data = (SELECT data FROM lockdb_blocks WHERE key = 40000) WHERE "
+         "key = 40001",
+         8},
+        {"DELETE FROM lockdb_blocks WHERE key = 40001", 8},
+        {"UPDATE lockdb_blocks SET data = substr(data, 1, 100) WHERE key = 30000", 4},
+        {"UPDATE lockdb_blocks SET data = zeroblob(1000000) WHERE key = 10000", 1},
+        {"UPDATE lockdb_blocks SET data = 7", 15},
+        {"UPDATE lockdb_sets SET wheels = 8 WHERE key = 1", 1},
+        {"UPDATE lockdb_sets SET start = start + 4294967296 WHERE key = 2", 2},
+        {"UPDATE lockdb_sets SET reachable = 'many', digest_tail = x'' WHERE key = 3", 4},
+    };
+    run("cp lock.db sound.db");
+    for (size_t i = 0; i < COUNT_OF(changes); i++) {
+        run("cp sound.db lock.db");
+        run_sql("lock.db", changes[i].sql);
+        lockdb *db = open_db("lock.db", LOCKDB_READ);
+        for (size_t set = 0; set < SETS; set++)
+            assert_int_equal(answers(db, set), !(changes[i].damaged >> set & 1));
+        lockdb_close(db);
+        check_cure(changes[i].damaged);
+    }
+}
+
+/* Stores set 0 again as `forge` changes it, with all its checksums made good. */
+static void forge_first_set(void (*forge)(struct record *record, struct store *store))
+{
+    lockdb *db = open_db("lock.db", LOCKDB_WRITE);
+    struct store *store = &db->file.store;
+    struct set_row row;
+    bool is_new;
+    assert_ok(sets_find(store, ids[0].text, &row, NULL));
+    struct record *record = must(record_new(&row, BLOCK_CODES));
+    struct blob *blob = &record->blocks[0];
+    assert_ok(sets_read_block(store, ids[0].text, 0, blob, NULL));
+    forge(record, store);
+    const size_t summed = blob->size - CHECKSUM_BYTES;
+    store_little(blob->bytes + summed, block_checksum(&record->row.info, 0, blob->bytes, summed),
+                 CHECKSUM_BYTES);
+    assert_ok(sets_delete(store, ids[0].text, NULL));
+    assert_ok(sets_insert(store, record, &is_new, NULL));
+    record_free(record);
+    lockdb_close(db);
+}
+
+static void miscount(struct record *record, struct store *store)
+{
+    (void)store;
+    record->row.info.max_distance++;
+}
+
+static void take_another_table(struct record *record, struct store *store)
+{
+    struct set_row other;
+    assert_ok(sets_find(store, ids[1].text, &other, NULL));
+    memcpy(other.info.id, ids[0].text, LOCKDB_ID_SIZE);
+    record->row.info = other.info;
+    free(record->blocks[0].bytes);
+    assert_ok(sets_read_block(store, ids[1].text, 0, &record->blocks[0], NULL));
+}
+
+/* The block ends with its last detour, 2, whose last bit is a 1: clearing it makes the detour 1. */
+static void shorten_a_detour(struct record *record, struct store *store)
+{
+    (void)store;
+    uint8_t *last = &record->blocks[0].bytes[record->blocks[0].size - CHECKSUM_BYTES - 1];
+    *last ^= (uint8_t)(1U << highest_bit(*last));
+}
+
+TEST(wrong_but_well_checksummed_tables)
+{
+    forge_first_set(miscount);
+    expect("lockdb verify | grep -c 'stored counts'", 0, "1\n", "");
+    check_cure(1);
+    forge_first_set(take_another_table);
+    expect("lockdb verify | grep -c 'do not match its id'", 0, "1\n", "");
+    check_cure(1);
+    forge_first_set(shorten_a_detour);
+    expect("lockdb verify | grep -c 'distances around'", 0, "1\n", "");
+    check_cure(1);
+}
+
+TEST(an_index_that_leads_to_another_set)
+{
+    size_t size;
+    char *bytes = read_file("lock.db", &size);
+    /* Page 3 is the index, where an entry is an id and then its row's key. */
+    char *entry = must(memmem(bytes + 8192, 4096, ids[1].text, ID_DIGITS));
+    assert_int_equal(entry[ID_DIGITS]++, 2);
+    write_file("lock.db", bytes, size);
+    free(bytes);
+
+    lockdb *db = open_db("lock.db", LOCKDB_WRITE);
+    assert_false(answers(db, 1));
+    assert_int_equal(lockdb_remove(db, (const char *[]){ids[1].text}, 1, NULL), LOCKDB_DAMAGED);
+    assert_true(answers(db, 2));
+    lockdb_close(db);
+    expect("lockdb verify >report; echo $?; grep -c 'the file is damaged' report", 0, "1\n1\n", "");
+    expect("lockdb merge --db saved.db lock.db", 3, "", "its sound sets were copied");
+    expect("lockdb verify --db saved.db && lockdb list --db saved.db | grep -c .", 0, "3\n", "");
+}
+
+TEST(an_id_that_is_none)
+{
+    run_sql("lock.db", "UPDATE lockdb_sets SET id = '8' || char(27) WHERE key = 1");
+    expect("lockdb verify", 1, NULL, "");
+    expect("lockdb list >rows", 3, "", "some ids are damaged");
+    expect("grep -c . rows", 0, "3\n", "");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        WITH_DATABASE(flipped_bits),
+        WITH_DATABASE(truncation),
+        WITH_DATABASE(rows_and_blocks_changed_in_sql),
+        WITH_DATABASE(wrong_but_well_checksummed_tables),
+        WITH_DATABASE(an_index_that_leads_to_another_set),
+        WITH_DATABASE(an_id_that_is_none),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,163 @@
+/* The SQL functions, through the C API and in the sqlite3 shell. */
+#include "support/sandbox.h"
+
+#include <sqlite3.h>
+
+#define ID "'" EXAMPLE_ID "'"
+
+static sqlite3 *db;
+
+static void connect_to(const char *path)
+{
+    assert_int_equal(sqlite3_open(path, &db), SQLITE_OK);
+    sqlite3_enable_load_extension(db, 1);
+    assert_int_equal(sqlite3_load_extension(db, getenv("EXTENSION"), NULL, NULL), SQLITE_OK);
+}
+
+static int set_up(void **state)
+{
+    const int result = sandbox_enter(state);
+    run("lockdb build \"$SOURCE/data/deadends.txt\"");
+    connect_to("lock.db");
+    return result;
+}
+
+/* Not sqlite3_close_v2: this one fails if the extension left a statement behind. */
+static int tear_down(void **state)
+{
+    assert_int_equal(sqlite3_close(db), SQLITE_OK);
+    return sandbox_leave(state);
+}
+
+#define CONNECTED(test) cmocka_unit_test_setup_teardown(test, set_up, tear_down)
+
+static int collect(void *rows, int count, char **values, char **names)
+{
+    (void)names;
+    for (int i = 0; i < count; i++)
+        sqlite3_str_appendf(rows, "%s%s", values[i] ? values[i] : "NULL",
+                            i + 1 < count ? "|" : ";");
+    return 0;
+}
+
+static void assert_rows(const char *sql, const char *due)
+{
+    sqlite3_str *rows = sqlite3_str_new(NULL);
+    if (sqlite3_exec(db, sql, collect, rows, NULL) != SQLITE_OK)
+        fail_msg("%s: %s", sql, sqlite3_errmsg(db));
+    char *text = sqlite3_str_finish(rows);
+    assert_string_equal(text ? text : "", due);
+    sqlite3_free(text);
+}
+
+static void assert_refused(const char *sql, const char *part)
+{
+    assert_int_equal(sqlite3_exec(db, sql, NULL, NULL, NULL), SQLITE_ERROR);
+    if (!strstr(sqlite3_errmsg(db), part))
+        fail_msg("%s: %s", sql, sqlite3_errmsg(db));
+}
+
+TEST(answers)
+{
+    assert_rows("SELECT lock_distance(" ID
+                ", '0202'), lock_distance('67CF2E', 202), lock_distance(" ID ", 201)",
+                "6|6|-1;");
+    assert_rows("SELECT lock_distance(NULL, 1), lock_distance(" ID ", NULL), lock_path(" ID
+                ", 201)",
+                "NULL|NULL|NULL;");
+    assert_rows("SELECT json_array(lock_path(" ID ", 2)), lock_path(" ID ", 0)",
+                "[[\"0000\",\"0001\",\"0002\"]]|[\"0000\"];");
+    assert_rows("SELECT * FROM lock_table(" ID ") WHERE distance = 20 OR code = '0201'",
+                "0201|-1|target-dead;5555|20|NULL;");
+    assert_rows("SELECT count(*), sum(distance = lock_distance(" ID ", code)) FROM lock_table(" ID
+                ")",
+                "10000|10000;");
+    assert_rows("SELECT count(*) FROM lock_table(NULL)", "0;");
+}
+
+TEST(joins)
+{
+    run("echo 00001 | lockdb build --wheels 5 --slots 7");
+    assert_rows("CREATE TABLE mine(code); INSERT INTO mine VALUES ('0202'), ('x'), (NULL), "
+                "('0009'), (1212);"
+                "SELECT m.code, t.distance FROM mine AS m CROSS JOIN lock_table(" ID
+                ") AS t ON t.code = m.code",
+                "0202|6;0009|1;");
+    assert_rows("SELECT distance FROM lock_table(" ID ") WHERE code = 5555", "20;");
+    assert_rows("SELECT wheels, lock_distance(id, 16), (SELECT count(reason) FROM lock_table(id)) "
+                "FROM lockdb_sets ORDER BY 1",
+                "4|5|5;5|2|1;");
+    assert_refused("SELECT lock_distance(id, 70) FROM lockdb_sets", "not a code");
+}
+
+TEST(errors)
+{
+    assert_refused("SELECT lock_distance('ffffff', 1)", "no set \"ffffff\"");
+    assert_refused("SELECT lock_distance('x''; --', 1)", "not an id");
+    assert_refused("SELECT lock_distance(123456, 1)", "must be text");
+    assert_refused("SELECT * FROM lock_table", "needs a set");
+    assert_refused("SELECT * FROM lock_table('ffffff')", "no set");
+    static const char *const bad_codes[] = {
+        "'202'", "'02x2'", "10000", "-1", "202.0", "x'30323032'", "'0202' || char(0)"};
+    for (size_t i = 0; i < COUNT_OF(bad_codes); i++) {
+        char sql[128];
+        snprintf(sql, sizeof sql, "SELECT lock_path(" ID ", %s)", bad_codes[i]);
+        assert_refused(sql, "not a code");
+    }
+    run_sql("lock.db", "UPDATE lockdb_blocks SET data = zeroblob(20)");
+    assert_refused("SELECT lock_distance(" ID ", 1)", "damaged");
+    assert_refused("SELECT count(*) FROM lock_table(" ID ")", "damaged");
+}
+
+TEST(sets_come_and_go_between_statements)
+{
+    sqlite3_stmt *kept;
+    assert_int_equal(sqlite3_prepare_v2(db, "SELECT lock_distance(" ID ", 202)", -1, &kept, NULL),
+                     SQLITE_OK);
+    for (int round = 0; round < 2; round++) {
+        assert_int_equal(sqlite3_step(kept), SQLITE_ROW);
+        assert_int_equal(sqlite3_column_int(kept, 0), 6);
+        sqlite3_reset(kept);
+        run("lockdb remove 67cf2e");
+        assert_int_equal(sqlite3_step(kept), SQLITE_ERROR);
+        sqlite3_reset(kept);
+        assert_refused("SELECT * FROM lock_table(" ID ")", "no set");
+        run("echo [] | lockdb build - \"$SOURCE/data/deadends.txt\"");
+    }
+    sqlite3_finalize(kept);
+}
+
+TEST(attached_databases)
+{
+    assert_int_equal(sqlite3_close(db), SQLITE_OK);
+    connect_to(":memory:");
+    assert_refused("CREATE TABLE mine(x); SELECT lock_distance(" ID ", 202)", "no lockdb database");
+    run("echo [] | lockdb build --db other.db");
+    assert_rows("ATTACH 'other.db' AS other; ATTACH 'lock.db' AS \"odd\"\"name\"; BEGIN;"
+                "INSERT INTO mine SELECT lock_distance(" ID
+                ", 202) + lock_distance('e3b0c4', 202); COMMIT; SELECT x FROM mine",
+                "10;");
+    assert_refused("DETACH \"odd\"\"name\"; SELECT lock_distance(" ID ", 202)", "no set");
+    run_sql("lock.db", "PRAGMA user_version = 2");
+    assert_refused("ATTACH 'lock.db' AS later; SELECT lock_distance(" ID ", 202)", "newer format");
+}
+
+TEST(the_shell)
+{
+    expect("sqlite3 -batch -init /dev/null lock.db \".load '$PLAIN_EXTENSION'\" \"SELECT "
+           "lock_distance(" ID ", 202)\"",
+           0, "6\n", "");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        CONNECTED(answers),
+        CONNECTED(joins),
+        CONNECTED(errors),
+        CONNECTED(sets_come_and_go_between_statements),
+        CONNECTED(attached_databases),
+        CONNECTED(the_shell),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

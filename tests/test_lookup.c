@@ -1,0 +1,263 @@
+/* Storing a set and looking its targets up, through the public calls. */
+#include "engine/cache.h"
+#include "engine/database.h"
+#include "support/sandbox.h"
+
+static const lockdb_lock standard = LOCKDB_STANDARD_LOCK;
+
+static int32_t distance_in(const lockdb_set *set, lockdb_code target)
+{
+    lockdb *db = open_db("lock.db", LOCKDB_CREATE);
+    lockdb_table *table;
+    int32_t distance;
+    assert_ok(lockdb_load(db, add_set(db, set).text, &table, NULL));
+    assert_ok(lockdb_distance(table, target, &distance, NULL));
+    lockdb_unload(table);
+    lockdb_close(db);
+    return distance;
+}
+
+#define SET(...)                                                                         \
+    &(lockdb_set)                                                                        \
+    {                                                                                    \
+        standard, (lockdb_code[]){__VA_ARGS__}, COUNT_OF(((lockdb_code[]){__VA_ARGS__})) \
+    }
+
+TEST(the_three_examples)
+{
+    assert_int_equal(distance_in(&example_set, 202), 6);
+    assert_int_equal(distance_in(SET(8888), 9), 1);
+    assert_int_equal(distance_in(SET(8887, 8889, 8878, 8898, 8788, 8988, 7888, 9888), 8888), -1);
+}
+
+TEST(the_faults_of_published_solvers)
+{
+    assert_int_equal(distance_in(SET(8888), 0), 0);
+    assert_int_equal(distance_in(SET(0), 0), -1);
+    assert_int_equal(distance_in(SET(0), 8888), -1);
+    assert_int_equal(distance_in(SET(1), 1), -1);
+    assert_int_equal(distance_in(SET(8888), 9999), 4); /* wraps from 0 to 9 */
+    assert_int_equal(distance_in(&(lockdb_set){.lock = {4, 10, 9999}}, 0), 4); /* and from 9 to 0 */
+    assert_int_equal(distance_in(SET(201, 201, 101, 102, 101, 1212, 2002, 201), 202), 6);
+
+    static const int32_t beyond_36_and_a_byte[MAZES] = {196, 624, 3392};
+    for (size_t i = 0; i < MAZES; i++) {
+        struct puzzle maze = puzzle_maze(i);
+        assert_int_equal(distance_in(&maze.set, puzzle_farthest(&maze)), beyond_36_and_a_byte[i]);
+        puzzle_free(&maze);
+    }
+}
+
+TEST(ids_are_those_of_sha256sum)
+{
+    lockdb *db = open_db("lock.db", LOCKDB_CREATE);
+    char due[32];
+    assert_string_equal(add_set(db, SET(2002, 201, 101, 102, 1212, 101)).text, EXAMPLE_ID);
+    assert_string_equal(add_set(db, &(lockdb_set){.lock = standard}).text, "e3b0c44298fc1c14");
+    snprintf(due, sizeof due, "%s\n",
+             add_set(db, &(lockdb_set){{5, 7, 8}, (lockdb_code[]){49, 6}, 2}).text);
+    expect(
+        "printf 'wheels=5 slots=7 start=00011\\n00006\\n00100\\n' | python3 -c"
+        " 'import hashlib, sys; print(hashlib.sha256(sys.stdin.buffer.read()).hexdigest()[:16])'",
+        0, due, "");
+    lockdb_close(db);
+}
+
+static void check_every_call(lockdb *db, struct puzzle puzzle)
+{
+    enum { TARGETS = 300 };
+    const struct id id = add_set(db, &puzzle.set);
+    assert_stored(db, id.text, &puzzle);
+
+    lockdb_table *table;
+    lockdb_code targets[TARGETS] = {puzzle_farthest(&puzzle)};
+    int32_t distances[TARGETS];
+    for (size_t i = 1; i < TARGETS; i++)
+        targets[i] = random_below(puzzle.codes);
+    assert_ok(lockdb_load(db, id.text, &table, NULL));
+    assert_ok(lockdb_distances(table, targets, TARGETS, distances, NULL, NULL));
+    for (size_t i = 0; i < TARGETS; i++)
+        assert_int_equal(distances[i], puzzle_answer(&puzzle, targets[i]).distance);
+    for (size_t i = 0; i < 12; i++) {
+        lockdb_answer answer;
+        lockdb_code *route;
+        assert_ok(lockdb_explain(table, targets[i], &answer, &route, NULL));
+        assert_answer(&puzzle, targets[i], answer, route);
+        lockdb_route_free(route);
+    }
+    assert_int_equal(lockdb_table_info(table)->max_distance, distances[0]);
+    lockdb_unload(table);
+    puzzle_free(&puzzle);
+}
+
+TEST(entries_routes_and_reasons_on_many_locks)
+{
+    lockdb *db = open_db("lock.db", LOCKDB_CREATE);
+    for (int round = 0; round < 80; round++)
+        check_every_call(db, puzzle_dense(random_lock(60000), random_below(90)));
+    for (size_t maze = 0; maze < MAZES; maze++)
+        check_every_call(db, puzzle_maze(maze));
+    check_every_call(db, puzzle_of(standard, (lockdb_code[]){0}, 1));
+    assert_ok(lockdb_verify(db, NULL, 0, NULL, NULL, NULL));
+    lockdb_close(db);
+}
+
+TEST(every_entry_of_six_wheels_and_of_a_long_corridor)
+{
+    lockdb *db = open_db("lock.db", LOCKDB_CREATE);
+    check_every_call(db, puzzle_dense((lockdb_lock){6, 10, 123456}, 5));
+    check_every_call(db, puzzle_dense((lockdb_lock){6, 10, 0}, 70));
+    check_every_call(db, puzzle_snake(7));
+    assert_ok(lockdb_verify(db, NULL, 0, NULL, NULL, NULL));
+    lockdb_close(db);
+}
+
+TEST(the_shelf_keeps_any_range_of_detours)
+{
+    static const int32_t ranges[][2] = {{0, 2},        {0, 3},        {0, 28},      {5, 250},
+                                        {1000, 70000}, {0, 99999998}, {99999990, 9}};
+    struct shelf shelf;
+    shelf_init(&shelf, SHELF_BYTES);
+    for (size_t i = 0; i < 2 * COUNT_OF(ranges); i++) {
+        int32_t detours[777];
+        int32_t due[COUNT_OF(detours)];
+        for (size_t at = 0; at < COUNT_OF(detours); at++) {
+            const int32_t above = (int32_t)random_below((uint32_t)ranges[i / 2][1] + 1);
+            due[at] = detours[at] = at % 5 < 2 ? -1 - (int32_t)(at % 5)
+                                               : ranges[i / 2][0] + (i % 2 ? above & ~1 : above);
+        }
+        struct slot slot;
+        assert_true(shelf_put(&shelf, &slot, detours, COUNT_OF(detours)));
+        for (uint32_t at = 0; at < COUNT_OF(detours); at++)
+            assert_int_equal(slot_entry(&slot, at, 7), due[at] < 0 ? due[at] : due[at] + 7);
+        shelf_drop(&shelf, &slot);
+    }
+    assert_int_equal(shelf.bytes, 0);
+}
+
+TEST(blocks_load_on_demand_within_the_budget)
+{
+    struct puzzle puzzle = puzzle_dense((lockdb_lock){5, 10, 0}, 5);
+    lockdb *db = open_db("lock.db", LOCKDB_CREATE);
+    lockdb_table *table;
+    int32_t distance;
+    assert_ok(lockdb_load(db, add_set(db, &puzzle.set).text, &table, NULL));
+    assert_ok(lockdb_distance(table, 54321, &distance, NULL));
+    for (uint32_t block = 0; block < 10; block++)
+        assert_int_equal(table->slots[block].cells != NULL, block == 5);
+    lockdb_unload(table);
+    puzzle_free(&puzzle);
+
+    db->shelf.budget = 12000;
+    check_every_call(db, puzzle_dense((lockdb_lock){5, 10, 0}, 20));
+    assert_ok(lockdb_load(db, add_set(db, &(lockdb_set){.lock = {5, 10, 0}}).text, &table, NULL));
+    for (lockdb_code target = 0; target < 100000; target += 10000) {
+        assert_ok(lockdb_distance(table, target, &distance, NULL));
+        assert_in_range(db->shelf.bytes, 1, 12000);
+    }
+    lockdb_unload(table);
+    lockdb_close(db);
+}
+
+TEST(a_bad_target_keeps_the_answers_before_it)
+{
+    lockdb *db = open_db("lock.db", LOCKDB_CREATE);
+    lockdb_table *table;
+    int32_t distances[3];
+    size_t done;
+    assert_ok(lockdb_load(db, add_set(db, &example_set).text, &table, NULL));
+    assert_int_equal(
+        lockdb_distances(table, (lockdb_code[]){202, 10000, 1}, 3, distances, &done, NULL),
+        LOCKDB_INVALID);
+    assert_int_equal(done, 1);
+    assert_int_equal(distances[0], 6);
+    assert_int_equal(lockdb_entries(table, 9999, 2, distances, NULL), LOCKDB_INVALID);
+    lockdb_unload(table);
+    lockdb_close(db);
+}
+
+TEST(a_loaded_table_outlives_the_place_of_its_set)
+{
+    const lockdb_set set = {.lock = {5, 10, 0}};
+    lockdb *db = open_db("lock.db", LOCKDB_CREATE);
+    const struct id id = add_set(db, &set);
+    lockdb_table *table;
+    int32_t distance;
+    assert_ok(lockdb_load(db, id.text, &table, NULL));
+    assert_ok(lockdb_remove(db, (const char *[]){id.text}, 1, NULL));
+    add_set(db, &example_set);
+    assert_int_equal(lockdb_distance(table, 202, &distance, NULL), LOCKDB_NOT_FOUND);
+    add_set(db, &set);
+    assert_ok(lockdb_distance(table, 202, &distance, NULL));
+    assert_int_equal(distance, 4);
+    lockdb_unload(table);
+    lockdb_close(db);
+}
+
+TEST(pairs_over_more_names_than_the_cache_holds)
+{
+    enum { SETS = 1600, SPELLINGS = 11, PAIRS = 2 * SETS * SPELLINGS };
+    static struct id ids[SETS];
+    static lockdb_pair pairs[PAIRS];
+    static int32_t distances[PAIRS];
+    lockdb *db = open_db("lock.db", LOCKDB_CREATE);
+    lockdb_batch *batch;
+    assert_ok(lockdb_batch_open(db, NULL, NULL, &batch, NULL));
+    /* Each set has its own start, so each has its own answer. */
+    for (lockdb_code set = 0; set < SETS; set++)
+        assert_ok(lockdb_batch_add(batch, &(lockdb_set){.lock = {4, 7, set}}, 0, NULL));
+    assert_ok(lockdb_batch_flush(batch, NULL));
+    lockdb_batch_close(batch);
+    for (lockdb_code set = 0; set < SETS; set++)
+        assert_ok(lockdb_find(db, &(lockdb_set){.lock = {4, 7, set}}, ids[set].text, NULL));
+    assert_true(SETS * SPELLINGS > MAX_CACHE_WEIGHT);
+    for (uint32_t i = 0; i < PAIRS; i++)
+        pairs[i] = (lockdb_pair){ids[i / 2 % SETS].text, "0000", 6 + i / 2 / SETS, 4};
+
+    lockdb_cache *cache;
+    assert_ok(lockdb_cache_open(db, &cache, NULL));
+    assert_ok(lockdb_cache_distances(cache, pairs, PAIRS, distances, NULL, NULL));
+    for (uint32_t i = 0; i < PAIRS; i++) {
+        int32_t due = 0;
+        for (int32_t start = (int32_t)(i / 2 % SETS); start > 0; start /= 7)
+            due += MIN(start % 7, 7 - start % 7);
+        assert_int_equal(distances[i], due);
+    }
+    assert_true(cache->count < MAX_CACHE_WEIGHT);
+    lockdb_cache_close(cache);
+    lockdb_close(db);
+}
+
+TEST(codes_as_text)
+{
+    const lockdb_lock lock = {3, 7, 0};
+    char text[LOCKDB_CODE_SIZE];
+    lockdb_code code;
+    assert_ok(lockdb_code_parse(&lock, "106", &code, NULL));
+    assert_int_equal(code, 55);
+    assert_ok(lockdb_code_format(&lock, 6, text, NULL));
+    assert_string_equal(text, "006");
+    assert_ok(lockdb_code_format(&(lockdb_lock){8, 10, 0}, 99999999, text, NULL));
+    assert_string_equal(text, "99999999");
+    assert_int_equal(lockdb_code_parse(&lock, "107", &code, NULL), LOCKDB_INVALID);
+    assert_int_equal(lockdb_code_parse(&lock, "10", &code, NULL), LOCKDB_INVALID);
+    assert_int_equal(lockdb_code_format(&lock, 343, text, NULL), LOCKDB_INVALID);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        SANDBOXED(the_three_examples),
+        SANDBOXED(the_faults_of_published_solvers),
+        SANDBOXED(ids_are_those_of_sha256sum),
+        SANDBOXED(entries_routes_and_reasons_on_many_locks),
+        SANDBOXED(every_entry_of_six_wheels_and_of_a_long_corridor),
+        cmocka_unit_test(the_shelf_keeps_any_range_of_detours),
+        SANDBOXED(blocks_load_on_demand_within_the_budget),
+        SANDBOXED(a_bad_target_keeps_the_answers_before_it),
+        SANDBOXED(a_loaded_table_outlives_the_place_of_its_set),
+        SANDBOXED(pairs_over_more_names_than_the_cache_holds),
+        cmocka_unit_test(codes_as_text),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

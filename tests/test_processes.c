@@ -1,0 +1,223 @@
+/* The program among other processes: pipes, signals, locks, permissions and terminals. */
+#include "support/sandbox.h"
+
+#include <signal.h>
+#include <sqlite3.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#define BUILD_EXAMPLE "lockdb build \"$SOURCE/data/deadends.txt\""
+#define ALL_PRINTED_ARE_STORED                                                                    \
+    "lockdb verify && lockdb list | cut -c 1-16 > stored && grep -E '^.{16}$' printed | sort -u " \
+    "| comm -23 - stored"
+
+/* Passes only if nobody holds any lock at some moment soon. */
+static void assert_unlocked(void)
+{
+    sqlite3 *db;
+    sqlite3_open("lock.db", &db);
+    sqlite3_busy_timeout(db, 10000);
+    assert_int_equal(sqlite3_exec(db, "BEGIN EXCLUSIVE; COMMIT", NULL, NULL, NULL), SQLITE_OK);
+    sqlite3_close(db);
+}
+
+static void converse(const char *command, const char *const *turns)
+{
+    struct child child = child_start(command);
+    for (; *turns; turns += 2) {
+        child_send(&child, turns[0]);
+        child_expect(&child, turns[1]);
+        assert_unlocked();
+    }
+    close(child.in);
+    child.in = -1;
+    assert_int_equal(child_wait(&child), 0);
+}
+
+TEST(commands_answer_a_line_at_a_time_and_hold_no_lock)
+{
+    converse("lockdb build", (const char *[]){"[0201 0101 0102 1212 2002]\n", EXAMPLE_ID "\n",
+                                              "[]\r\n", "e3b0c44298fc1c14\n", NULL});
+    converse("lockdb build", (const char *[]){"{\"deadends\": []}\n", "e3b0c44298fc1c14\n", NULL});
+    converse("lockdb query 67cf2e",
+             (const char *[]){"0202\n", "6\n", "0009\r", "1\n", "\n0201\r\n", "-1\n", NULL});
+    converse("lockdb query 67cf2e --append",
+             (const char *[]){"a,target\n", "a,target,distance\n", "b,0202\n", "b,0202,6\n", NULL});
+    converse("lockdb query --pairs",
+             (const char *[]){EXAMPLE_ID " 0202\n", "6\n", "e3b0c4 0202\n", "4\n", NULL});
+    converse("lockdb solve", (const char *[]){"[8888]\n0009\n", "1\n", NULL});
+}
+
+TEST(commands_that_wait_to_print_hold_no_lock_and_end_quietly)
+{
+    write_random_sets("sets", 8000, 5);
+    run("lockdb build sets; echo [] | lockdb build --wheels 6 > large");
+    static const char *const commands[] = {"exec lockdb list 2>said",
+                                           "exec lockdb dump $(cat large) 2>said",
+                                           "exec lockdb build sets 2>said"};
+    for (size_t i = 0; i < COUNT_OF(commands); i++) {
+        struct child child = child_start(commands[i]);
+        char first;
+        assert_int_equal(read(child.out, &first, 1), 1);
+        assert_unlocked();
+        close(child.out);
+        child.out = -1;
+        assert_int_equal(child_wait(&child), 128 + SIGPIPE);
+        expect("cat said", 0, "", "");
+    }
+}
+
+TEST(a_signal_stops_a_build_that_waits)
+{
+    static const int signals[] = {SIGINT, SIGTERM};
+    for (size_t i = 0; i < COUNT_OF(signals); i++) {
+        struct child child = child_start("exec lockdb build");
+        child_send(&child, "[]\n[\"0201\",");
+        child_expect(&child, "e3b0c44298fc1c14\n");
+        kill(child.pid, signals[i]);
+        assert_int_equal(child_wait(&child), 128 + signals[i]);
+    }
+    write_random_sets("sets", 8000, 5);
+    struct child child = child_start("exec lockdb build sets");
+    char first;
+    assert_int_equal(read(child.out, &first, 1), 1);
+    kill(child.pid, SIGTERM);
+    assert_int_equal(child_wait(&child), 128 + SIGTERM);
+}
+
+TEST(a_signal_keeps_and_prints_what_is_finished)
+{
+    write_random_sets("sets", 4000, 200);
+    char *sets = read_file("sets", NULL);
+    struct child child = child_start("exec lockdb build > printed");
+    child_send(&child, sets); /* several times what the pipe holds, so most has been read */
+    kill(child.pid, SIGINT);
+    assert_int_equal(child_wait(&child), 128 + SIGINT);
+    free(sets);
+    expect("test $(grep -c . printed) -gt 2000 && test ! -e lock.db-journal "
+           "&& " ALL_PRINTED_ARE_STORED,
+           0, "", "");
+}
+
+TEST(a_kill_during_a_commit_loses_no_printed_id)
+{
+    write_random_sets("sets", 15000, 5);
+    run(BUILD_EXAMPLE " > printed");
+    size_t hot_journals = 0;
+    for (int delay_ms = 0; delay_ms < 12; delay_ms += 4) {
+        struct child child = child_start("exec lockdb build sets >> printed");
+        siginfo_t ended = {0};
+        while (access("lock.db-journal", F_OK) != 0 && ended.si_pid == 0)
+            waitid(P_PID, (id_t)child.pid, &ended, WEXITED | WNOHANG | WNOWAIT);
+        sqlite3_sleep(delay_ms);
+        kill(child.pid, SIGKILL);
+        child_wait(&child);
+        hot_journals += access("lock.db-journal", F_OK) == 0;
+        expect(ALL_PRINTED_ARE_STORED, 0, "", "");
+        unlink("lock.db-journal"); /* one that was never synced is ignored, and may be left */
+    }
+    assert_true(hot_journals > 0);
+    expect("lockdb build sets > printed; grep -c . printed; " ALL_PRINTED_ARE_STORED, 0, "15000\n",
+           "");
+}
+
+TEST(a_file_size_limit_is_a_full_disk)
+{
+    write_random_sets("sets", 2000, 500);
+    run(BUILD_EXAMPLE " > printed");
+    expect("ulimit -f 200; lockdb build sets >> printed", 3, "", "free space");
+    expect(ALL_PRINTED_ARE_STORED, 0, "", "");
+}
+
+TEST(builders_and_readers_at_once_from_the_first_creation)
+{
+    write_random_sets("sets", 1500, 50);
+    expect("for i in 0 1 2 3 4 5; do"
+           " { tail -n +$((i * 200 + 1)) sets | head -500 | lockdb build --jobs 3 > ids$i &&"
+           "   lockdb query $(head -1 ids$i) 0000 && lockdb verify || echo failed; } & done; wait",
+           0, "0\n0\n0\n0\n0\n0\n", "");
+    expect("cat ids? > printed; " ALL_PRINTED_ARE_STORED "; grep -c . stored", 0, "1500\n", "");
+}
+
+static bool stop_waiting(void *context, const char *stage, uint64_t done, uint64_t total)
+{
+    (void)context;
+    return done + total > 0 || !strstr(stage, "waiting");
+}
+
+TEST(a_busy_database_is_waited_for_and_then_reported)
+{
+    run(BUILD_EXAMPLE);
+    struct child holder = child_start("exec sqlite3 -batch -init /dev/null lock.db");
+    child_send(&holder, "BEGIN IMMEDIATE;\n.shell echo held\n");
+    child_expect(&holder, "held\n");
+    expect("lockdb query 67cf2e 0202", 0, "6\n", "");
+
+    const lockdb_options impatient[] = {{.wait_ms = 50}, {.progress = stop_waiting}};
+    for (size_t i = 0; i < COUNT_OF(impatient); i++) {
+        lockdb *db;
+        char id[LOCKDB_ID_SIZE];
+        assert_ok(lockdb_open("lock.db", LOCKDB_WRITE, &impatient[i], &db, NULL));
+        assert_int_equal(lockdb_add(db, &(lockdb_set){.lock = example_set.lock}, id, NULL),
+                         i ? LOCKDB_STOPPED : LOCKDB_BUSY);
+        lockdb_close(db);
+    }
+
+    struct child builder = child_start("echo [] | lockdb build");
+    sqlite3_sleep(300);
+    child_send(&holder, "COMMIT;\n.quit\n");
+    child_expect(&builder, "e3b0c44298fc1c14\n");
+    assert_int_equal(child_wait(&builder), 0);
+    assert_int_equal(child_wait(&holder), 0);
+}
+
+/* Permissions do not bind root, so root runs the command as nobody. */
+#define UNPRIVILEGED                                                                        \
+    "python3 -c 'import os, sys; os.geteuid() or os.setuid(65534); os.execv(\"./lockdb\", " \
+    "sys.argv)' "
+
+TEST(a_read_only_file_in_a_read_only_directory)
+{
+    run(BUILD_EXAMPLE
+        " && cp \"$(command -v lockdb)\" . && chmod 444 lock.db && chmod 555 . lockdb");
+    expect(UNPRIVILEGED "query 67cf2e 0202 && " UNPRIVILEGED "verify", 0, "6\n", "");
+    expect("echo [] | " UNPRIVILEGED "build", 3, "", "may write");
+}
+
+#define ON_TERMINAL(command)                                                            \
+    "TERM=xterm python3 -c 'import pty, sys; pty.spawn([\"sh\", \"-c\", sys.argv[1]], " \
+    "stdin_read=lambda fd: b\"\")' '" command "'"
+
+TEST(progress_and_colour_are_for_terminals)
+{
+    run(BUILD_EXAMPLE " && printf 'note,code\\n\\033[2J,0202\\n' > targets");
+    static const struct example examples[] = {
+        {ON_TERMINAL("{ echo [1111]; sleep 1; echo [2222]; sleep 1; echo [1111]; } | lockdb "
+                     "build") " > shown;"
+                              " grep -q 'building  . sets' shown && grep -c '3 sets, 2 new' "
+                              "shown",
+         0, "1\n", ""},
+        {"unset NO_COLOR; " ON_TERMINAL("lockdb info 67cf2e") " | grep -c '36m'", 0, "21\n", ""},
+        {"NO_COLOR=1 " ON_TERMINAL("lockdb info 67cf2e") " | grep -c '36m'", 1, "0\n", ""},
+        {ON_TERMINAL("lockdb query 67cf2e --append --targets targets") " | grep -c 'x1b.2J,0202,6'",
+         0, "1\n", ""},
+    };
+    EXPECT_ALL(examples);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        SANDBOXED(commands_answer_a_line_at_a_time_and_hold_no_lock),
+        SANDBOXED(commands_that_wait_to_print_hold_no_lock_and_end_quietly),
+        SANDBOXED(a_signal_stops_a_build_that_waits),
+        SANDBOXED(a_signal_keeps_and_prints_what_is_finished),
+        SANDBOXED(a_kill_during_a_commit_loses_no_printed_id),
+        SANDBOXED(a_file_size_limit_is_a_full_disk),
+        SANDBOXED(builders_and_readers_at_once_from_the_first_creation),
+        SANDBOXED(a_busy_database_is_waited_for_and_then_reported),
+        SANDBOXED(a_read_only_file_in_a_read_only_directory),
+        SANDBOXED(progress_and_colour_are_for_terminals),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

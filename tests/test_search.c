@@ -1,0 +1,138 @@
+/* Every kernel against the oracle. */
+#include "search/state.h"
+#include "support/oracle.h"
+
+/* The AVX-512 kernel's source without its instructions, so that any processor tests that width. */
+static void sweep_wide(struct search *search);
+#define SWEEP sweep_wide
+#define VECTOR_BYTES 64
+#define TARGET
+#include "search/sweep_template.h"
+
+static const struct kernel wide_kernel = {"wide", sweep_wide, NULL};
+
+/* Kept from one test to the next, as a worker keeps its own from one set to the next. */
+static struct search *searches[8];
+static size_t search_count;
+
+static int make_searches(void **state)
+{
+    (void)state;
+    searches[search_count++] = must(search_new(&wide_kernel));
+    for (const struct kernel *kernel = search_kernels; kernel->name; kernel++) {
+        print_message("kernel %s: %s\n", kernel->name,
+                      kernel->runs_here() ? "tested" : "does not run here");
+        if (kernel->runs_here())
+            searches[search_count++] = must(search_new(kernel));
+    }
+    return 0;
+}
+
+static int free_searches(void **state)
+{
+    (void)state;
+    while (search_count > 0)
+        search_free(searches[--search_count]);
+    return 0;
+}
+
+static int32_t entry_of(const struct lock *lock, const struct deadends *deadends,
+                        const struct detours *table, lockdb_code code)
+{
+    if (bits_has(deadends->bits, code))
+        return bits_has(table->indirect, code) ? INT32_MIN : LOCKDB_DEADEND;
+    if (!bits_has(table->indirect, code))
+        return (int32_t)lock_free_distance(lock, code);
+    return detour_of(table, code) ? (int32_t)(lock_free_distance(lock, code) + table->detour[code])
+                                  : LOCKDB_UNREACHED;
+}
+
+/* Returns the greatest distance. */
+static int32_t check(struct puzzle puzzle)
+{
+    struct lock lock;
+    struct deadends deadends;
+    assert_ok(lock_init(&lock, &puzzle.set.lock, NULL));
+    assert_ok(deadends_copy(&deadends, &lock, puzzle.deadends, puzzle.set.count, NULL));
+    const int32_t greatest = MAX(puzzle.entries[puzzle_farthest(&puzzle)], -1);
+    for (size_t i = 0; i < search_count; i++) {
+        const struct detours *table;
+        assert_ok(search_table(searches[i], &lock, &deadends, NULL, NULL, &table, NULL));
+        uint32_t reachable = 0;
+        for (lockdb_code code = 0; code < puzzle.codes; code++) {
+            reachable += puzzle.entries[code] >= 0;
+            if (entry_of(&lock, &deadends, table, code) != puzzle.entries[code])
+                fail_msg("kernel %s is wrong at %u of lock %u^%u from %u",
+                         searches[i]->kernel->name, code, lock.slots, lock.wheels, lock.start);
+        }
+        assert_int_equal(table->reachable, reachable);
+        assert_int_equal(table->max_distance, greatest);
+    }
+    deadends_free(&deadends);
+    puzzle_free(&puzzle);
+    return greatest;
+}
+
+static const lockdb_lock standard = LOCKDB_STANDARD_LOCK;
+
+TEST(random_sets_from_empty_to_full)
+{
+    for (uint32_t percent = 0; percent <= 100; percent++)
+        check(puzzle_dense(standard, percent));
+    for (size_t count = 0; count < 1000; count += 10)
+        check(puzzle_random(standard, count));
+}
+
+TEST(mazes)
+{
+    static const int32_t lengths[MAZES] = {196, 624, 3392};
+    for (size_t maze = 0; maze < MAZES; maze++)
+        assert_int_equal(check(puzzle_maze(maze)), lengths[maze]);
+}
+
+TEST(every_way_to_block_the_start)
+{
+    static const lockdb_code around[] = {1, 9, 10, 90, 100, 900, 1000, 9000, 0};
+    for (uint32_t chosen = 0; chosen <= 257; chosen++) {
+        lockdb_code deadends[COUNT_OF(around)];
+        size_t count = 0;
+        for (size_t i = 0; i < COUNT_OF(around); i++) {
+            if (chosen >> i & 1)
+                deadends[count++] = around[i];
+        }
+        check(puzzle_of(standard, deadends, count));
+    }
+}
+
+TEST(other_locks_from_any_start)
+{
+    for (int round = 0; round < 600; round++)
+        check(puzzle_dense(random_lock(20000), random_below(90)));
+}
+
+TEST(locks_with_several_outer_wheels)
+{
+    static const lockdb_lock locks[] = {{6, 7, 31415}, {8, 5, 271828}, {5, 10, 99999}, {7, 6, 1}};
+    for (size_t i = 0; i < COUNT_OF(locks); i++) {
+        check(puzzle_dense(locks[i], 5));
+        check(puzzle_dense(locks[i], 75));
+    }
+}
+
+TEST(a_corridor_longer_than_65535)
+{
+    assert_int_equal(check(puzzle_snake(7)), 156248);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(random_sets_from_empty_to_full),
+        cmocka_unit_test(mazes),
+        cmocka_unit_test(every_way_to_block_the_start),
+        cmocka_unit_test(other_locks_from_any_start),
+        cmocka_unit_test(locks_with_several_outer_wheels),
+        cmocka_unit_test(a_corridor_longer_than_65535),
+    };
+    return cmocka_run_group_tests(tests, make_searches, free_searches);
+}
