@@ -102,7 +102,7 @@ demo: all
 map: export LOCKDB_PATH := $(BUILD)/demo.db
 map: $(PROGRAM)
 	$(PROGRAM) build data/scattered.txt
-	$(PROGRAM) map data/scattered.txt --target 5555 -o docs/map.svg
+	$(PROGRAM) map data/scattered.txt --target 3434 -o docs/map.svg
 
 clean:
 	rm -rf $(BUILD)

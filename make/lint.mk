@@ -1,12 +1,14 @@
 C_FILES := $(shell find include src tests bench -name '*.[ch]')
-SHELL_SCRIPTS := $(shell grep -rlE '^\#!.*(/| )(ba)?sh$$' .ci scripts tests) $(wildcard docs/*.bash)
+SHELL_SCRIPTS := $(shell grep -rlE '^\#!.*(/| )(ba)?sh$$' .ci scripts tests) 
 TIDY_STAMPS := $(patsubst %.c,$(BUILD)/tidy/%.ok,$(filter %.c,$(C_FILES)))
 
 .PHONY: lint format
 
 lint: $(TIDY_STAMPS)
 	$(call say,FORMAT) clang-format --dry-run --Werror $(C_FILES)
+	scripts/check-layers
 	shellcheck $(SHELL_SCRIPTS)
+	shellcheck --shell=bash scripts/completion.bash
 	$(MAKE) BUILD=$(BUILD)/strict-gcc CC=gcc CFLAGS='-O3 -Werror' all test-programs bench-programs
 	$(MAKE) BUILD=$(BUILD)/strict-clang CC=clang CFLAGS='-O3 -Werror' all test-programs bench-programs
 

@@ -43,7 +43,8 @@ run-test-%: $(BUILD)/tests/test_% $(TEST_NEEDS)
 		EXTENSION='$(abspath $(EXTENSION))' PLAIN_EXTENSION='$(abspath $(PLAIN_EXTENSION))'; \
 	$(EMULATOR) $< >$<.log 2>&1; status=$$?; echo '$<'; cat $<.log; exit $$status
 
-SANITIZED = PLAIN_EXTENSION=$(EXTENSION) CFLAGS='-O2 -g -fno-omit-frame-pointer -fno-sanitize-recover=all -fsanitize=$(1)'
+SANITIZED = PLAIN_EXTENSION=$(EXTENSION) CPPFLAGS=-DIS_SANITIZED=true \
+	CFLAGS='-O2 -g -fno-omit-frame-pointer -fno-sanitize-recover=all -fsanitize=$(1)'
 
 sanitize: $(EXTENSION)
 	ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99 \

@@ -210,6 +210,7 @@ TEST(tables)
         {"0201\n", "<*no header*", AS(TABLE)},
         {"code,Code\n0201,0101\n", "<f:1:1: two columns*", PLAIN},
         {"note,code\na,0201\nb,\n", "<f:3:3: a code is missing*", PLAIN},
+        {"note,code\na,#N/A\n", "<*\"#N/A\" is not a code*", PLAIN},
         {"note,code\nin 1999,2024,0201\n", "<f:2:1: this row has 3 cells*", PLAIN},
         {"code\n0201,2024\n", "<f:2:1: this row has 2 cells*", PLAIN},
         {"id,deadends\n1,\"0201,0101\"\n", "<f:2:4: *more than one value*", PLAIN},

@@ -1,6 +1,7 @@
 /* The program among other processes: pipes, signals, locks, permissions and terminals. */
 #include "support/sandbox.h"
 
+#include <poll.h>
 #include <signal.h>
 #include <sqlite3.h>
 #include <sys/wait.h>
@@ -46,6 +47,18 @@ TEST(commands_answer_a_line_at_a_time_and_hold_no_lock)
     converse("lockdb query --pairs",
              (const char *[]){EXAMPLE_ID " 0202\n", "6\n", "e3b0c4 0202\n", "4\n", NULL});
     converse("lockdb solve", (const char *[]){"[8888]\n0009\n", "1\n", NULL});
+}
+
+TEST(a_set_that_trickles_in_does_not_hold_back_the_one_before)
+{
+    struct child child = child_start("exec lockdb build");
+    child_send(&child, "[]\n[");
+    for (int i = 0;
+         i < 2000 && poll(&(struct pollfd){.fd = child.out, .events = POLLIN}, 1, 10) == 0; i++)
+        child_send(&child, "0201,");
+    assert_int_equal(poll(&(struct pollfd){.fd = child.out, .events = POLLIN}, 1, 0), 1);
+    kill(child.pid, SIGTERM);
+    assert_int_equal(child_wait(&child), 128 + SIGTERM);
 }
 
 TEST(commands_that_wait_to_print_hold_no_lock_and_end_quietly)
@@ -209,6 +222,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         SANDBOXED(commands_answer_a_line_at_a_time_and_hold_no_lock),
+        SANDBOXED(a_set_that_trickles_in_does_not_hold_back_the_one_before),
         SANDBOXED(commands_that_wait_to_print_hold_no_lock_and_end_quietly),
         SANDBOXED(a_signal_stops_a_build_that_waits),
         SANDBOXED(a_signal_keeps_and_prints_what_is_finished),

@@ -173,6 +173,9 @@ TEST(files_that_are_cut_short)
         {"{ echo 0201 | gzip; echo junk; } | lockdb build", 2, "", "gzip data is damaged"},
         {"printf '\\377\\376%s\\000%s\\000%s\\000%s\\000%s' 0 2 0 1 , | lockdb build", 2, "",
          "cut short"},
+        {"printf '\\377\\376%s\\000%s\\000%s\\000%s\\000,\\000,' 0 2 0 2 | lockdb query --db q.db "
+         "$(echo [] | lockdb build --db q.db) --append | cut -f 2; rm q.db",
+         0, "4\n", "cut short"},
         {"lockdb build .", 2, "", "cannot read"},
         {"ls", 0, "", ""},
     };

@@ -15,6 +15,7 @@ enum {
     LEGEND_HEIGHT = 440,
     SCALE_HEIGHT = 252,
     MIN_WIDTH = 720,
+    LONG_ROUTE = 100,
     MAX_SHADES = 63,
     DEAD_SHADE = MAX_SHADES,
     UNREACHED_SHADE,
@@ -29,6 +30,10 @@ struct map {
     const struct lock *lock;
     uint32_t across_wheels, columns, rows, cell;
     uint32_t shades; /* one for each distance, unless there are too many */
+};
+
+struct point {
+    uint32_t x, y;
 };
 
 struct colour {
@@ -61,6 +66,18 @@ static uint32_t shade_of(const struct map *map, lockdb_code code)
         return entry == LOCKDB_DEADEND ? DEAD_SHADE : UNREACHED_SHADE;
     return (uint32_t)((uint64_t)entry * map->shades /
                       (uint32_t)(MAX(map->set->max_distance, entry) + 1));
+}
+
+static struct point centre_of(const struct map *map, lockdb_code code)
+{
+    return (struct point){LEFT + code % map->columns * map->cell + map->cell / 2,
+                          TOP + code / map->columns * map->cell + map->cell / 2};
+}
+
+/* A path of these, with round ends, is a set of dots. */
+static void draw_dot(struct point at)
+{
+    output_format("M%u %uh.01", at.x, at.y);
 }
 
 /* One path for all the cells of a shade, with neighbours in a row joined. */
@@ -96,8 +113,7 @@ static void draw_cells(const struct map *map)
                   map->cell / 3);
     for (lockdb_code code = 0; code < map->lock->codes; code++) {
         if (map->entries[code] == LOCKDB_UNREACHED)
-            output_format("M%u %uh.01", LEFT + code % map->columns * map->cell + map->cell / 2,
-                          TOP + code / map->columns * map->cell + map->cell / 2);
+            draw_dot(centre_of(map, code));
     }
     output_string("\"/>\n");
 }
@@ -138,16 +154,6 @@ static void draw_axes(const struct map *map)
                       MARGIN, TOP + map->rows * map->cell / 2, wheels_name((uint32_t)down));
 }
 
-struct point {
-    uint32_t x, y;
-};
-
-static struct point centre_of(const struct map *map, lockdb_code code)
-{
-    return (struct point){LEFT + code % map->columns * map->cell + map->cell / 2,
-                          TOP + code / map->columns * map->cell + map->cell / 2};
-}
-
 static void draw_start(struct point at)
 {
     output_format("<circle cx=\"%u\" cy=\"%u\" r=\"5\" fill=\"#fff\" stroke=\"" ROUTE_COLOUR
@@ -162,25 +168,42 @@ static void draw_target(struct point at)
                   at.x, at.y);
 }
 
-/* A move on an upper wheel, or round from 9 to 0, jumps over cells: those arcs show it is one move.
- */
-static void draw_route(const struct map *map)
+/* A move on an upper wheel, or round from 9 to 0, jumps over cells: an arc shows that it is one
+ * move. */
+static void draw_moves(const struct map *map, const char *colour, uint32_t width)
 {
-    const struct finding *finding = map->finding;
-    const struct point start = centre_of(map, finding->route[0]);
-    output_format("<path fill=\"none\" stroke=\"" ROUTE_COLOUR
-                  "\" stroke-width=\"%s\" stroke-linejoin=\"round\" d=\"M%u %u",
-                  finding->answer.distance > 200 ? "0.6" : "2", start.x, start.y);
-    for (int32_t step = 1; step <= finding->answer.distance; step++) {
-        const struct point from = centre_of(map, finding->route[step - 1]);
-        const struct point to = centre_of(map, finding->route[step]);
+    const lockdb_code *route = map->finding->route;
+    struct point from = centre_of(map, route[0]);
+    output_format("<path stroke=\"%s\" stroke-width=\"%u\" d=\"M%u %u", colour, width, from.x,
+                  from.y);
+    for (int32_t step = 1; step <= map->finding->answer.distance; step++) {
+        const struct point to = centre_of(map, route[step]);
         const uint32_t length =
             MAX(from.x, to.x) - MIN(from.x, to.x) + MAX(from.y, to.y) - MIN(from.y, to.y);
         const uint32_t bow = length > map->cell ? 2 * map->cell : 0;
         output_format("Q%u %u %u %u", (from.x + to.x) / 2 + (from.x == to.x ? bow : 0),
                       (from.y + to.y) / 2 + (from.y == to.y ? bow : 0), to.x, to.y);
+        from = to;
     }
     output_string("\"/>\n");
+}
+
+/* A white edge keeps the route clear on any shade. A long one is only a hairline, or it would hide
+ * the map. */
+static void draw_route(const struct map *map)
+{
+    const int32_t distance = map->finding->answer.distance;
+    const bool is_long = distance > LONG_ROUTE;
+    output_format(
+        "<g fill=\"none\" stroke-linejoin=\"round\" stroke-linecap=\"round\" opacity=\"%s\">\n",
+        is_long ? ".6" : "1");
+    draw_moves(map, "#fff", is_long ? 1 : 4);
+    if (!is_long)
+        draw_moves(map, ROUTE_COLOUR, 2);
+    output_format("<path stroke=\"" ROUTE_COLOUR "\" stroke-width=\"%d\" d=\"", is_long ? 4 : 6);
+    for (int32_t step = 0; step <= distance; step++)
+        draw_dot(centre_of(map, map->finding->route[step]));
+    output_string("\"/></g>\n");
 }
 
 static void draw_key(uint32_t x, uint32_t y, const char *label)

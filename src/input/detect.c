@@ -68,8 +68,10 @@ static bool try_header(struct detector *detector, struct span line, const struct
     /* "#" can be the name of a first column, but "# year,code" is a comment. */
     const bool is_comment =
         facts->kind == LINE_BLANK && !is_one_of(text_byte(&text, 1), CSV_SEPARATORS);
+    const bool has_names =
+        facts->has_words || facts->kind == LINE_BLANK || detector->options->column;
     struct header header;
-    if ((wanted != FORM_ANY && wanted != FORM_TABLE) || is_comment ||
+    if ((wanted != FORM_ANY && wanted != FORM_TABLE) || is_comment || !has_names ||
         !csv_find_header(text, detector->separator, detector->field, detector->options, &header))
         return false;
     detector->opening->header = header;

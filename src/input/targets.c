@@ -58,6 +58,7 @@ static lockdb_status next_in_table(struct targets *targets, struct target *targe
 static lockdb_status keep_line(struct targets *targets, lockdb_error *error)
 {
     const size_t length = text_line_end(&targets->text, 0, MAX_TOKEN_BYTES);
+    targets->text.saw_end = false; /* looking ahead to the end is not reaching it */
     struct text line = text_slice(targets->text.at, length, targets->text.place);
     size_t words = 0;
     for (struct token token; (void)token_next(&line, &token, NULL), token.kind != TOKEN_END;)

@@ -57,6 +57,15 @@ lockdb_status read_only_word(struct text *cell, struct token *word, lockdb_error
     struct token extra;
     TRY(token_next_solid(cell, word, error));
     TRY(token_next_solid(cell, &extra, error));
+    /* A cell has no comments: #N/A is a value, and a bad one. */
+    struct text rest = whole;
+    for (struct glyph next;
+         word->kind == TOKEN_END && (next = text_glyph(&rest, 0)).c != TEXT_END;) {
+        if (word->glyphs > 0 || is_comment_at(&rest, 0))
+            token_take(word, &rest, next);
+        else
+            text_advance(&rest, next.width);
+    }
     if (extra.kind == TOKEN_END)
         return LOCKDB_OK;
     return FAIL_AT(error, &whole.place, "%s is more than one value; write one alone",

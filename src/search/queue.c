@@ -31,14 +31,15 @@ bool queue_take_seeds(struct search *search)
     /* Half is left for the queue to grow into, so that each change of method is paid for. */
     uint32_t room = search->seed_capacity / 2;
     memset(search->seed_count, 0, sizeof search->seed_count);
-    /* The level just swept has no seeds left, so only the next two have any. */
-    for (uint32_t level = search->level; level < search->level + 2; level++) {
+    /* Only the two levels after a sweep have seeds, and with even slots only the even one. */
+    const uint32_t end = search->level + (search->lock.slots % 2 ? 2 : 1);
+    for (uint32_t level = search->level; level < end; level++) {
         for (uint32_t row = 0; row < search->plan.rows; row++) {
             if (!list_seeds_of_row(search, level % MOVE_COSTS, row, &room))
                 return false;
         }
     }
-    for (uint32_t level = search->level; level < search->level + 2; level++) {
+    for (uint32_t level = search->level; level < end; level++) {
         const uint32_t slot = level % MOVE_COSTS;
         memset(search->seed_rows[slot], 0, search->plan.rows * sizeof(struct row));
         for (uint32_t i = 0; i < search->seed_count[slot]; i++) {

@@ -74,6 +74,12 @@ static void open_live_codes(struct search *search, const uint64_t *restrict dead
     live[words - 1] &= UINT64_MAX >> (64 * words - codes);
 }
 
+static void sweep_level(struct search *search)
+{
+    search->kernel->sweep(search);
+    search->level += search->lock.slots % 2 ? 1 : 2; /* with even slots, every detour is even */
+}
+
 static void settle_direct_codes(struct search *search)
 {
     const struct plan *plan = &search->plan;
@@ -82,8 +88,7 @@ static void settle_direct_codes(struct search *search)
     bits_add(search->seed_rows[0][start / plan->row_codes].words, start % plan->row_codes);
     search->level = 0;
     search->table.max_distance = -1;
-    search->kernel->sweep(search);
-    search->level = 1;
+    sweep_level(search);
 
     /* Counting the few that are left is cheaper than counting all that the sweep settled. */
     const size_t words = bits_words(search->lock.codes);
@@ -114,10 +119,7 @@ static bool settle_detours(struct search *search, uint32_t live, lockdb_progress
             queueing = outcome == QUEUE_PAUSED;
             flooded = outcome == QUEUE_FLOODED;
         } else {
-            /* With an even number of slots, every detour is even. */
-            search->level += search->lock.slots % 2 == 0 ? search->level % 2 : 0;
-            search->kernel->sweep(search);
-            search->level++;
+            sweep_level(search);
             flooded = false;
         }
     }

@@ -17,9 +17,7 @@
 #define assert_ok(call) assert_int_equal(call, LOCKDB_OK)
 
 /* Sanitizers reserve terabytes of address space, so tests under a memory cap skip themselves. */
-#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
-#define IS_SANITIZED true
-#else
+#ifndef IS_SANITIZED
 #define IS_SANITIZED false
 #endif
 

@@ -5,6 +5,7 @@
 #include "cli/terminal.h"
 #include "input/source.h"
 #include "lock/bits.h"
+#include "lock/clock.h"
 
 #include <inttypes.h>
 #include <sys/stat.h>
@@ -12,6 +13,7 @@
 
 enum {
     IDLE_MS = 50,
+    LONG_SET_MS = 1000,
     LINE_BITS = 42, /* a set's tag is its file's number, then its line */
 };
 
@@ -20,6 +22,7 @@ struct build {
     lockdb_batch *batch; /* opened with the first set, so that a refused input leaves no database */
     struct rows rows;
     uint64_t sets_read, sets_done, sets_new;
+    uint64_t last_set_ms;
     uint64_t total_bytes; /* 0 if unknown */
     uint64_t bytes_before, bytes_of_file;
 };
@@ -60,6 +63,9 @@ static lockdb_status before_read(void *context, const struct read_ahead *ahead, 
         terminal_show_progress(&(struct progress){"building",
                                                   build->bytes_before + ahead->bytes_read,
                                                   build->total_bytes, build->sets_read, "sets"});
+    /* A set that is long in coming does not hold back those before it. */
+    if (build->sets_done < build->sets_read && monotonic_ms() - build->last_set_ms >= LONG_SET_MS)
+        TRY(lockdb_batch_flush(build->batch, error));
     /* Committing whenever a pipe runs dry would cost a sync for every few sets. */
     while (ahead->may_block && !becomes_readable(ahead->fd, IDLE_MS)) {
         if (build->batch)
@@ -79,6 +85,7 @@ static lockdb_status add_case(void *context, const struct puzzle_case *each, siz
         TRY(lockdb_batch_open(call->db, print_receipts, build, &build->batch, &call->error));
     }
     build->sets_read++;
+    build->last_set_ms = monotonic_ms();
     return lockdb_batch_add(build->batch, &each->set,
                             (uint64_t)file << LINE_BITS | each->place.line, &call->error);
 }

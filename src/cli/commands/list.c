@@ -30,7 +30,7 @@ const struct command list_command = {
         "its numbers of deadends and of reachable codes, its greatest distance, and its bytes.\n",
     .example = "  $ lockdb list --format csv\n"
                "  " INFO_COLUMNS "\n"
-               "  67cf2e8fb930da9d,4,10,0000,5,9995,20,19\n",
+               "  67cf2e8fb930da9d,4,10,0000,5,9995,20,18\n",
     .options = TAKES(FORMAT),
     .run = run,
 };
