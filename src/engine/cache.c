@@ -40,8 +40,8 @@ static void make_room(lockdb_cache *cache)
     else
         cache->index_bits++;
     memset(cache->index, 0, sizeof *cache->index << cache->index_bits);
-    for (uint16_t number = 1; number <= cache->count; number++)
-        *cache_probe(cache, cache->entries[number].key) = number;
+    for (uint32_t number = 1; number <= cache->count; number++)
+        *cache_probe(cache, cache->entries[number].key) = (uint16_t)number;
 }
 
 void lockdb_cache_close(lockdb_cache *cache)
