@@ -117,7 +117,7 @@ static bool suffer(const struct job *job, enum fault fault, int64_t steps, bool 
         int status;
         if (fork() == 0) {
             faults_arm(fault, steps, persists);
-            _exit(run_job(job));
+            _exit((int)run_job(job));
         }
         assert_true(wait(&status) > 0);
         assert_true(status == 0 || (WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL));
