@@ -109,6 +109,8 @@ TEST(querying)
         {"printf '\"0202\" # a\\n0009, 0001\\n' | lockdb query d --append", 0,
          "\"0202\" # a\t6\n0009\t1\n0001\t1\n", ""},
         {"printf '0202\\nn/a\\n0009\\n' | lockdb query d --keep-going", 2, "6\n\n1\n", "-:2:1"},
+        {"printf '0202\\n5\"\\n0009\\n' | lockdb query d --keep-going", 2, "6\n\n1\n",
+         "not closed"},
         {"printf 'a,code\\n1,\\n2,0009\\n' | lockdb query d --keep-going --append", 2,
          "a,code,distance\n1,,\n2,0009,1\n", "-:2:3"},
         {"lockdb query d '\"\033' 0009 --keep-going --format json", 2,

@@ -78,6 +78,8 @@ TEST(lists)
         {"Problem 752\n-----\n0201\n0101\n", TWO, PLAIN},
         {"Deadends of 2026\n0201\n0101\n", "<f:1:1: warning: skipped \"Deadends of 2026\"*>" TWO,
          PLAIN},
+        {"export_2026-03-01\n0201\n0101\n", "<f:1:1: warning: *>" TWO, PLAIN},
+        {"O2O1\n0201\n0101\n", "<f:1:1: warning: *>" TWO, PLAIN},
         {"Top 5;;\n0201;;\n0101;;\n", TWO, PLAIN},
         {"Deadends\n0201, 0101\n", TWO, PLAIN},
         {"0201,0101\n0201,0101\n", "<f:2:1: warning: *--form lines*>" TWO, PLAIN},

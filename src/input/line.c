@@ -37,7 +37,10 @@ struct line_facts line_examine(struct text line, const struct input_options *opt
         else if (facts.kind == LINE_BLANK)
             facts.kind = is_codelike ? LINE_CODES : LINE_TITLE;
         facts.codes += is_code;
-        facts.has_code_lookalike |= is_codelike || (token.digits >= 3 && !facts.has_words);
+        /* A first word such as 201 or O2O1 may be a code that went wrong. */
+        const bool is_doubtful = token.digits >= 3 || (token.glyphs == options->lock.wheels &&
+                                                       2 * token.digits >= token.glyphs);
+        facts.has_code_lookalike |= is_codelike || (is_doubtful && !facts.has_words);
         facts.has_words |= token_is_wordy(&token);
         has_digits |= token.digits > 0;
     }

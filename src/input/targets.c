@@ -76,7 +76,10 @@ static lockdb_status next_in_list(struct targets *targets, struct target *target
     do {
         if (targets->wants_rows && token->kind == TOKEN_LINE)
             TRY(keep_line(targets, error));
-        TRY(token_next(&targets->text, token, error));
+        const lockdb_status status = token_next(&targets->text, token, error);
+        if (status != LOCKDB_OK && token->kind == TOKEN_LINE)
+            target->kind = TARGET_STRAY_QUOTE;
+        TRY(status);
         TRY(nesting_follow(&targets->nesting, token, error));
         if (token->kind == TOKEN_END)
             return LOCKDB_OK;

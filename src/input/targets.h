@@ -12,7 +12,7 @@ struct excerpt {
 };
 
 struct target {
-    enum { TARGET_NONE, TARGET_GOOD, TARGET_BAD } kind;
+    enum { TARGET_NONE, TARGET_GOOD, TARGET_BAD, TARGET_STRAY_QUOTE } kind;
     lockdb_code code;
     struct excerpt value; /* as written */
     struct excerpt row;   /* the table's row; in a list, the line if it has no other target */
@@ -38,7 +38,7 @@ lockdb_status targets_open(struct targets *targets, const char *path,
                            lockdb_error *error);
 void targets_close(struct targets *targets);
 
-/* A bad target is a failure of kind TARGET_BAD, after which reading may go on. */
+/* Reading may go on after a failure, unless its kind is TARGET_NONE, which is also the end. */
 lockdb_status targets_next(struct targets *targets, struct target *target, lockdb_error *error);
 
 /* The fast path, for after targets_next when no rows are wanted. It may well return 0. */

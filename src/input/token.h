@@ -33,7 +33,7 @@ bool is_comment_at(struct text *text, size_t offset);
 /* Whether a word is language, rather than a code that went wrong. */
 static inline bool token_is_wordy(const struct token *token)
 {
-    return token->letters > 0 && token->letters >= token->digits;
+    return token->letters > 2 || (token->letters > 0 && token->letters >= token->digits);
 }
 
 static inline struct shown token_shown(const struct token *token)

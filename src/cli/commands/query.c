@@ -133,7 +133,8 @@ static lockdb_status answer_stream(struct query *query)
         const lockdb_status status = targets_next(targets, &target, &call->error);
         if (target.kind == TARGET_NONE)
             return status;
-        TRY(answer(query, &target, separator));
+        TRY(target.kind == TARGET_STRAY_QUOTE ? tolerate_bad_target(call)
+                                              : answer(query, &target, separator));
 
         lockdb_code codes[MAX_LINES_AT_ONCE];
         for (size_t count; call->format == FORMAT_TEXT && !targets->wants_rows &&
