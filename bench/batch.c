@@ -50,7 +50,7 @@ static void compare_standard(void)
     };
     const struct contender *plain = &ours[3];
     race(&obvious, 1, 3);
-    race(ours, COUNT(ours), 9);
+    race(ours, COUNT_OF(ours), 9);
     check_sampled_rows(SETS);
 
     print_heading("20,000 sets of 500 deadends, a set, against the obvious program");
@@ -79,7 +79,7 @@ static void compare_threads(const char *name, size_t sets)
          .output = "ids",
          .fresh = "lock.db"},
     };
-    race(all, COUNT(all), 3);
+    race(all, COUNT_OF(all), 3);
     check_sampled_rows(sets);
     for (size_t jobs = 1; jobs <= 2; jobs++) {
         char what[64];

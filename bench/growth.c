@@ -14,7 +14,7 @@ int main(void)
          .output = "many.ids",
          .fresh = "many.db"},
     };
-    race(builds, COUNT(builds), 3);
+    race(builds, COUNT_OF(builds), 3);
     CHECK(file_bytes("many.ids") == 1e6 * LOCKDB_ID_SIZE);
     builds[0].seconds /= 1e5;
     builds[1].seconds /= 1e6;
@@ -26,7 +26,7 @@ int main(void)
         {.argv = WORDS("lockdb", "query", "--db", "few.db", ids[0], "0202")},
         {.argv = WORDS("lockdb", "query", "--db", "many.db", ids[1], "0202")},
     };
-    race(queries, COUNT(queries), 501);
+    race(queries, COUNT_OF(queries), 501);
 
     print_heading("A million sets, as a multiple of 100,000");
     print_ratio("build, a set", &builds[1], &builds[0], 1, (struct goal){AT_MOST, 1.5});

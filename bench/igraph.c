@@ -53,7 +53,7 @@ static void compare(const char *name, struct sample sample)
         build_graph(&graphs[set], sample_set(&sample, set), sample.size);
     struct contender both[] = {{.call = search_by_kernel, .context = &run},
                                {.call = search_by_igraph}};
-    race(both, COUNT(both), 3);
+    race(both, COUNT_OF(both), 3);
 
     for (size_t set = 0; set < SAMPLE_SETS; set++) {
         int16_t distances[CODES];

@@ -35,7 +35,7 @@ int main(void)
          .fresh = "lock.db"},
     };
     race(&obvious, 1, 1);
-    race(builds, COUNT(builds), 5);
+    race(builds, COUNT_OF(builds), 5);
     print_heading("8 wheels, 5 million deadends, against the obvious program");
     print_ratio("build, all threads", &builds[1], &obvious, 1, (struct goal){AT_LEAST, 20});
     print_ratio("build, one thread", &builds[0], &obvious, 1, (struct goal){0});
@@ -61,8 +61,8 @@ int main(void)
     };
     struct contender far = {
         .argv = WORDS("lockdb", "solve", "--wheels", "8", "--target", "55555555", "one")};
-    race(bulk, COUNT(bulk), 5);
-    race(single, COUNT(single), 301);
+    race(bulk, COUNT_OF(bulk), 5);
+    race(single, COUNT_OF(single), 301);
     race(&far, 1, 1);
     print_heading("8 wheels, against the standard lock");
     print_ratio("10 million targets, a line, against fgets and printf", &bulk[0], &bulk[1], TARGETS,

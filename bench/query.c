@@ -47,7 +47,7 @@ int main(void)
         {.argv = WORDS("obvious", "query", "obvious.db", "4", "1"), .input = "targets"},
     };
     const struct contender *loop = &bulk[3];
-    race(bulk, COUNT(bulk), 9);
+    race(bulk, COUNT_OF(bulk), 9);
     print_heading("20 million targets, a line");
     print_ratio("against fgets, lookup and printf", &bulk[0], loop, TARGETS,
                 (struct goal){AT_LEAST, 30});
@@ -63,7 +63,7 @@ int main(void)
     };
     struct contender first = {.argv = WORDS("lockdb", "build", "--db", "new.db", "set"),
                               .fresh = "new.db"};
-    race(single, COUNT(single), 501);
+    race(single, COUNT_OF(single), 501);
     race(&first, 1, 21);
     print_heading("One whole process, as a multiple of the sqlite3 shell");
     print_ratio("query one target", &single[0], &single[1], 1, (struct goal){AT_MOST, 1.1});

@@ -78,7 +78,7 @@ static void compare_solve(void)
         questions.targets[i] = random_below(CODES);
     struct contender both[] = {{.call = answer_by_queue, .context = &questions},
                                {.call = answer_by_solve, .context = &questions}};
-    race(both, COUNT(both), ROUNDS);
+    race(both, COUNT_OF(both), ROUNDS);
     print_heading("One target, against a queue BFS that stops there");
     print_ratio("500 deadends, random target", &both[1], &both[0], SAMPLE_SETS,
                 (struct goal){AT_LEAST, 3});
@@ -93,7 +93,7 @@ int main(void)
     compare_kernels("5 deadends", sample_random(5), 0, 0);
     compare_kernels("500 deadends", sample_random(500), 20, 6);
     compare_kernels("3,000 deadends", sample_random(3000), 0, 0);
-    for (size_t i = 0; i < COUNT(mazes); i++)
+    for (size_t i = 0; i < COUNT_OF(mazes); i++)
         compare_kernels(mazes[i], sample_maze(mazes[i]), 0.67, 0.67);
     compare_solve();
     return 0;

@@ -41,7 +41,7 @@ static void compare(sqlite3 *db, const char *id, const char *what, const char *t
     const struct question theirs = {
         db, "SELECT sum(distance) FROM targets JOIN distances USING (code)", &sums[1]};
     struct contender both[] = {{.call = ask, .context = &ours}, {.call = ask, .context = &theirs}};
-    race(both, COUNT(both), 5);
+    race(both, COUNT_OF(both), 5);
     CHECK(sums[0] == sums[1]);
     print_ratio(what, &both[0], &both[1], ROWS, (struct goal){AT_LEAST, 1});
     sqlite3_free(call);

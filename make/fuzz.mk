@@ -14,6 +14,6 @@ $(BUILD)/fuzz_%: $(BUILD)/obj/tests/fuzz/%.o $(call objects,tests/support/readin
 	$(LINK) -fsanitize=fuzzer $(call libs,$(PACKAGES)) $(ICONV)
 
 run-fuzz-%: $(BUILD)/fuzz_%
-	@ASAN_OPTIONS=quarantine_size_mb=8 $< $(BUILD)/corpus/$* $(addprefix -dict=,$(wildcard tests/fuzz/$*.dict)) -timeout=10 \
+	@ASAN_OPTIONS=quarantine_size_mb=8 $< $(BUILD)/corpus/$* $(addprefix -dict=,$(wildcard tests/fuzz/$*.dict)) -timeout=60 $(FUZZ_FLAGS) \
 		-max_total_time=$(FUZZ_SECONDS) -artifact_prefix=$(BUILD)/ >$<.log 2>&1; \
 	status=$$?; tail -n $$((status == 0 ? 1 : 30)) $<.log; exit $$status

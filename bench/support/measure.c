@@ -86,7 +86,7 @@ static void print_time(double seconds)
 {
     static const char *const units[] = {"s ", "ms", "us", "ns"};
     size_t unit = 0;
-    for (; seconds < 1 && unit + 1 < COUNT(units); unit++)
+    for (; seconds < 1 && unit + 1 < COUNT_OF(units); unit++)
         seconds *= 1000;
     printf(" %7.2f %s", seconds, units[unit]);
 }

@@ -2,11 +2,11 @@
 #ifndef SUPPORT_MEASURE_H
 #define SUPPORT_MEASURE_H
 
+#include "lock/macros.h"
 #include "support/check.h"
 
 #include <stdint.h>
 
-#define COUNT(array) (sizeof(array) / sizeof((array)[0]))
 #define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
 
 /* A function to call, or else a process to run. */

@@ -4,8 +4,10 @@
 
 #include "lockdb.h"
 
-/* So many different sets that the processor cannot learn their branches; a maze is the same each
- * time. */
+/*
+ * So many different sets that the processor cannot learn their branches; a maze is the same each
+ * time.
+ */
 enum { SAMPLE_SETS = 500 };
 
 struct sample {

@@ -16,8 +16,10 @@ void write_targets(const char *path, uint32_t wheels, size_t count);
 /* The id on this line of the output of `lockdb build`, counting from 0. */
 void read_id(const char *path, size_t line, char id[LOCKDB_ID_SIZE]);
 
-/* Checks that lockdb's set `id` in lock.db and the obvious program's `row` in obvious.db answer
- * alike. */
+/*
+ * Checks that lockdb's set `id` in lock.db and the obvious program's `row` in obvious.db answer
+ * alike.
+ */
 void check_same_answers(const char *id, const char *wheels, const char *row, const char *targets);
 
 double file_bytes(const char *path);

@@ -168,8 +168,10 @@ static void draw_target(struct point at)
                   at.x, at.y);
 }
 
-/* A move on an upper wheel, or round from 9 to 0, jumps over cells: an arc shows that it is one
- * move. */
+/*
+ * A move on an upper wheel, or round from 9 to 0, jumps over cells: an arc shows that it is one
+ * move.
+ */
 static void draw_moves(const struct map *map, const char *colour, uint32_t width)
 {
     const lockdb_code *route = map->finding->route;
@@ -188,8 +190,10 @@ static void draw_moves(const struct map *map, const char *colour, uint32_t width
     output_string("\"/>\n");
 }
 
-/* A white edge keeps the route clear on any shade. A long one is only a hairline, or it would hide
- * the map. */
+/*
+ * A white edge keeps the route clear on any shade. A long one is only a hairline, or it would
+ * hide the map.
+ */
 static void draw_route(const struct map *map)
 {
     const int32_t distance = map->finding->answer.distance;

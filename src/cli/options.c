@@ -5,6 +5,7 @@
 
 #include <getopt.h>
 #include <stdlib.h>
+#include <string.h>
 
 const struct option_spec option_specs[OPTION_COUNT] = {
     [OPTION_TARGET] = {"target", 0, "CODE", "the target, in place of any that the input gives"},
@@ -73,8 +74,10 @@ lockdb_status options_split(int argc, char **argv, struct call *call)
         table[i] = (struct option){option_specs[i].name, option_specs[i].argument != NULL, NULL,
                                    FIRST_LONG_OPTION + i};
 
-    /* The leading "-" yields operands in place, so options may stand anywhere whatever the
-     * environment. */
+    /*
+     * The leading "-" yields operands in place, so options may stand anywhere whatever the
+     * environment.
+     */
     size_t count = 0;
     for (int at = 1, found; (found = getopt_long(argc, argv, "-:ho:", table, NULL)) != -1;
          at = optind) {

@@ -2,7 +2,7 @@
 
 #include "cli/signals.h"
 #include "cli/terminal.h"
-#include "lock/bits.h"
+#include "lock/macros.h"
 #include "lock/utf8.h"
 
 #include <errno.h>
@@ -11,6 +11,7 @@
 #include <poll.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
 #include <unistd.h>
 
 enum { FLUSH_BYTES = 1 << 16, PATIENCE_AFTER_SIGNAL_MS = 250 };

@@ -1,13 +1,14 @@
 #include "cli/terminal.h"
 
 #include "cli/output.h"
-#include "lock/bits.h"
 #include "lock/clock.h"
+#include "lock/macros.h"
 
 #include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 enum { REDRAW_MS = 100, QUIET_START_MS = 250, BAR_CELLS = 20 };

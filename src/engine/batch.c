@@ -12,6 +12,8 @@
 #include "lock/memory.h"
 #include "store/sets.h"
 
+#include <string.h>
+
 struct lockdb_batch {
     lockdb *db;
     struct pool *pool;

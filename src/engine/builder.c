@@ -3,6 +3,8 @@
 #include "lock/error.h"
 #include "store/codec.h"
 
+#include <string.h>
+
 struct build {
     struct builder *builder;
     struct fresh_table table;

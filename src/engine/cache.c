@@ -2,6 +2,8 @@
 
 #include "lock/memory.h"
 
+#include <string.h>
+
 enum { BLOCKS_PER_WEIGHT = 128 }; /* a large table's slots take room too */
 
 lockdb_status cache_new(struct shelf *shelf, locate_fn *locate, void *context, lockdb_cache **cache,

@@ -3,6 +3,8 @@
 #include "lock/error.h"
 #include "store/sets.h"
 
+#include <string.h>
+
 bool chunk_could_hold(uint32_t lock_codes, size_t deadends)
 {
     return bits_words(lock_codes) <= CHUNK_WORDS && deadends <= CHUNK_CODES - SORT_SLACK;

@@ -6,6 +6,8 @@
 #include "lock/memory.h"
 #include "store/sets.h"
 
+#include <string.h>
+
 enum { DEFAULT_WAIT_MS = 60000 };
 
 lockdb_status lockdb_open(const char *path, lockdb_mode mode, const lockdb_options *options,

@@ -5,6 +5,8 @@
 #include "lock/proof.h"
 #include "store/codec.h"
 
+#include <string.h>
+
 struct inspection {
     const struct record *record;
     struct lock lock;

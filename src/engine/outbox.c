@@ -6,6 +6,8 @@
 #include "lock/memory.h"
 #include "store/sets.h"
 
+#include <string.h>
+
 enum {
     COMMIT_EVERY_MS = 1000,
     FULL_BYTES = 32 << 20,

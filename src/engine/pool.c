@@ -1,7 +1,7 @@
 #include "engine/pool.h"
 
-#include "lock/bits.h"
 #include "lock/error.h"
+#include "lock/macros.h"
 #include "lock/memory.h"
 
 #include <pthread.h>

@@ -16,8 +16,10 @@ struct task {
     bool is_pending;
 };
 
-/* Starts no thread until there is work for one. 0 jobs means every processor. NULL if out of
- * memory. */
+/*
+ * Starts no thread until there is work for one. 0 jobs means every processor. NULL if out of
+ * memory.
+ */
 struct pool *pool_new(uint32_t jobs);
 uint32_t pool_workers(const struct pool *pool);
 

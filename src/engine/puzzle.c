@@ -4,6 +4,8 @@
 #include "search/bidirectional.h"
 #include "search/search.h"
 
+#include <string.h>
+
 const char *lockdb_version(void)
 {
     return LOCKDB_VERSION;

@@ -6,6 +6,8 @@
 #include "lock/error.h"
 #include "lock/memory.h"
 
+#include <string.h>
+
 /* A page ends once it holds this many codes, and a set that has more gets all the threads. */
 enum { PAGE_CODES = PAGE_IDS * BLOCK_CODES };
 

@@ -3,6 +3,8 @@
 #include "engine/database.h"
 #include "lock/error.h"
 
+#include <string.h>
+
 lockdb_status walk_page(struct walk *walk, struct store *store, struct set_id ids[PAGE_IDS],
                         size_t *count, lockdb_error *error)
 {

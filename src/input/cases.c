@@ -52,8 +52,7 @@ lockdb_status case_set_word(struct cases *cases, enum field field, const struct 
         current->has_target = true;
         return token_code(word, cases->options, &current->target, error);
     }
-    /* Data sets keep all sorts of things under "output", which matter only to an audit. */
-    if (!cases->options->needs_answer || !is_first ||
+    if (case_ignores(cases, field) || !is_first ||
         (field == FIELD_OUTPUT && cases->has[FIELD_EXPECTED]))
         return LOCKDB_OK;
     current->has_expected = true;
@@ -89,9 +88,7 @@ lockdb_status case_set_cell(struct cases *cases, enum field field, struct text *
 {
     if (field == FIELD_DEADENDS)
         return add_cell_of_deadends(cases, cell, error);
-    const bool is_answer = field == FIELD_EXPECTED || field == FIELD_OUTPUT;
-    if (text_byte(cell, text_skip(cell, 0, " \n")) == TEXT_END ||
-        (is_answer && !cases->options->needs_answer))
+    if (text_byte(cell, text_skip(cell, 0, " \n")) == TEXT_END || case_ignores(cases, field))
         return LOCKDB_OK;
     struct token word;
     TRY(read_only_word(cell, &word, error));

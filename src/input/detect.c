@@ -3,6 +3,8 @@
 #include "input/labels.h"
 #include "input/line.h"
 
+#include <string.h>
+
 enum { WINDOW_BYTES = 64 << 10 };
 
 /* A line by its offsets, which unlike pointers survive further reading. Unset if `end` is 0. */
@@ -77,7 +79,10 @@ static bool try_header(struct detector *detector, struct span line, const struct
     detector->opening->header = header;
     detector->opening->header_length = line.end - line.begin;
     detector->is_header_alone = csv_count_cells(text, header.separator).used == 1;
-    decide(detector, line, FORM_TABLE, !detector->is_header_alone);
+    /* `def f(self, deadends, target):` splits like a header, so a label below still counts. */
+    const size_t length = detector->opening->header_length;
+    const bool may_be_prose = memchr(text.at, '(', length) || memchr(text.at, ':', length);
+    decide(detector, line, FORM_TABLE, !detector->is_header_alone && !may_be_prose);
     return true;
 }
 
@@ -161,14 +166,16 @@ static void examine_lines(struct detector *detector)
         detector->body = line.begin;
 }
 
+static struct shown quote_line(const struct detector *detector, struct span line)
+{
+    return show_quoted((const char *)detector->text->at + line.begin, line.end - line.begin);
+}
+
 static lockdb_status fail_at_line(const struct detector *detector, struct span line,
                                   const char *problem, lockdb_error *error)
 {
     const struct place place = text_place_at(detector->text, line.begin);
-    return FAIL_AT(
-        error, &place, "%s %s",
-        show_quoted((const char *)detector->text->at + line.begin, line.end - line.begin).text,
-        problem);
+    return FAIL_AT(error, &place, "%s %s", quote_line(detector, line).text, problem);
 }
 
 static lockdb_status fail_no_column(const struct detector *detector, lockdb_error *error)
@@ -191,34 +198,44 @@ static lockdb_status fail_no_column(const struct detector *detector, lockdb_erro
     return fail_at_line(detector, line, problem.message, error);
 }
 
-/* Refuses, or warns of, a title that may be data. */
-static lockdb_status judge_titles(const struct detector *detector, lockdb_error *error)
+/* Where nothing but its place says that a word is a code. */
+static bool is_unlabelled(enum form form)
+{
+    return form == FORM_ANY || form == FORM_LIST || form == FORM_BRACKETS;
+}
+
+static bool lacks_header(const struct detector *detector)
 {
     const struct input_options *options = detector->options;
     const enum form found = detector->opening->form;
-    const bool is_plain = found == FORM_ANY || found == FORM_LIST || found == FORM_BRACKETS;
-    if (is_plain && detector->title_with_list.end)
+    if (options->form != FORM_ANY)
+        return options->form == FORM_TABLE && found != FORM_TABLE;
+    const bool wants_column = options->column && !options->column_is_optional;
+    return is_unlabelled(found) &&
+           (detector->unknown_header.end || (wants_column && detector->last_title.end));
+}
+
+/* Refuses, or warns of, a title that may be data. */
+static lockdb_status judge_titles(const struct detector *detector, lockdb_error *error)
+{
+    const enum form found = detector->opening->form;
+    if (is_unlabelled(found) && detector->title_with_list.end)
         return fail_at_line(detector, detector->title_with_list,
                             "looks like source code; keep only the list, or write deadends = [...]",
                             error);
-    const bool wants_column =
-        options->column && !options->column_is_optional && detector->last_title.end;
-    if (found != FORM_TABLE &&
-        (options->form == FORM_TABLE ||
-         (is_plain && options->form == FORM_ANY && (detector->unknown_header.end || wants_column))))
+    if (lacks_header(detector))
         return fail_no_column(detector, error);
 
+    const bool is_above_targets = detector->field == FIELD_TARGET;
     const struct span doubtful =
-        detector->field == FIELD_TARGET ? detector->first_title : detector->title_with_code;
-    lockdb_error warning;
-    if (doubtful.end && found != FORM_ANY && (is_plain || detector->field == FIELD_TARGET)) {
+        is_above_targets ? detector->first_title : detector->title_with_code;
+    if (doubtful.end && found != FORM_ANY && (is_unlabelled(found) || is_above_targets)) {
         const struct place place = text_place_at(detector->text, doubtful.begin);
+        lockdb_error warning;
         error_format(&warning,
                      "skipped %s as a title; if it is data, put each code on a line of its own",
-                     show_quoted((const char *)detector->text->at + doubtful.begin,
-                                 doubtful.end - doubtful.begin)
-                         .text);
-        warn_at(options, &place, warning.message);
+                     quote_line(detector, doubtful).text);
+        warn_at(detector->options, &place, warning.message);
     }
     return LOCKDB_OK;
 }
@@ -228,8 +245,8 @@ lockdb_status detect_form(struct text *text, enum field field, const struct inpu
 {
     *opening =
         (struct opening){.form = options->form == FORM_STATEMENT ? FORM_STATEMENT : FORM_ANY};
-    if (text_match(text, 0, " ") == 3 &&
-        text->at[0] == 0xef) /* a byte-order mark takes no column */
+    /* A byte-order mark reads as a space, but takes no column. */
+    if (text_glyph(text, 0).width == 3 && memcmp(text->at, "\xef\xbb\xbf", 3) == 0)
         text->at += 3;
     if (opening->form == FORM_STATEMENT)
         return LOCKDB_OK;

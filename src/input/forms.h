@@ -42,6 +42,12 @@ void json_reader_free(struct json_reader *json);
 
 void case_begin(struct cases *cases);
 
+/* Data sets keep all sorts of things under "output", which matter only to an audit. */
+static inline bool case_ignores(const struct cases *cases, enum field field)
+{
+    return is_answer(field) && !cases->options->needs_answer;
+}
+
 /* Sets the target, the start or an answer. `expected` wins, else the first answer. */
 lockdb_status case_set_word(struct cases *cases, enum field field, const struct token *word,
                             lockdb_error *error);

@@ -125,9 +125,7 @@ static lockdb_status take_field(struct cases *cases, struct member *member, lock
     enum field field = 0;
     while (field < FIELD_NONE && !text_is_name(member->key, field_name(field)))
         field++;
-    const bool is_answer = field == FIELD_EXPECTED || field == FIELD_OUTPUT;
-    if (field == FIELD_NONE || is_type(member, "null") ||
-        (is_answer && !cases->options->needs_answer))
+    if (field == FIELD_NONE || is_type(member, "null") || case_ignores(cases, field))
         return LOCKDB_OK;
     if (cases->json->has_key[field])
         return FAIL_AT(error, &member->key.place, "this object has \"%s\" twice; keep one",

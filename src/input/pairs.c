@@ -1,7 +1,9 @@
 #include "input/pairs.h"
 
-#include "lock/bits.h"
 #include "lock/deadends.h"
+#include "lock/macros.h"
+
+#include <string.h>
 
 enum { TARGET_AT = ID_DIGITS + 1, MAX_CLEAN_LINE = TARGET_AT + MAX_WHEELS + 2 };
 

@@ -3,6 +3,8 @@
 #include "lock/bits.h"
 #include "lock/lock.h"
 
+#include <string.h>
+
 #ifdef __x86_64__
 #include <immintrin.h>
 #endif

@@ -1,12 +1,13 @@
 #include "input/source.h"
 
-#include "lock/bits.h"
+#include "lock/macros.h"
 #include "lock/memory.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <iconv.h>
 #include <poll.h>
+#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 #include <zlib.h>

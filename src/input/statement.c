@@ -1,11 +1,6 @@
 /* The form `statement`: labelled values, with prose around them. */
 #include "input/forms.h"
 
-static bool is_answer(enum field field)
-{
-    return field == FIELD_EXPECTED || field == FIELD_OUTPUT;
-}
-
 static lockdb_status fail_source_code(const struct label *label, lockdb_error *error)
 {
     const char *name = field_name(label->field);
@@ -49,6 +44,7 @@ static lockdb_status read_unbracketed(struct cases *cases, struct token *token, 
             break;
         TRY(token_next(text, token, error));
     }
+    cases->has[FIELD_DEADENDS] = cases->deadends.count > 0;
     return LOCKDB_OK;
 }
 
@@ -57,10 +53,10 @@ static lockdb_status read_deadends(struct cases *cases, const struct label *labe
 {
     struct text *text = &cases->text;
     struct token token;
-    cases->has[FIELD_DEADENDS] = true;
     TRY(token_next(text, &token, error));
     if (token.kind != TOKEN_OPEN)
         return read_unbracketed(cases, &token, error);
+    cases->has[FIELD_DEADENDS] = true;
     TRY(add_list_in_brackets(text, &token, cases->options, &cases->deadends, error));
     /* As in []string{"0201"} or ["0201"] + more: the list was only the beginning. */
     struct label next;
@@ -113,7 +109,7 @@ lockdb_status read_statement(struct cases *cases, bool *found, lockdb_error *err
             return LOCKDB_OK;
 
         /* Where no answer is needed, one ends its case at once, and one without a case is prose. */
-        if (is_answer(label->field) && !cases->options->needs_answer) {
+        if (case_ignores(cases, label->field)) {
             if (*found)
                 return LOCKDB_OK;
             continue;

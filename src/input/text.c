@@ -1,8 +1,10 @@
 #include "input/text.h"
 
-#include "lock/bits.h"
+#include "lock/macros.h"
 #include "lock/memory.h"
 #include "lock/utf8.h"
+
+#include <string.h>
 
 /* Small enough to stay in a core's cache from the read to the parse. */
 enum { PAGE_BYTES = 4096, WINDOW_BYTES = (1 << 17) + 2 * PAGE_BYTES };

@@ -71,8 +71,10 @@ static inline struct glyph text_glyph(struct text *text, size_t offset)
 void text_advance(struct text *text, size_t bytes);
 struct place text_place_at(const struct text *text, size_t offset);
 
-/* The offset of the first glyph from `offset` on that is not in `set`, going no further than a
- * token. */
+/*
+ * The offset of the first glyph from `offset` on that is not in `set`, going no further than a
+ * token.
+ */
 size_t text_skip(struct text *text, size_t offset, const char *set);
 
 /* The offset of the line end, or `limit` if that comes first. */

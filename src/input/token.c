@@ -1,6 +1,8 @@
 #include "input/token.h"
 
-#include "lock/bits.h"
+#include "lock/macros.h"
+
+#include <string.h>
 
 void token_begin(struct token *token, enum token_kind kind, const struct text *text)
 {

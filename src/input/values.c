@@ -3,6 +3,7 @@
 #include "lock/deadends.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum { RUN_CODES = 4096, MAX_ANSWER_DIGITS = 9 };
 

@@ -2,16 +2,12 @@
 #ifndef LOCK_BITS_H
 #define LOCK_BITS_H
 
+#include "lock/macros.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 #include <string.h>
-
-#define ALWAYS_INLINE inline __attribute__((always_inline))
-#define NEVER_INLINE __attribute__((noinline))
-
-#define MIN(a, b) ((a) < (b) ? (a) : (b))
-#define MAX(a, b) ((a) > (b) ? (a) : (b))
 
 static inline size_t bits_words(uint32_t bits)
 {

@@ -7,6 +7,7 @@
 #include <nettle/sha2.h>
 #include <nettle/version.h>
 #include <stdio.h>
+#include <string.h>
 
 void deadends_mark(struct deadends *set, const struct lock *lock, const lockdb_code *codes,
                    size_t count)

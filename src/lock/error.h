@@ -2,10 +2,8 @@
 #ifndef LOCK_ERROR_H
 #define LOCK_ERROR_H
 
+#include "lock/macros.h"
 #include "lockdb.h"
-
-#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
-#define PRINTF_LIKE(format_at, first_at) __attribute__((format(printf, format_at, first_at)))
 
 /* Passes a failure up. Only for functions that hold nothing that needs freeing. */
 #define TRY(call)                           \

@@ -6,8 +6,8 @@
 #include "search/bidirectional.h"
 
 #include "lock/array.h"
-#include "lock/bits.h"
 #include "lock/error.h"
+#include "lock/macros.h"
 #include "lock/memory.h"
 #include "search/explain.h"
 #include "search/moves.h"

@@ -2,6 +2,8 @@
 
 #include "lock/bits.h"
 
+#include <string.h>
+
 static struct row *mask_for(struct plan *plan, const struct move *move)
 {
     struct shift *shifts = plan->shifts[move->cost];

@@ -1,6 +1,8 @@
 /* Thin levels, settled one code at a time. */
 #include "search/state.h"
 
+#include <string.h>
+
 enum { SEEDS_BETWEEN_PAUSES = 1 << 20 };
 
 static bool list_seeds_of_row(struct search *search, uint32_t slot, uint32_t row, uint32_t *room)
@@ -84,8 +86,10 @@ static ALWAYS_INLINE const struct move *only_way_on(const struct search *search,
     return way;
 }
 
-/* Settles `seed`, and moves it on for as long as there is one way and no other seed could come
- * first. */
+/*
+ * Settles `seed`, and moves it on for as long as there is one way and no other seed could come
+ * first.
+ */
 static ALWAYS_INLINE void follow_corridor(struct search *search, uint32_t wheels, struct seed *seed)
 {
     const bool is_alone =

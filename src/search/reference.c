@@ -2,6 +2,8 @@
 #include "lock/memory.h"
 #include "search/state.h"
 
+#include <string.h>
+
 bool reference_search(struct search *search)
 {
     const struct lock *lock = &search->lock;

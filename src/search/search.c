@@ -3,6 +3,8 @@
 #include "lock/memory.h"
 #include "search/state.h"
 
+#include <string.h>
+
 /* Sweeping a row costs about as much as queueing this many seeds. */
 enum { SEEDS_PER_ROW = 8 };
 

@@ -33,8 +33,10 @@ lockdb_status search_choose_kernel(const struct kernel **kernel, lockdb_error *e
 struct search *search_new(const struct kernel *kernel);
 void search_free(struct search *search);
 
-/* Reads `bits` and `count` of the deadends. `table` lasts until the next search. `progress` may be
- * NULL. */
+/*
+ * Reads `bits` and `count` of the deadends. `table` lasts until the next search. `progress` may
+ * be NULL.
+ */
 lockdb_status search_table(struct search *search, const struct lock *lock,
                            const struct deadends *deadends, lockdb_progress_fn *progress,
                            void *context, const struct detours **table, lockdb_error *error);

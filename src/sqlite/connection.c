@@ -4,6 +4,8 @@
 #include "lock/memory.h"
 #include "store/sets.h"
 
+#include <string.h>
+
 /* Kept until the connection closes, because loaded tables point to it. */
 struct schema {
     struct schema *next;

@@ -18,8 +18,10 @@ void connection_refresh(struct connection *connection);
 lockdb_status connection_table(struct connection *connection, sqlite3_value *name,
                                lockdb_table **table, lockdb_error *error);
 
-/* Call before returning to SQLite: a statement left prepared would keep the connection from
- * closing. */
+/*
+ * Call before returning to SQLite: a statement left prepared would keep the connection from
+ * closing.
+ */
 void connection_rest(struct connection *connection);
 
 #endif

@@ -3,6 +3,8 @@
 #include "lock/memory.h"
 #include "sqlite/extension.h"
 
+#include <string.h>
+
 enum column { COLUMN_CODE, COLUMN_DISTANCE, COLUMN_REASON, COLUMN_SET };
 
 struct vtab {
@@ -78,8 +80,10 @@ static int plan_scan(sqlite3_vtab *table, sqlite3_index_info *plan)
     bool has_code = false;
     const int set = find_equality(plan, COLUMN_SET, &has_set);
     const int code = find_equality(plan, COLUMN_CODE, &has_code);
-    /* SQLite also asks about each side of an OR alone, so a plan without a set fails only if it
-     * runs. */
+    /*
+     * SQLite also asks about each side of an OR alone, so a plan without a set fails only if it
+     * runs.
+     */
     if (set < 0) {
         plan->estimatedCost = 1e30;
         return has_set ? SQLITE_CONSTRAINT : SQLITE_OK;

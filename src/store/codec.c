@@ -2,6 +2,8 @@
 #include "lock/memory.h"
 #include "store/encodings.h"
 
+#include <string.h>
+
 /*
  * Scattered deadends are random, so no model beats coding their gaps, and that takes a fraction of
  * zlib's time. Even half the codes fit in this many bytes; a longer block has walls and corridors,

@@ -18,8 +18,10 @@ size_t rice_encode(const struct fresh_table *table, lockdb_code first, uint32_t 
 size_t deflated_encode(z_stream *stream, const struct fresh_table *table, lockdb_code first,
                        uint32_t size, uint8_t *out);
 
-/* These return LOCKDB_DAMAGED unless the payload is used up exactly and every detour is below
- * MAX_CODES. */
+/*
+ * These return LOCKDB_DAMAGED unless the payload is used up exactly and every detour is below
+ * MAX_CODES.
+ */
 lockdb_status rice_decode(const uint8_t *payload, size_t length, int32_t *detours, uint32_t size);
 lockdb_status deflated_decode(const uint8_t *payload, size_t length, int32_t *detours,
                               uint32_t size);

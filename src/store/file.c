@@ -1,12 +1,13 @@
 #include "store/file.h"
 
-#include "lock/bits.h"
 #include "lock/clock.h"
 #include "lock/error.h"
+#include "lock/macros.h"
 #include "lock/memory.h"
 
 #include <errno.h>
 #include <stdio.h>
+#include <string.h>
 #include <sys/stat.h>
 
 enum { LONGEST_NAP_MS = 10 };

@@ -3,6 +3,7 @@
 #include "lock/error.h"
 #include "lock/memory.h"
 
+#include <string.h>
 #include <zlib.h>
 
 struct record *record_new(const struct set_row *row, uint32_t codes)

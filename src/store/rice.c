@@ -4,6 +4,8 @@
  */
 #include "store/encodings.h"
 
+#include <string.h>
+
 enum { COUNT_BITS = 14, MAX_PUT_BITS = 56 };
 
 /* The low bits that a gap keeps in binary: near the best choice for gaps of mean size / count. */

@@ -4,6 +4,8 @@
 #include "lock/memory.h"
 #include "store/codec.h"
 
+#include <string.h>
+
 /* The columns after id, in the order in which they are read and written. */
 #define ROW_COLUMNS \
     "digest_tail, wheels, slots, start, deadends, reachable, max_distance, bytes, checksum"
@@ -18,8 +20,10 @@ static void row_numbers(const struct set_row *row, int64_t numbers[ROW_NUMBERS])
     memcpy(numbers, values, sizeof values);
 }
 
-/* Prepares a statement whose ?1 is an id. A blank database is looked at again: it may be built by
- * now. */
+/*
+ * Prepares a statement whose ?1 is an id. A blank database is looked at again: it may be built
+ * by now.
+ */
 static lockdb_status prepare_for_id(struct store *store, enum statement slot, const char *text,
                                     const char *id, sqlite3_stmt **statement, lockdb_error *error)
 {

@@ -92,8 +92,10 @@ static int faulty_sync(sqlite3_file *file, int flags)
 {
     (void)file;
     (void)flags;
-    /* Only a power cut would notice that nothing is synced, and these tests run thousands of
-     * commits. */
+    /*
+     * Only a power cut would notice that nothing is synced, and these tests run thousands of
+     * commits.
+     */
     return change_fails() ? SQLITE_IOERR_FSYNC : SQLITE_OK;
 }
 

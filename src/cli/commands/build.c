@@ -4,10 +4,11 @@
 #include "cli/signals.h"
 #include "cli/terminal.h"
 #include "input/source.h"
-#include "lock/bits.h"
 #include "lock/clock.h"
+#include "lock/macros.h"
 
 #include <inttypes.h>
+#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 

@@ -1,5 +1,5 @@
 #include "cli/answers.h"
-#include "cli/session.h"
+#include "cli/sets.h"
 
 struct dump {
     struct call *call;

@@ -1,8 +1,8 @@
 #include "cli/output.h"
 #include "cli/rows.h"
-#include "cli/session.h"
+#include "cli/sets.h"
 #include "cli/terminal.h"
-#include "lock/bits.h"
+#include "lock/macros.h"
 #include "lock/memory.h"
 
 #include <stdio.h>

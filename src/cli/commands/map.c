@@ -1,8 +1,9 @@
 #include "cli/heat_map.h"
 #include "cli/options.h"
-#include "cli/session.h"
+#include "cli/sets.h"
 #include "cli/terminal.h"
 
+#include <string.h>
 #include <sys/stat.h>
 
 static lockdb_status redirect(struct call *call, const char *path)

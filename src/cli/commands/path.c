@@ -1,6 +1,6 @@
 #include "cli/answers.h"
 #include "cli/options.h"
-#include "cli/session.h"
+#include "cli/sets.h"
 #include "cli/terminal.h"
 
 static lockdb_status print_path(struct call *call, const struct loaded_set *set)

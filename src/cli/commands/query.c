@@ -1,8 +1,10 @@
 #include "cli/commands/query.h"
 
 #include "cli/options.h"
-#include "cli/session.h"
+#include "cli/sets.h"
 #include "cli/terminal.h"
+
+#include <string.h>
 
 enum {
 

@@ -4,6 +4,8 @@
 #include "input/pairs.h"
 #include "lock/deadends.h"
 
+#include <string.h>
+
 struct pairs_query {
     struct call *call;
     lockdb_cache *cache;

@@ -1,4 +1,5 @@
 #include "cli/session.h"
+#include "cli/sets.h"
 #include "cli/signals.h"
 
 static lockdb_status run(struct call *call)

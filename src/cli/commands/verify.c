@@ -1,6 +1,7 @@
 #include "cli/output.h"
 #include "cli/rows.h"
 #include "cli/session.h"
+#include "cli/sets.h"
 #include "cli/terminal.h"
 
 static void print_damage(void *context, const char *id, const char *problem)
