@@ -63,8 +63,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         file = tmpfile();
     if (size == 0)
         return 0;
-    REQUIRE(file && dup2(fileno(file), STDIN_FILENO) == 0 && ftruncate(STDIN_FILENO, 0) == 0);
+    REQUIRE(file && dup2(fileno(file), STDIN_FILENO) == 0);
     REQUIRE(pwrite(STDIN_FILENO, data + 1, size - 1, 0) == (ssize_t)size - 1);
+    REQUIRE(ftruncate(STDIN_FILENO, (off_t)size - 1) == 0);
 
     static const lockdb_lock locks[] = {{4, 10, 0}, {2, 3, 1}, {5, 7, 0}, {4, 10, 0}};
     struct input_options options = {

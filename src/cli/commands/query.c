@@ -7,9 +7,8 @@
 #include <string.h>
 
 enum {
-
     SMALL_LOCK_CODES = 10000,
-    WORTH_PREPARING = 256
+    WORTH_PREPARING = 256, /* a run of this many targets suggests that many more will come */
 };
 
 struct query {
