@@ -45,6 +45,7 @@ int main(void)
         {.argv = WORDS("wc", "-l"), .input = "targets"},
         {.argv = WORDS("lockdb", "query", "--pairs"), .input = "pairs"},
         {.argv = WORDS("obvious", "query", "obvious.db", "4", "1"), .input = "targets"},
+        {.argv = WORDS("lockdb", "query", "--pairs", "--jobs", "1"), .input = "pairs"},
     };
     const struct contender *loop = &bulk[3];
     race(bulk, COUNT_OF(bulk), 9);
@@ -55,6 +56,8 @@ int main(void)
     print_amount("memory", bulk[0].peak_mib, "MiB", (struct goal){AT_MOST, 16});
     print_ratio("--pairs over 1,000 sets, against the same loop", &bulk[2], loop, TARGETS,
                 (struct goal){AT_LEAST, 5});
+
+    print_ratio("--pairs on one thread", &bulk[4], loop, TARGETS, (struct goal){0});
 
     struct contender single[] = {
         {.argv = WORDS("lockdb", "query", id, "0202")},

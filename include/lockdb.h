@@ -267,7 +267,10 @@ typedef struct lockdb_pair {
     uint32_t name_length, target_length;
 } lockdb_pair;
 
-/* The faster call for many pairs. `done`, unless NULL, counts the answers, even on failure. */
+/*
+ * The faster call for many pairs; for thousands it uses threads. `done`, unless NULL, counts the
+ * answers, even on failure.
+ */
 LOCKDB_API lockdb_status lockdb_cache_distances(lockdb_cache *cache, const lockdb_pair *pairs,
                                                 size_t count, int32_t *distances, size_t *done,
                                                 lockdb_error *error);

@@ -49,4 +49,4 @@ SANITIZED = PLAIN_EXTENSION=$(EXTENSION) CPPFLAGS=-DIS_SANITIZED=true \
 sanitize: $(EXTENSION)
 	ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99 \
 		$(MAKE) BUILD=$(BUILD)/asan $(call SANITIZED,address$(COMMA)undefined) test
-	$(MAKE) BUILD=$(BUILD)/tsan $(call SANITIZED,thread) test TESTS='batch lookup processes'
+	$(MAKE) BUILD=$(BUILD)/tsan $(call SANITIZED,thread) test TESTS='batch commands lookup processes'

@@ -79,7 +79,7 @@ void race(struct contender *contenders, size_t count, size_t rounds)
 
 void print_heading(const char *heading)
 {
-    printf("\n%-58s %10s %10s %9s  goal\n", heading, "lockdb", "baseline", "ratio");
+    printf("\n%-66s %10s %10s %9s  goal\n", heading, "lockdb", "baseline", "ratio");
 }
 
 static void print_time(double seconds)
@@ -106,7 +106,7 @@ void print_ratio(const char *what, const struct contender *ours, const struct co
 {
     const double ratio =
         goal.bound == AT_MOST ? ours->seconds / theirs->seconds : theirs->seconds / ours->seconds;
-    printf("  %-56s", what);
+    printf("  %-64s", what);
     print_time(ours->seconds / units);
     print_time(theirs->seconds / units);
     printf(" %8.2fx", ratio);
@@ -115,6 +115,6 @@ void print_ratio(const char *what, const struct contender *ours, const struct co
 
 void print_amount(const char *what, double amount, const char *unit, struct goal goal)
 {
-    printf("  %-56s %7.1f %-23s", what, amount, unit);
+    printf("  %-64s %7.1f %-23s", what, amount, unit);
     print_goal(amount, goal);
 }

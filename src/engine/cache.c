@@ -48,8 +48,10 @@ static void make_room(lockdb_cache *cache)
 
 void lockdb_cache_close(lockdb_cache *cache)
 {
-    if (cache)
-        empty(cache);
+    if (!cache)
+        return;
+    empty(cache);
+    pool_free(cache->pool);
     free(cache);
 }
 

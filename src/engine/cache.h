@@ -2,6 +2,7 @@
 #ifndef ENGINE_CACHE_H
 #define ENGINE_CACHE_H
 
+#include "engine/pool.h"
 #include "engine/table.h"
 
 /* Finds where the set called `name` is stored now. */
@@ -33,6 +34,8 @@ struct cache_entry {
 struct lockdb_cache {
     struct shelf *shelf;
     struct store *store; /* the only one that `locate` looks in, or NULL */
+    struct pool *pool;   /* made when first needed */
+    uint32_t jobs;
     locate_fn *locate;
     void *context;
     uint64_t epoch;

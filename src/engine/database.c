@@ -96,6 +96,7 @@ static lockdb_status locate(void *context, const char *name, size_t length,
 lockdb_status lockdb_cache_open(lockdb *db, lockdb_cache **cache, lockdb_error *error)
 {
     TRY(cache_new(&db->shelf, locate, db, cache, error));
+    (*cache)->jobs = db->file.options.jobs;
     (*cache)->store = &db->file.store;
     return LOCKDB_OK;
 }

@@ -1,6 +1,8 @@
 /* Many lookups, each in a set of its own. */
 #include "engine/cache.h"
 
+enum { SLICE_PAIRS = 1024, ROUND_SLICES = 64, MIN_THREADED_SLICES = 8 };
+
 /* All four digits at once: check them, then fold pairs and fours. */
 static inline bool read_standard_code(const char *text, lockdb_code *code)
 {
@@ -60,26 +62,87 @@ static lockdb_status answer_one(lockdb_cache *cache, const lockdb_pair *pair, in
     return lockdb_distance(table, code, distance, error);
 }
 
+/* Pairs that workers answer a slice each. They only read the cache, and leave any miss to its
+ * owner. */
+struct round {
+    lockdb_cache *cache;
+    const lockdb_pair *pairs;
+    int32_t *distances;
+    size_t count;
+    size_t reached[ROUND_SLICES]; /* in each slice, the first pair that has no answer yet */
+};
+
+static size_t slice_end(const struct round *round, size_t slice)
+{
+    return MIN((slice + 1) * SLICE_PAIRS, round->count);
+}
+
+/* Returns where it had to stop. */
+static size_t answer_from(const struct round *round, size_t at, size_t end)
+{
+    for (size_t answered = LOOKUP_GROUP; at < end && answered == LOOKUP_GROUP; at += answered)
+        answered = answer_at_hand(round->cache, round->pairs + at, MIN(end - at, LOOKUP_GROUP),
+                                  round->distances + at);
+    return at;
+}
+
+static lockdb_status begin_slice(void *context, uint32_t slice, uint32_t worker,
+                                 lockdb_error *error)
+{
+    (void)worker;
+    (void)error;
+    struct round *round = context;
+    round->reached[slice] =
+        answer_from(round, (size_t)slice * SLICE_PAIRS, slice_end(round, slice));
+    return LOCKDB_OK;
+}
+
+static lockdb_status finish_slice(const struct round *round, size_t *at, size_t end,
+                                  lockdb_error *error)
+{
+    struct store *store = round->cache->store;
+    lockdb_status status = LOCKDB_OK;
+    if (*at == end)
+        return status;
+    TRY(store_begin_read(store, error)); /* all that has to be loaded shares one lock */
+    while (*at < end && (status = answer_one(round->cache, &round->pairs[*at],
+                                             &round->distances[*at], error)) == LOCKDB_OK)
+        *at = answer_from(round, *at + 1, end);
+    store_end_read(store);
+    return status;
+}
+
+static lockdb_status answer_round(struct round *round, size_t *done, lockdb_error *error)
+{
+    lockdb_cache *cache = round->cache;
+    const uint32_t slices = (uint32_t)((round->count + SLICE_PAIRS - 1) / SLICE_PAIRS);
+    const bool is_worth_threads = slices >= MIN_THREADED_SLICES;
+    if (is_worth_threads && !cache->pool)
+        cache->pool = pool_new(cache->jobs); /* without one, this thread does it all */
+    *done = 0;
+    TRY(pool_loop(is_worth_threads ? cache->pool : NULL,
+                  &(struct loop){.step = begin_slice, .context = round, .count = slices}, error));
+    for (size_t slice = 0; slice < slices; slice++) {
+        *done = round->reached[slice];
+        TRY(finish_slice(round, done, slice_end(round, slice), error));
+    }
+    return LOCKDB_OK;
+}
+
 lockdb_status lockdb_cache_distances(lockdb_cache *cache, const lockdb_pair *pairs, size_t count,
                                      int32_t *distances, size_t *done, lockdb_error *error)
 {
     if (cache->standard_free_distances[1] == 0)
         prepare_standard_lock(cache);
     lockdb_status status = LOCKDB_OK;
-    bool is_reading = false; /* all that has to be loaded shares one lock */
     size_t at = 0;
-    while (at < count && status == LOCKDB_OK) {
-        const size_t group = MIN(count - at, LOOKUP_GROUP);
-        const size_t answered = answer_at_hand(cache, pairs + at, group, distances + at);
-        at += answered;
-        if (answered < group) {
-            is_reading = is_reading || store_begin_read(cache->store, NULL) == LOCKDB_OK;
-            status = answer_one(cache, &pairs[at], &distances[at], error);
-            at += status == LOCKDB_OK;
-        }
+    for (size_t answered; at < count && status == LOCKDB_OK; at += answered) {
+        struct round round = {.cache = cache,
+                              .pairs = pairs + at,
+                              .count = MIN(count - at, (size_t)ROUND_SLICES * SLICE_PAIRS)};
+        round.distances = distances + at;
+        status = answer_round(&round, &answered, error);
     }
-    if (is_reading)
-        store_end_read(cache->store);
     if (done)
         *done = at;
     return status;

@@ -31,6 +31,18 @@ lockdb_status text_open(struct text *text, const char *path, const struct input_
     return source_open(path, options, &stream->source, error);
 }
 
+lockdb_status text_widen(struct text *text, size_t bytes, lockdb_error *error)
+{
+    struct stream *stream = text->stream;
+    const size_t capacity = bytes + (size_t)2 * PAGE_BYTES;
+    uint8_t *window = reallocate(stream->window, capacity, 1);
+    if (!window)
+        return FAIL_NO_MEMORY(error);
+    text->at = text->end = stream->window = window;
+    stream->capacity = capacity;
+    return LOCKDB_OK;
+}
+
 void text_close(struct text *text)
 {
     if (text->stream) {

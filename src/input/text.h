@@ -35,6 +35,9 @@ enum { STRAY_BYTE = 0x110000 };
 /* Call text_close even if this fails. */
 lockdb_status text_open(struct text *text, const char *path, const struct input_options *options,
                         lockdb_error *error);
+
+/* Has each read take up to `bytes`. Only right after text_open. */
+lockdb_status text_widen(struct text *text, size_t bytes, lockdb_error *error);
 void text_close(struct text *text);
 
 static inline struct text text_slice(const void *bytes, size_t length, struct place place)

@@ -3,8 +3,12 @@
 #include "cli/session.h"
 #include "input/pairs.h"
 #include "lock/deadends.h"
+#include "lock/memory.h"
 
 #include <string.h>
+
+/* A read brings in enough lines to be worth waking other threads for. */
+enum { FEW_LINES = 64, MANY_LINES = 65536, READ_BYTES = 1 << 20 };
 
 struct pairs_query {
     struct call *call;
@@ -12,19 +16,22 @@ struct pairs_query {
     struct pairs pairs;
     struct rows rows;
     struct lock lock; /* of the last set */
+    size_t appetite;  /* how many lines to try at once: few, where they have been failing */
+    lockdb_pair lines[MANY_LINES];
+    int32_t distances[MANY_LINES];
 };
 
 /* Stops at anything unusual, a failure too, and leaves that line to the general path. */
-static size_t answer_clean_lines(struct pairs_query *query)
+static bool answer_clean_lines(struct pairs_query *query)
 {
-    enum { LINES = 256 };
-    lockdb_pair lines[LINES];
-    int32_t distances[LINES];
-    size_t count = pairs_peek(&query->pairs, lines, LINES);
-    lockdb_cache_distances(query->cache, lines, count, distances, &count, NULL);
-    output_distances(distances, count);
+    const size_t tried = pairs_peek(&query->pairs, query->lines, query->appetite);
+    size_t count;
+    lockdb_cache_distances(query->cache, query->lines, tried, query->distances, &count, NULL);
+    for (size_t done = 0; done < count; done += MAX_LINES_AT_ONCE)
+        output_distances(query->distances + done, MIN(count - done, MAX_LINES_AT_ONCE));
     pairs_pass(&query->pairs, count);
-    return count;
+    query->appetite = count < tried ? FEW_LINES : MIN(MAX(2 * count, query->appetite), MANY_LINES);
+    return count > 0 && count == tried;
 }
 
 /* A target that does not fit its set's lock makes the pair a bad one. */
@@ -87,9 +94,21 @@ static lockdb_status answer_all(struct pairs_query *query)
         if (pair.kind == PAIR_NONE)
             return status;
         TRY(answer(query, &pair));
-        while (is_plain && answer_clean_lines(query) > 0)
+        while (is_plain && answer_clean_lines(query))
             continue;
     }
+}
+
+static lockdb_status answer_file(struct pairs_query *query, const char *path)
+{
+    struct call *call = query->call;
+    TRY(open_database(call, call->db_path, LOCKDB_READ, &call->db));
+    TRY(lockdb_cache_open(call->db, &query->cache, &call->error));
+    TRY(text_open(&query->pairs.text, path, &call->input, &call->error));
+    TRY(text_widen(&query->pairs.text, READ_BYTES, &call->error));
+    TRY(answer_all(query));
+    rows_finish(&query->rows);
+    return LOCKDB_OK;
 }
 
 lockdb_status query_pairs(struct call *call)
@@ -98,16 +117,15 @@ lockdb_status query_pairs(struct call *call)
     if (call->operand_count + (targets != NULL) > 1)
         return FAIL(&call->error, LOCKDB_INVALID,
                     "too many arguments; usage: lockdb query --pairs [FILE]");
-    struct pairs_query query = {.call = call, .rows = {call->format, "id," ANSWER_COLUMNS, false}};
-    TRY(open_database(call, call->db_path, LOCKDB_READ, &call->db));
-    TRY(lockdb_cache_open(call->db, &query.cache, &call->error));
-    lockdb_status status = text_open(&query.pairs.text, targets ? targets : file_operand(call, 0),
-                                     &call->input, &call->error);
-    if (status == LOCKDB_OK)
-        status = answer_all(&query);
-    if (status == LOCKDB_OK)
-        rows_finish(&query.rows);
-    text_close(&query.pairs.text);
-    lockdb_cache_close(query.cache);
+    struct pairs_query *query = allocate_zeroed(1, sizeof *query);
+    if (!query)
+        return FAIL_NO_MEMORY(&call->error);
+    query->call = call;
+    query->rows = (struct rows){call->format, "id," ANSWER_COLUMNS, false};
+    query->appetite = FEW_LINES;
+    const lockdb_status status = answer_file(query, targets ? targets : file_operand(call, 0));
+    text_close(&query->pairs.text);
+    lockdb_cache_close(query->cache);
+    free(query);
     return status;
 }
