@@ -9,8 +9,7 @@ static const char *const samples[] = {
     "0201\n0101\n0102\n1212\n2002\n",
     "row,deadend,note\n1001,0201,jams\n1002,0101,\n1003,0102,\"caf\xc3\xa9\"\n",
     "deadends,target\n0201 0101,0202\n[],0009\n",
-    "{\"deadends\": [\"0201\", \"0101\"], \"target\": "
-    "\"0202\"}\n{\"deadends\":[],\"target\":1111}\n",
+    "{\"deadends\": [\"0201\"], \"target\": \"0202\"}\n{\"deadends\":[],\"target\":1111}\n",
     "[\"0201\", \"0101\"]\n\"0202\"\n[]\n\"0009\"\n",
     "Input: deadends = [\"0201\", \"0101\"], target = \"0202\"\n\xe8\xbe\x93\xe5\x87\xba: 6\n",
 };
