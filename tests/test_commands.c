@@ -116,6 +116,7 @@ TEST(querying)
         {"lockdb query d '\"\033' 0009 --keep-going --format json", 2,
          "{\"target\":\"\\\"\\u001b\",\"distance\":null}\n{\"target\":\"0009\",\"distance\":1}\n",
          "target:"},
+        {"lockdb query d t", 2, "", "--targets"},
         {"lockdb query d --append --format csv", 2, "", "--append"},
         {"lockdb query d 0202 >/dev/full", 3, "", "cannot write"},
     };

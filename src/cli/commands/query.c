@@ -5,6 +5,7 @@
 #include "cli/terminal.h"
 
 #include <string.h>
+#include <unistd.h>
 
 enum {
     SMALL_LOCK_CODES = 10000,
@@ -87,6 +88,9 @@ static lockdb_status answer_arguments(struct query *query)
         const lockdb_status status =
             options_code(call, "target", written.bytes, &query->set->info->lock, &target.code);
         target.kind = status == LOCKDB_OK ? TARGET_GOOD : TARGET_BAD;
+        if (status != LOCKDB_OK && access(written.bytes, F_OK) == 0)
+            error_format(&call->error, "target: %s is a file; to read it, pass --targets before it",
+                         show_string(written.bytes).text);
         TRY(answer(query, &target, '\t'));
     }
     return LOCKDB_OK;
