@@ -49,15 +49,6 @@ lockdb_status database_prepare_to_write(lockdb *db, lockdb_error *error)
     return store->has_tables ? LOCKDB_OK : store_create_tables(store, error);
 }
 
-lockdb_status database_report(const lockdb *db, const char *stage, uint64_t done, uint64_t total,
-                              lockdb_error *error)
-{
-    const lockdb_options *options = &db->file.options;
-    if (options->progress && !options->progress(options->context, stage, done, total))
-        return FAIL(error, LOCKDB_STOPPED, "stopped");
-    return LOCKDB_OK;
-}
-
 lockdb_status lockdb_resolve(lockdb *db, const char *name, char id[LOCKDB_ID_SIZE],
                              lockdb_error *error)
 {

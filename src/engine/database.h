@@ -14,8 +14,4 @@ struct lockdb {
 /* Fails for a handle that was opened only to read. */
 lockdb_status database_prepare_to_write(lockdb *db, lockdb_error *error);
 
-/* Tells the progress callback, if any. LOCKDB_STOPPED if it asks for that. */
-lockdb_status database_report(const lockdb *db, const char *stage, uint64_t done, uint64_t total,
-                              lockdb_error *error);
-
 #endif

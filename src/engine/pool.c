@@ -3,6 +3,7 @@
 #include "lock/error.h"
 #include "lock/macros.h"
 #include "lock/memory.h"
+#include "lock/progress.h"
 
 #include <pthread.h>
 #include <sched.h>
@@ -158,10 +159,9 @@ static void run_share(struct task *task, uint32_t worker)
     const lockdb_options *options = worker == 0 ? loop->report_to : NULL;
     while (share->status == LOCKDB_OK &&
            (share->index = atomic_fetch_add(share->next, 1)) < loop->count) {
-        if (options && options->progress &&
-            !options->progress(options->context, loop->stage, share->index, loop->count))
-            share->status = FAIL(&share->error, LOCKDB_STOPPED, "stopped");
-        else
+        share->status =
+            progress_report(options, loop->stage, share->index, loop->count, &share->error);
+        if (share->status == LOCKDB_OK)
             share->status = loop->step(loop->context, share->index, worker, &share->error);
     }
     atomic_store(share->next, loop->count);

@@ -5,6 +5,7 @@
 #include "engine/walk.h"
 #include "lock/error.h"
 #include "lock/memory.h"
+#include "lock/progress.h"
 
 #include <string.h>
 
@@ -61,10 +62,7 @@ static lockdb_status read_set(struct store *source, const struct set_row *row, s
 static lockdb_status read_item(struct survey *survey, const char *id, struct item *item)
 {
     struct set_row row;
-    const lockdb_status status = sets_find(survey->source, id, &row, &item->error);
-    if (status == LOCKDB_NOT_FOUND)
-        return FAIL_DAMAGED(&item->error, id, "the index has lost it");
-    TRY(status);
+    TRY(sets_find_indexed(survey->source, id, &row, &item->error));
     bool is_stored = false;
     if (survey->is_merge)
         TRY(sets_contain(&survey->db->file.store, id, row.digest_tail, &is_stored, &item->error));
@@ -118,8 +116,8 @@ static lockdb_status settle_items(struct survey *survey, uint32_t count, lockdb_
     if (survey->is_merge && outbox_is_due(&survey->outbox))
         TRY(outbox_commit(&survey->outbox, error));
     survey->done += count;
-    return database_report(survey->db, survey->is_merge ? "merging" : "verifying", survey->done,
-                           MAX(survey->done, survey->total), error);
+    return progress_report(&survey->db->file.options, survey->is_merge ? "merging" : "verifying",
+                           survey->done, MAX(survey->done, survey->total), error);
 }
 
 static lockdb_status survey_all(struct survey *survey, lockdb_error *error)
@@ -164,7 +162,7 @@ static lockdb_status run(struct survey *survey, const char *const *names, size_t
         return FAIL_NO_MEMORY(error);
     /* A merge needs this too: a damaged index could hide sets from the walk. */
     lockdb_error cause;
-    TRY(database_report(survey->db, "checking the file", 0, 0, error));
+    TRY(progress_report(&survey->db->file.options, "checking the file", 0, 0, error));
     TRY(tolerate(survey, NULL, store_check_integrity(survey->source, &cause), &cause, error));
 
     const lockdb_status status =

@@ -41,10 +41,7 @@ static lockdb_status read_page(struct walk *walk, struct store *store,
     size_t found;
     TRY(walk_page(walk, store, ids, &found, error));
     for (; *count < found; ++*count) {
-        const lockdb_status status = sets_find(store, ids[*count].text, &rows[*count], error);
-        if (status == LOCKDB_NOT_FOUND)
-            return FAIL_DAMAGED(error, ids[*count].text, "the index has lost it");
-        TRY(status);
+        TRY(sets_find_indexed(store, ids[*count].text, &rows[*count], error));
         walk_pass(walk, &ids[*count]);
     }
     return LOCKDB_OK;
@@ -62,7 +59,7 @@ lockdb_status lockdb_list(lockdb *db, lockdb_info_fn *visit, void *context, lock
         store_end_read(store);
         for (size_t i = 0; i < count; i++) {
             if (!visit(context, &rows[i].info))
-                return FAIL(error, LOCKDB_STOPPED, "stopped");
+                return FAIL_STOPPED(error);
         }
         if (status != LOCKDB_OK || count == 0)
             return status;

@@ -15,6 +15,7 @@
 
 /* Macros, so that static analysis sees which status comes back. */
 #define FAIL(error, status, ...) (error_format(error, __VA_ARGS__), (lockdb_status)(status))
+#define FAIL_STOPPED(error) FAIL(error, LOCKDB_STOPPED, "stopped")
 #define FAIL_NO_MEMORY(error) \
     FAIL(error, LOCKDB_NO_MEMORY, "out of memory; free some or raise the limit, and try again")
 

@@ -141,7 +141,7 @@ lockdb_status search_table(struct search *search, const struct lock *lock,
     if (search->kernel->sweep) {
         settle_direct_codes(search);
         if (!settle_detours(search, live, progress, context))
-            return FAIL(error, LOCKDB_STOPPED, "stopped");
+            return FAIL_STOPPED(error);
     } else if (!reference_search(search)) {
         return FAIL_NO_MEMORY(error);
     }

@@ -4,6 +4,7 @@
 #include "lock/error.h"
 #include "lock/macros.h"
 #include "lock/memory.h"
+#include "lock/progress.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -34,8 +35,8 @@ static int wait_while_busy(void *context, int attempts)
         file->busy_since_ms = monotonic_ms();
     /* A commit is usually over within the first few naps, which go unreported. */
     file->store.was_stopped =
-        attempts > 2 * LONGEST_NAP_MS && options->progress &&
-        !options->progress(options->context, "waiting for the database", 0, 0);
+        attempts > 2 * LONGEST_NAP_MS &&
+        progress_report(options, "waiting for the database", 0, 0, NULL) != LOCKDB_OK;
     if (file->store.was_stopped || monotonic_ms() - file->busy_since_ms >= options->wait_ms)
         return 0;
     sqlite3_sleep(MIN(attempts + 1, LONGEST_NAP_MS));
@@ -57,8 +58,7 @@ static lockdb_status check_path(const char *path, lockdb_mode mode, lockdb_error
     }
     /* SQLite takes a file of one byte for an empty one, and would write over it. */
     if (!S_ISREG(facts.st_mode) || facts.st_size == 1)
-        return FAIL(error, LOCKDB_FOREIGN, "%s: not a lockdb database; choose another file",
-                    show_bare(path).text);
+        return store_fail_foreign(path, error);
     return LOCKDB_OK;
 }
 
@@ -82,8 +82,7 @@ static lockdb_status connect_to(struct store_file *file, lockdb_mode mode, lockd
     TRY(store_check_format(store, error));
     sqlite3_db_config(store->sql, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 0, NULL);
 
-    const char *settings = mode == LOCKDB_READ ? reader_settings : writer_settings;
-    return store_status(store, sqlite3_exec(store->sql, settings, NULL, NULL, NULL), error);
+    return store_execute(store, mode == LOCKDB_READ ? reader_settings : writer_settings, error);
 }
 
 lockdb_status store_file_open(struct store_file *file, const char *path, lockdb_mode mode,

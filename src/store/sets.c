@@ -42,13 +42,6 @@ static lockdb_status next_row(struct store *store, sqlite3_stmt *statement, lock
     return result == SQLITE_DONE ? LOCKDB_NOT_FOUND : store_status(store, result, error);
 }
 
-static lockdb_status run_to_end(struct store *store, sqlite3_stmt *statement, lockdb_error *error)
-{
-    const lockdb_status status = store_status(store, sqlite3_step(statement), error);
-    sqlite3_reset(statement);
-    return status;
-}
-
 /* NULL and a size of 0 unless the column has the type. Never converts, so it never allocates. */
 static const void *column_bytes(sqlite3_stmt *statement, int column, int type, size_t *size)
 {
@@ -170,6 +163,15 @@ lockdb_status sets_find(struct store *store, const char *id, struct set_row *row
     return status;
 }
 
+lockdb_status sets_find_indexed(struct store *store, const char *id, struct set_row *row,
+                                lockdb_error *error)
+{
+    const lockdb_status status = sets_find(store, id, row, error);
+    if (status == LOCKDB_NOT_FOUND)
+        return FAIL_DAMAGED(error, id, "the index has lost it");
+    return status;
+}
+
 lockdb_status sets_contain(struct store *store, const char *id,
                            const uint8_t tail[DIGEST_TAIL_BYTES], bool *is_stored,
                            lockdb_error *error)
@@ -230,7 +232,7 @@ static lockdb_status insert_blocks(struct store *store, int64_t key, const struc
         sqlite3_bind_int64(statement, 1, key);
         sqlite3_bind_int64(statement, 2, block);
         sqlite3_bind_blob(statement, 3, blob->bytes, (int)blob->size, SQLITE_STATIC);
-        TRY(run_to_end(store, statement, error));
+        TRY(store_run(store, statement, error));
     }
     return LOCKDB_OK;
 }
@@ -249,7 +251,7 @@ lockdb_status sets_insert(struct store *store, const struct record *record, bool
     sqlite3_bind_blob(statement, 2, row->digest_tail, DIGEST_TAIL_BYTES, SQLITE_STATIC);
     for (int i = 0; i < ROW_NUMBERS; i++)
         sqlite3_bind_int64(statement, 3 + i, numbers[i]);
-    TRY(run_to_end(store, statement, error));
+    TRY(store_run(store, statement, error));
 
     *is_new = sqlite3_changes(store->sql) == 1;
     if (*is_new)
@@ -284,8 +286,8 @@ lockdb_status sets_delete(struct store *store, const char *id, lockdb_error *err
                        "@.lockdb_sets WHERE id = ?1)"
                        " AND (SELECT key * 10000 + 9999 FROM @.lockdb_sets WHERE id = ?1)",
                        id, &statement, error));
-    TRY(run_to_end(store, statement, error));
+    TRY(store_run(store, statement, error));
     TRY(prepare_for_id(store, SQL_DELETE_SET, "DELETE FROM @.lockdb_sets WHERE id = ?1", id,
                        &statement, error));
-    return run_to_end(store, statement, error);
+    return store_run(store, statement, error);
 }

@@ -24,6 +24,10 @@ lockdb_status sets_resolve(struct store *store, const char *name, size_t length,
 lockdb_status sets_find(struct store *store, const char *id, struct set_row *row,
                         lockdb_error *error);
 
+/* The same for an id that the index gave in this transaction, where not finding it is damage. */
+lockdb_status sets_find_indexed(struct store *store, const char *id, struct set_row *row,
+                                lockdb_error *error);
+
 /* Whether the set with this id and digest tail is stored; another under its id is an error. */
 lockdb_status sets_contain(struct store *store, const char *id,
                            const uint8_t tail[DIGEST_TAIL_BYTES], bool *is_stored,

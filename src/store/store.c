@@ -11,10 +11,10 @@ static const char schema_sql[] = {
 #include "schema.inc"
     0};
 
-static lockdb_status fail_foreign(const struct store *store, lockdb_error *error)
+lockdb_status store_fail_foreign(const char *name, lockdb_error *error)
 {
     return FAIL(error, LOCKDB_FOREIGN, "%s: not a lockdb database; choose another file",
-                show_bare(store->name).text);
+                show_bare(name).text);
 }
 
 static lockdb_status fail_damaged_file(const struct store *store, const char *cause,
@@ -50,7 +50,7 @@ lockdb_status store_status(const struct store *store, int result, lockdb_error *
     case SQLITE_NOMEM:
         return FAIL_NO_MEMORY(error);
     case SQLITE_NOTADB:
-        return fail_foreign(store, error);
+        return store_fail_foreign(store->name, error);
     case SQLITE_ERROR: /* the statements are fixed, so the schema is not what it should be */
     case SQLITE_CORRUPT:
     case SQLITE_CONSTRAINT:
@@ -58,11 +58,11 @@ lockdb_status store_status(const struct store *store, int result, lockdb_error *
     case SQLITE_TOOBIG:
         return fail_damaged_file(store, sqlite3_errmsg(store->sql), error);
     case SQLITE_INTERRUPT:
-        return FAIL(error, LOCKDB_STOPPED, "stopped");
+        return FAIL_STOPPED(error);
     case SQLITE_BUSY:
     case SQLITE_LOCKED:
         if (store->was_stopped)
-            return FAIL(error, LOCKDB_STOPPED, "stopped");
+            return FAIL_STOPPED(error);
         return FAIL(error, LOCKDB_BUSY,
                     "%s: the database is busy; try again when the program that holds it is done",
                     show_bare(store->name).text);
@@ -104,7 +104,7 @@ void store_release(struct store *store)
     }
 }
 
-static lockdb_status execute(struct store *store, const char *sql, lockdb_error *error)
+lockdb_status store_execute(struct store *store, const char *sql, lockdb_error *error)
 {
     return store_status(store, sqlite3_exec(store->sql, sql, NULL, NULL, NULL), error);
 }
@@ -136,10 +136,10 @@ static lockdb_status check_format(struct store *store, lockdb_error *error)
             "%s: written in the newer format %d, and this lockdb reads up to %d; upgrade lockdb",
             show_bare(store->name).text, (int)version, FORMAT_VERSION);
     if (application != 0 || version != 0)
-        return fail_foreign(store, error);
+        return store_fail_foreign(store->name, error);
     int64_t objects;
     TRY(store_read_number(store, "SELECT count(*) FROM @.sqlite_master", &objects, error));
-    return objects == 0 ? LOCKDB_OK : fail_foreign(store, error);
+    return objects == 0 ? LOCKDB_OK : store_fail_foreign(store->name, error);
 }
 
 lockdb_status store_check_format(struct store *store, lockdb_error *error)
@@ -153,10 +153,18 @@ lockdb_status store_check_format(struct store *store, lockdb_error *error)
 lockdb_status store_create_tables(struct store *store, lockdb_error *error)
 {
     TRY(store_begin_write(store, error));
-    const lockdb_status status = store->has_tables ? LOCKDB_OK : execute(store, schema_sql, error);
+    const lockdb_status status =
+        store->has_tables ? LOCKDB_OK : store_execute(store, schema_sql, error);
     TRY(store_end_write(store, status, error));
     store->has_tables = true;
     return LOCKDB_OK;
+}
+
+lockdb_status store_run(struct store *store, sqlite3_stmt *statement, lockdb_error *error)
+{
+    const lockdb_status status = store_status(store, sqlite3_step(statement), error);
+    sqlite3_reset(statement);
+    return status;
 }
 
 static lockdb_status run(struct store *store, enum statement slot, const char *text,
@@ -164,9 +172,7 @@ static lockdb_status run(struct store *store, enum statement slot, const char *t
 {
     sqlite3_stmt *statement;
     TRY(store_prepare(store, slot, text, &statement, error));
-    const lockdb_status status = store_status(store, sqlite3_step(statement), error);
-    sqlite3_reset(statement);
-    return status;
+    return store_run(store, statement, error);
 }
 
 static void roll_back(struct store *store)
@@ -193,7 +199,7 @@ void store_end_read(struct store *store)
 lockdb_status store_begin_write(struct store *store, lockdb_error *error)
 {
     /* IMMEDIATE, because a reader that turns writer fails at once rather than wait its turn. */
-    lockdb_status status = execute(store, "BEGIN IMMEDIATE", error);
+    lockdb_status status = store_execute(store, "BEGIN IMMEDIATE", error);
     if (status == LOCKDB_OK)
         status = check_format(store, error); /* a later release may have migrated it meanwhile */
     if (status != LOCKDB_OK)

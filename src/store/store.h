@@ -40,7 +40,13 @@ lockdb_status store_create_tables(struct store *store, lockdb_error *error);
 lockdb_status store_prepare(struct store *store, enum statement slot, const char *text,
                             sqlite3_stmt **statement, lockdb_error *error);
 
-/* Runs such a text once, for the first column of its first row. */
+/* Runs a prepared statement that gives no rows, and resets it. */
+lockdb_status store_run(struct store *store, sqlite3_stmt *statement, lockdb_error *error);
+
+/* Runs plain SQL, in which @ means nothing. */
+lockdb_status store_execute(struct store *store, const char *sql, lockdb_error *error);
+
+/* Runs a text with @ once, for the first column of its first row. */
 lockdb_status store_read_number(struct store *store, const char *text, int64_t *number,
                                 lockdb_error *error);
 
@@ -49,6 +55,7 @@ void store_release(struct store *store);
 
 /* Turns an SQLite result into a status, with the cause and the cure. OK, ROW and DONE are fine. */
 lockdb_status store_status(const struct store *store, int result, lockdb_error *error);
+lockdb_status store_fail_foreign(const char *name, lockdb_error *error);
 
 /* Between these, reads see one state of the file and share one lock. They nest. */
 lockdb_status store_begin_read(struct store *store, lockdb_error *error);

@@ -50,7 +50,7 @@ static void print_receipts(void *context, const lockdb_receipt *receipts, size_t
 
 static lockdb_status check_may_go_on(lockdb_error *error)
 {
-    return signals_caught() ? FAIL(error, LOCKDB_STOPPED, "stopped") : output_status(error);
+    return signals_caught() ? FAIL_STOPPED(error) : output_status(error);
 }
 
 static lockdb_status before_read(void *context, const struct read_ahead *ahead, lockdb_error *error)
