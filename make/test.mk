@@ -29,6 +29,10 @@ $(BUILD)/tests/test_faults: $(call objects,tests/test_faults.c tests/support/fau
 	@mkdir -p $(@D)
 	$(LINK) $(call libs,cmocka $(PACKAGES)) $(ICONV) $(LDLIBS)
 
+$(BUILD)/tests/test_release_1_0: $(BUILD)/obj/tests/test_release_1_0.o $(BUILD)/$(SHARED)
+	@mkdir -p $(@D)
+	$(LINK) $(BUILD)/$(SHARED) -Wl,-rpath,'$(abspath $(BUILD))' $(call libs,cmocka) $(LDLIBS)
+
 $(BUILD)/tests/%: $(BUILD)/obj/tests/%.o $(TEST_OBJECTS)
 	@mkdir -p $(@D)
 	$(LINK) $(call libs,cmocka $(PACKAGES)) $(ICONV) $(LDLIBS)
