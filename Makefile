@@ -39,14 +39,15 @@ SONAME := -Wl,-soname,$(SHARED) -Wl,--no-undefined
 LOCALIZE := $(OBJCOPY) --localize-hidden
 endif
 
+sources = $(wildcard $(1:%=src/%/*.c) $(1:%=src/%/*/*.c))
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
-LIBRARY_SOURCES := $(wildcard src/lock/*.c src/search/*.c src/store/*.c src/engine/*.c)
+LIBRARY_SOURCES := $(call sources,base lock search codec store build lookup upkeep)
 LIBRARY_OBJECTS := $(call objects,$(LIBRARY_SOURCES))
-INPUT_OBJECTS := $(call objects,$(wildcard src/input/*.c))
-CLI_OBJECTS := $(call objects,$(wildcard src/cli/*.c src/cli/commands/*.c))
+INPUT_OBJECTS := $(call objects,$(call sources,input))
+CLI_OBJECTS := $(call objects,$(call sources,cli))
 
 # The extension compiles the library again, to reach SQLite only through its host.
-EXTENSION_SOURCES := $(wildcard src/sqlite/*.c) $(LIBRARY_SOURCES)
+EXTENSION_SOURCES := $(call sources,sqlite) $(LIBRARY_SOURCES)
 EXTENSION_OBJECTS := $(patsubst %.c,$(BUILD)/sqlite/obj/%.o,$(EXTENSION_SOURCES))
 
 PROGRAM := $(BUILD)/lockdb

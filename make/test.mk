@@ -2,8 +2,7 @@
 TESTS ?= $(patsubst tests/test_%.c,%,$(wildcard tests/test_*.c))
 TEST_PROGRAMS := $(TESTS:%=$(BUILD)/tests/test_%)
 
-PUZZLE_OBJECTS := $(call objects,$(wildcard src/lock/*.c src/search/*.c) tests/support/test.c tests/support/oracle.c)
-CODEC_OBJECTS := $(call objects,$(addprefix src/store/,codec.c deflated.c record.c rice.c))
+PUZZLE_OBJECTS := $(call objects,$(call sources,base lock search codec) tests/support/test.c tests/support/oracle.c)
 TEST_OBJECTS := $(sort $(PUZZLE_OBJECTS) $(LIBRARY_OBJECTS) $(INPUT_OBJECTS) \
 	$(call objects,tests/support/sandbox.c tests/support/reading.c))
 
@@ -20,12 +19,12 @@ $(BUILD)/tidy/tests/%.ok: OWN_FLAGS = -Itests $(shell $(PKG_CONFIG) --cflags cmo
 
 # These two need no SQLite, which keeps their cross build small.
 $(BUILD)/tests/test_search $(BUILD)/tests/test_codec: $(BUILD)/tests/%: \
-		$(BUILD)/obj/tests/%.o $(PUZZLE_OBJECTS) $(CODEC_OBJECTS)
+		$(BUILD)/obj/tests/%.o $(PUZZLE_OBJECTS)
 	@mkdir -p $(@D)
 	$(LINK) $(call libs,cmocka zlib nettle) $(LDLIBS)
 
 $(BUILD)/tests/test_faults: $(call objects,tests/test_faults.c tests/support/faults.c) \
-		$(filter-out %/lock/memory.o,$(TEST_OBJECTS))
+		$(filter-out %/base/memory.o,$(TEST_OBJECTS))
 	@mkdir -p $(@D)
 	$(LINK) $(call libs,cmocka $(PACKAGES)) $(ICONV) $(LDLIBS)
 

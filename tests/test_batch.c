@@ -1,6 +1,6 @@
 /* The threaded batch: order, commits, and failures part of the way. */
-#include "engine/database.h"
-#include "store/sets.h"
+#include "store/database.h"
+#include "store/set_rows.h"
 #include "support/sandbox.h"
 
 #include <sqlite3.h>

@@ -1,6 +1,6 @@
 /* Blocks to bytes and back, and bytes that are wrong. */
+#include "codec/encodings.h"
 #include "search/search.h"
-#include "store/encodings.h"
 #include "support/oracle.h"
 
 static const lockdb_lock standard = LOCKDB_STANDARD_LOCK;

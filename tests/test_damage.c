@@ -1,6 +1,6 @@
 /* Damaged databases: the right answer or an error, and a cure that works. */
-#include "engine/database.h"
-#include "store/sets.h"
+#include "store/database.h"
+#include "store/set_rows.h"
 #include "support/sandbox.h"
 
 enum { SETS = 4 };

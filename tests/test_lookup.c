@@ -1,6 +1,6 @@
 /* Storing a set and looking its targets up, through the public calls. */
-#include "engine/cache.h"
-#include "engine/database.h"
+#include "lookup/table_cache.h"
+#include "store/database.h"
 #include "support/sandbox.h"
 
 static const lockdb_lock standard = LOCKDB_STANDARD_LOCK;

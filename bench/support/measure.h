@@ -2,7 +2,7 @@
 #ifndef SUPPORT_MEASURE_H
 #define SUPPORT_MEASURE_H
 
-#include "lock/macros.h"
+#include "base/macros.h"
 #include "support/check.h"
 
 #include <stdint.h>

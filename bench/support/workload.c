@@ -1,6 +1,6 @@
 #include "support/workload.h"
 
-#include "lock/bits.h"
+#include "base/bits.h"
 #include "lock/lock.h"
 #include "support/measure.h"
 

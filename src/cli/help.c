@@ -1,7 +1,7 @@
 #include "cli/help.h"
 
 #include "cli/options.h"
-#include "cli/output.h"
+#include "cli/output/output.h"
 
 #include <stdio.h>
 

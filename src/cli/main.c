@@ -1,10 +1,10 @@
 /* Finds the command, runs it, and turns its outcome into a message and an exit code. */
 #include "cli/help.h"
 #include "cli/options.h"
-#include "cli/output.h"
+#include "cli/output/output.h"
+#include "cli/output/terminal.h"
 #include "cli/session.h"
 #include "cli/signals.h"
-#include "cli/terminal.h"
 
 #include <sqlite3.h>
 #include <string.h>

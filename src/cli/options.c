@@ -1,6 +1,6 @@
 #include "cli/options.h"
 
-#include "input/values.h"
+#include "input/text/values.h"
 #include "lock/lock.h"
 
 #include <getopt.h>

@@ -1,9 +1,9 @@
 #include "cli/session.h"
 
-#include "cli/output.h"
+#include "cli/output/output.h"
+#include "cli/output/terminal.h"
 #include "cli/signals.h"
-#include "cli/terminal.h"
-#include "input/source.h"
+#include "input/text/bytes.h"
 
 static bool report_progress(void *context, const char *stage, uint64_t done, uint64_t total)
 {

@@ -1,5 +1,5 @@
-#include "input/forms.h"
-#include "lock/memory.h"
+#include "base/memory.h"
+#include "input/forms/forms.h"
 
 #include <string.h>
 

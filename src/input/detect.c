@@ -1,6 +1,6 @@
 #include "input/detect.h"
 
-#include "input/labels.h"
+#include "input/forms/labels.h"
 #include "input/line.h"
 
 #include <string.h>

@@ -2,7 +2,7 @@
 #ifndef INPUT_DETECT_H
 #define INPUT_DETECT_H
 
-#include "input/csv.h"
+#include "input/text/csv.h"
 
 struct opening {
     enum form form;

@@ -2,7 +2,7 @@
 #ifndef INPUT_INPUT_H
 #define INPUT_INPUT_H
 
-#include "lock/error.h"
+#include "base/error.h"
 
 enum {
     MAX_RECORD_BYTES = 256 << 20, /* a JSON value or a table's row */

@@ -1,8 +1,8 @@
 #include "input/line.h"
 
-#include "input/csv.h"
-#include "input/labels.h"
-#include "input/values.h"
+#include "input/forms/labels.h"
+#include "input/text/csv.h"
+#include "input/text/values.h"
 
 /* As long as a code, with at most one glyph that is no digit. */
 static bool is_near_code(const struct token *word, const lockdb_lock *lock)

@@ -2,7 +2,7 @@
 #ifndef INPUT_LINE_H
 #define INPUT_LINE_H
 
-#include "input/text.h"
+#include "input/text/text.h"
 
 enum line_kind {
     LINE_BLANK,   /* nothing but separators, comments or a fence */

@@ -1,8 +1,8 @@
 #include "lock/deadends.h"
 
-#include "lock/bits.h"
-#include "lock/error.h"
-#include "lock/memory.h"
+#include "base/bits.h"
+#include "base/error.h"
+#include "base/memory.h"
 
 #include <nettle/sha2.h>
 #include <nettle/version.h>

@@ -7,7 +7,7 @@
 #ifndef LOCK_DETOURS_H
 #define LOCK_DETOURS_H
 
-#include "lock/bits.h"
+#include "base/bits.h"
 #include "lock/lock.h"
 
 struct detours {

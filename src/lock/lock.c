@@ -1,7 +1,7 @@
 #include "lock/lock.h"
 
-#include "lock/error.h"
-#include "lock/macros.h"
+#include "base/error.h"
+#include "base/macros.h"
 
 #include <assert.h>
 

@@ -2,7 +2,7 @@
 #ifndef LOCK_LOCK_H
 #define LOCK_LOCK_H
 
-#include "lock/error.h"
+#include "base/error.h"
 
 #include <string.h>
 

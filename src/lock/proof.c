@@ -1,6 +1,6 @@
 #include "lock/proof.h"
 
-#include "lock/macros.h"
+#include "base/macros.h"
 
 /* A part is all the codes that differ only in the last four wheels. */
 enum { PART_WHEELS = 4, MAX_PART_CODES = 10000 };

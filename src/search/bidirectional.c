@@ -5,10 +5,10 @@
  */
 #include "search/bidirectional.h"
 
-#include "lock/array.h"
-#include "lock/error.h"
-#include "lock/macros.h"
-#include "lock/memory.h"
+#include "base/array.h"
+#include "base/error.h"
+#include "base/macros.h"
+#include "base/memory.h"
 #include "search/explain.h"
 #include "search/moves.h"
 

@@ -1,6 +1,6 @@
 #include "search/explain.h"
 
-#include "lock/error.h"
+#include "base/error.h"
 
 lockdb_status explain_reason(const struct table_view *view, lockdb_code target,
                              lockdb_reason *reason, lockdb_error *error)

@@ -1,5 +1,5 @@
 /* Which kernel runs. */
-#include "lock/error.h"
+#include "base/error.h"
 #include "search/state.h"
 
 #include <stdio.h>

@@ -1,6 +1,6 @@
 #include "search/plan.h"
 
-#include "lock/bits.h"
+#include "base/bits.h"
 
 #include <string.h>
 

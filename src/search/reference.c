@@ -1,5 +1,5 @@
 /* The textbook breadth-first search: what every kernel must agree with. LOCKDB_KERNEL=queue. */
-#include "lock/memory.h"
+#include "base/memory.h"
 #include "search/state.h"
 
 #include <string.h>

@@ -1,6 +1,6 @@
 /* Drives a full-table search: its memory, and the choice between sweep and queue. */
-#include "lock/error.h"
-#include "lock/memory.h"
+#include "base/error.h"
+#include "base/memory.h"
 #include "search/state.h"
 
 #include <string.h>

@@ -1,8 +1,8 @@
 #include "sqlite/connection.h"
 
-#include "lock/error.h"
-#include "lock/memory.h"
-#include "store/sets.h"
+#include "base/error.h"
+#include "base/memory.h"
+#include "store/set_rows.h"
 
 #include <string.h>
 

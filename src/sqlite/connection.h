@@ -2,7 +2,7 @@
 #ifndef SQLITE_CONNECTION_H
 #define SQLITE_CONNECTION_H
 
-#include "engine/cache.h"
+#include "lookup/table_cache.h"
 
 struct connection;
 

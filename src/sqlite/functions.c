@@ -1,5 +1,5 @@
 /* lock_distance(set, target) and lock_path(set, target). */
-#include "lock/error.h"
+#include "base/error.h"
 #include "sqlite/extension.h"
 
 /*

@@ -1,6 +1,6 @@
 /* lock_table(set): a table-valued function with a row for each code, in ascending order. */
-#include "lock/error.h"
-#include "lock/memory.h"
+#include "base/error.h"
+#include "base/memory.h"
 #include "sqlite/extension.h"
 
 #include <string.h>

@@ -1,10 +1,10 @@
 #include "store/file.h"
 
-#include "lock/clock.h"
-#include "lock/error.h"
-#include "lock/macros.h"
-#include "lock/memory.h"
-#include "lock/progress.h"
+#include "base/clock.h"
+#include "base/error.h"
+#include "base/macros.h"
+#include "base/memory.h"
+#include "base/progress.h"
 
 #include <errno.h>
 #include <stdio.h>

@@ -1,6 +1,6 @@
 #include "store/store.h"
 
-#include "lock/error.h"
+#include "base/error.h"
 
 #include <string.h>
 

@@ -1,9 +1,9 @@
 /* The table decoder and all that trusts it. Two bytes choose the lock; the checksum is made good.
  */
-#include "engine/inspect.h"
-#include "engine/shelf.h"
+#include "codec/codec.h"
 #include "fuzz/fuzz.h"
-#include "store/codec.h"
+#include "lookup/block_cache.h"
+#include "upkeep/verify_record.h"
 
 static void check_shelf(const int32_t *detours, uint32_t count)
 {

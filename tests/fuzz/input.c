@@ -1,6 +1,6 @@
 /* The readers of cases, targets and pairs. The first byte chooses the options. */
 #include "fuzz/fuzz.h"
-#include "input/pairs.h"
+#include "input/targets/pair_lines.h"
 #include "lock/lock.h"
 #include "support/reading.h"
 

@@ -1,7 +1,7 @@
-/* Linked in place of src/lock/memory.c. */
+/* Linked in place of src/base/memory.c. */
 #include "support/faults.h"
 
-#include "lock/memory.h"
+#include "base/memory.h"
 
 #include <signal.h>
 #include <sqlite3.h>

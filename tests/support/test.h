@@ -2,7 +2,7 @@
 #ifndef SUPPORT_TEST_H
 #define SUPPORT_TEST_H
 
-#include "lock/error.h"
+#include "base/error.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

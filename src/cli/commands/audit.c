@@ -1,7 +1,7 @@
 #include "cli/commands/solve.h"
+#include "cli/output/terminal.h"
 #include "cli/session.h"
-#include "cli/terminal.h"
-#include "input/values.h"
+#include "input/text/values.h"
 
 #include <inttypes.h>
 #include <stdio.h>

@@ -1,11 +1,11 @@
-#include "cli/output.h"
-#include "cli/rows.h"
+#include "base/clock.h"
+#include "base/macros.h"
+#include "cli/output/output.h"
+#include "cli/output/rows.h"
+#include "cli/output/terminal.h"
 #include "cli/session.h"
 #include "cli/signals.h"
-#include "cli/terminal.h"
-#include "input/source.h"
-#include "lock/clock.h"
-#include "lock/macros.h"
+#include "input/text/bytes.h"
 
 #include <inttypes.h>
 #include <string.h>

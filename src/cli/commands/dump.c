@@ -1,5 +1,5 @@
-#include "cli/answers.h"
-#include "cli/sets.h"
+#include "cli/output/answers.h"
+#include "cli/set_operand.h"
 
 struct dump {
     struct call *call;

@@ -1,9 +1,9 @@
-#include "cli/output.h"
-#include "cli/rows.h"
-#include "cli/sets.h"
-#include "cli/terminal.h"
-#include "lock/macros.h"
-#include "lock/memory.h"
+#include "base/macros.h"
+#include "base/memory.h"
+#include "cli/output/output.h"
+#include "cli/output/rows.h"
+#include "cli/output/terminal.h"
+#include "cli/set_operand.h"
 
 #include <stdio.h>
 #include <unistd.h>

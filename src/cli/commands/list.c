@@ -1,5 +1,5 @@
-#include "cli/output.h"
-#include "cli/rows.h"
+#include "cli/output/output.h"
+#include "cli/output/rows.h"
 #include "cli/session.h"
 
 static bool print_set(void *rows, const lockdb_info *info)

@@ -1,7 +1,7 @@
-#include "cli/heat_map.h"
 #include "cli/options.h"
-#include "cli/sets.h"
-#include "cli/terminal.h"
+#include "cli/output/heat_map.h"
+#include "cli/output/terminal.h"
+#include "cli/set_operand.h"
 
 #include <string.h>
 #include <sys/stat.h>

@@ -1,6 +1,6 @@
+#include "cli/output/terminal.h"
 #include "cli/session.h"
 #include "cli/signals.h"
-#include "cli/terminal.h"
 
 static void warn_of_damage(void *source, const char *id, const char *problem)
 {

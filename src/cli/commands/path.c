@@ -1,7 +1,7 @@
-#include "cli/answers.h"
 #include "cli/options.h"
-#include "cli/sets.h"
-#include "cli/terminal.h"
+#include "cli/output/answers.h"
+#include "cli/output/terminal.h"
+#include "cli/set_operand.h"
 
 static lockdb_status print_path(struct call *call, const struct loaded_set *set)
 {

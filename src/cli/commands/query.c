@@ -1,8 +1,8 @@
 #include "cli/commands/query.h"
 
 #include "cli/options.h"
-#include "cli/sets.h"
-#include "cli/terminal.h"
+#include "cli/output/terminal.h"
+#include "cli/set_operand.h"
 
 #include <string.h>
 #include <unistd.h>

@@ -2,8 +2,8 @@
 #ifndef CLI_COMMANDS_QUERY_H
 #define CLI_COMMANDS_QUERY_H
 
-#include "cli/answers.h"
-#include "input/targets.h"
+#include "cli/output/answers.h"
+#include "input/targets/targets.h"
 
 /* For --append: prints the row, and a separator for each cell that it lacks and for the new one. */
 void append_to_row(struct excerpt row, char separator, size_t missing_cells);

@@ -1,9 +1,9 @@
 /* `query --pairs`: a set and a target on each line. */
+#include "base/memory.h"
 #include "cli/commands/query.h"
 #include "cli/session.h"
-#include "input/pairs.h"
+#include "input/targets/pair_lines.h"
 #include "lock/deadends.h"
-#include "lock/memory.h"
 
 #include <string.h>
 

@@ -1,5 +1,5 @@
 #include "cli/session.h"
-#include "cli/sets.h"
+#include "cli/set_operand.h"
 #include "cli/signals.h"
 
 static lockdb_status run(struct call *call)

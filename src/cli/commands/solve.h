@@ -2,7 +2,7 @@
 #ifndef CLI_COMMANDS_SOLVE_H
 #define CLI_COMMANDS_SOLVE_H
 
-#include "cli/answers.h"
+#include "cli/output/answers.h"
 #include "input/cases.h"
 
 struct solving {

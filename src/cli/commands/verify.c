@@ -1,8 +1,8 @@
-#include "cli/output.h"
-#include "cli/rows.h"
+#include "cli/output/output.h"
+#include "cli/output/rows.h"
+#include "cli/output/terminal.h"
 #include "cli/session.h"
-#include "cli/sets.h"
-#include "cli/terminal.h"
+#include "cli/set_operand.h"
 
 static void print_damage(void *context, const char *id, const char *problem)
 {

@@ -1,0 +1,26 @@
+/* Arrays that grow. A zeroed one is empty; free its `items` when done. */
+#ifndef BASE_ARRAY_H
+#define BASE_ARRAY_H
+
+#include "lockdb.h"
+
+struct byte_array {
+    char *items;
+    size_t count, capacity;
+};
+
+struct code_array {
+    lockdb_code *items;
+    size_t count, capacity;
+};
+
+/* Makes room for `extra` more items in any struct of that shape. False if out of memory. */
+#define ARRAY_RESERVE(array, extra)                                            \
+    ((array)->capacity - (array)->count >= (extra) ||                          \
+     array_grow(&(array)->items, &(array)->capacity, (array)->count + (extra), \
+                sizeof *(array)->items))
+
+bool array_grow(void *items_address, size_t *capacity, size_t needed, size_t item_size);
+bool byte_array_append(struct byte_array *array, const void *bytes, size_t count);
+
+#endif

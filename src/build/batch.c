@@ -1,0 +1,205 @@
+/*
+ * Adding sets. Small ones travel in chunks round a ring, in order:
+ *
+ *     add (caller) -> identify (pool) -> look up (caller) -> build (pool) -> outbox (caller)
+ *
+ * Only the caller's thread touches the database. A large set goes alone, with all the threads.
+ */
+#include "base/error.h"
+#include "base/memory.h"
+#include "build/chunk.h"
+#include "build/commit_queue.h"
+#include "store/database.h"
+#include "store/set_rows.h"
+
+#include <string.h>
+
+struct lockdb_batch {
+    lockdb *db;
+    struct pool *pool;
+    struct builder builder;
+    struct outbox outbox;
+    lockdb_status status; /* a failure is final */
+    lockdb_error error;
+
+    struct chunk *ring;
+    uint32_t ring_size;
+    uint32_t depth;                        /* chunks that may be in each of the pool's stages */
+    uint64_t filled, looked_up, collected; /* chunks that have come so far */
+};
+
+static struct chunk *chunk_at(const lockdb_batch *batch, uint64_t number)
+{
+    return &batch->ring[number % batch->ring_size];
+}
+
+static lockdb_status set_up(lockdb_batch *batch, lockdb_error *error)
+{
+    TRY(builder_init(&batch->builder, error));
+    TRY(database_prepare_to_write(batch->db, error));
+    batch->pool = pool_new(batch->db->file.options.jobs);
+    if (!batch->pool)
+        return FAIL_NO_MEMORY(error);
+    batch->depth = pool_workers(batch->pool);
+    batch->ring = allocate_zeroed(2 * (size_t)batch->depth + 1, sizeof *batch->ring);
+    if (!batch->ring)
+        return FAIL_NO_MEMORY(error);
+    batch->ring_size = 2 * batch->depth + 1;
+    return LOCKDB_OK;
+}
+
+lockdb_status lockdb_batch_open(lockdb *db, lockdb_receipts_fn *committed, void *context,
+                                lockdb_batch **batch, lockdb_error *error)
+{
+    *batch = allocate_zeroed(1, sizeof **batch);
+    if (!*batch)
+        return FAIL_NO_MEMORY(error);
+    (*batch)->db = db;
+    outbox_init(&(*batch)->outbox, &db->file.store, committed, context);
+    const lockdb_status status = set_up(*batch, error);
+    if (status != LOCKDB_OK) {
+        lockdb_batch_close(*batch);
+        *batch = NULL;
+    }
+    return status;
+}
+
+void lockdb_batch_close(lockdb_batch *batch)
+{
+    if (!batch)
+        return;
+    pool_free(batch->pool);
+    for (uint32_t i = 0; i < batch->ring_size; i++)
+        chunk_empty(&batch->ring[i]);
+    free(batch->ring);
+    outbox_free(&batch->outbox);
+    builder_free(&batch->builder);
+    free(batch);
+}
+
+static lockdb_status collect(lockdb_batch *batch, struct chunk *chunk)
+{
+    pool_wait(batch->pool, &chunk->task);
+    for (struct job *job = chunk->jobs; job < chunk->jobs + chunk->count; job++) {
+        struct record *record = job->record;
+        job->record = NULL;
+        TRY(outbox_add(&batch->outbox, job->digest.id, job->tag, record, &batch->error));
+    }
+    chunk_empty(chunk);
+    if (chunk->status != LOCKDB_OK)
+        batch->error = chunk->error;
+    return chunk->status;
+}
+
+/* Sends off the chunk being filled, and moves the others on until each stage has at most `depth`.
+ */
+static lockdb_status advance(lockdb_batch *batch, uint32_t depth)
+{
+    struct chunk *chunk = chunk_at(batch, batch->filled);
+    if (chunk->count > 0) {
+        chunk->builder = &batch->builder;
+        chunk->task.run = chunk_identify;
+        pool_submit(batch->pool, &chunk->task);
+        batch->filled++;
+    }
+    lockdb_status status = LOCKDB_OK;
+    while (status == LOCKDB_OK && batch->filled - batch->looked_up > depth) {
+        chunk = chunk_at(batch, batch->looked_up++);
+        pool_wait(batch->pool, &chunk->task);
+        chunk_look_up(chunk, &batch->db->file.store);
+        status = chunk->status;
+        chunk->task.run = chunk_build;
+        pool_submit(batch->pool, &chunk->task);
+    }
+    /* After a failed look-up, collecting runs on to that chunk and reports it. */
+    while (batch->looked_up - batch->collected > (status == LOCKDB_OK ? depth : 0))
+        TRY(collect(batch, chunk_at(batch, batch->collected++)));
+    return LOCKDB_OK;
+}
+
+static lockdb_status add_large(lockdb_batch *batch, const lockdb_set *set, uint64_t tag)
+{
+    lockdb_error *error = &batch->error;
+    struct lock lock;
+    struct deadends deadends;
+    struct digest digest;
+    TRY(advance(batch, 0));
+    TRY(lock_init(&lock, &set->lock, error));
+    TRY(deadends_copy(&deadends, &lock, set->deadends, set->count, error));
+    deadends_digest(&lock, deadends.codes, deadends.count, &digest);
+
+    bool is_stored;
+    struct record *record = NULL;
+    lockdb_status status =
+        sets_contain(&batch->db->file.store, digest.id, digest.tail, &is_stored, error);
+    if (status == LOCKDB_OK && !is_stored)
+        status = build_together(&batch->builder, batch->pool, &batch->db->file.options,
+                                &(struct order){&lock, &deadends, &digest}, &record, error);
+    deadends_free(&deadends);
+    TRY(status);
+    return outbox_add(&batch->outbox, digest.id, tag, record, error);
+}
+
+static lockdb_status add_small(lockdb_batch *batch, const lockdb_set *set, uint32_t lock_codes,
+                               uint64_t tag)
+{
+    while (!chunk_add(chunk_at(batch, batch->filled), set, lock_codes, tag))
+        TRY(advance(batch, batch->depth));
+    return LOCKDB_OK;
+}
+
+static lockdb_status flush(lockdb_batch *batch)
+{
+    TRY(advance(batch, 0));
+    return outbox_commit(&batch->outbox, &batch->error);
+}
+
+/* Ends the batch on a failure, first saving the sets that came before it. */
+static lockdb_status conclude(lockdb_batch *batch, lockdb_status status, lockdb_error *error)
+{
+    if (status != LOCKDB_OK && batch->status == LOCKDB_OK) {
+        batch->status = status;
+        if (status != LOCKDB_BUSY) /* one wait is enough */
+            outbox_commit(&batch->outbox, NULL);
+    }
+    if (batch->status != LOCKDB_OK && error)
+        *error = batch->error;
+    return batch->status;
+}
+
+lockdb_status lockdb_batch_add(lockdb_batch *batch, const lockdb_set *set, uint64_t tag,
+                               lockdb_error *error)
+{
+    uint32_t codes;
+    TRY(conclude(batch, LOCKDB_OK, error));
+    TRY(lock_check_spec(&set->lock, &codes, error));
+    TRY(lock_check_codes(codes, set->deadends, set->count, error));
+    lockdb_status status = chunk_could_hold(codes, set->count) ? add_small(batch, set, codes, tag)
+                                                               : add_large(batch, set, tag);
+    if (status == LOCKDB_OK && outbox_is_due(&batch->outbox))
+        status = flush(batch);
+    return conclude(batch, status, error);
+}
+
+lockdb_status lockdb_batch_flush(lockdb_batch *batch, lockdb_error *error)
+{
+    TRY(conclude(batch, LOCKDB_OK, error));
+    return conclude(batch, flush(batch), error);
+}
+
+static void keep_id(void *id, const lockdb_receipt *receipts, size_t count)
+{
+    memcpy(id, receipts[count - 1].id, LOCKDB_ID_SIZE);
+}
+
+lockdb_status lockdb_add(lockdb *db, const lockdb_set *set, char id[LOCKDB_ID_SIZE],
+                         lockdb_error *error)
+{
+    lockdb_batch *batch;
+    TRY(lockdb_batch_open(db, keep_id, id, &batch, error));
+    lockdb_status status = lockdb_batch_add(batch, set, 0, error);
+    if (status == LOCKDB_OK)
+        status = lockdb_batch_flush(batch, error);
+    lockdb_batch_close(batch);
+    return status;
+}

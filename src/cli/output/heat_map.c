@@ -1,0 +1,308 @@
+#include "cli/output/heat_map.h"
+
+#include "cli/output/terminal.h"
+
+/* Lengths are in pixels. Only digits and fixed words go into the text, so nothing needs escaping.
+ */
+enum {
+    GRID_SIDE = 800,
+    MIN_CELL = 4,
+    MAX_CELL = 40,
+    LEFT = 76,
+    TOP = 116,
+    MARGIN = 24,
+    LEGEND_WIDTH = 150,
+    LEGEND_HEIGHT = 440,
+    SCALE_HEIGHT = 252,
+    MIN_WIDTH = 720,
+    LONG_ROUTE = 100,
+    MAX_SHADES = 63,
+    DEAD_SHADE = MAX_SHADES,
+    UNREACHED_SHADE,
+};
+
+#define ROUTE_COLOUR "#d7191c"
+
+struct map {
+    const lockdb_info *set;
+    const int32_t *entries;
+    const struct finding *finding;
+    const struct lock *lock;
+    uint32_t across_wheels, columns, rows, cell;
+    uint32_t shades; /* one for each distance, unless there are too many */
+};
+
+struct point {
+    uint32_t x, y;
+};
+
+struct colour {
+    char text[8];
+};
+
+/* Yellow through green to blue, ever darker, so that the order shows with any colour vision. */
+static struct colour shade_colour(const struct map *map, uint32_t shade)
+{
+    static const uint8_t stops[][3] = {
+        {252, 240, 130}, {150, 212, 110}, {48, 170, 140}, {44, 112, 160}, {62, 50, 135}};
+    const uint32_t steps = MAX(map->shades - 1, 1);
+    const uint32_t along = shade * (uint32_t)(COUNT_OF(stops) - 1);
+    const uint32_t stop = MIN(along / steps, (uint32_t)COUNT_OF(stops) - 2);
+    const uint32_t part = along - stop * steps;
+    struct colour colour = {"#"};
+    for (size_t i = 0; i < 3; i++) {
+        const uint32_t level =
+            (stops[stop][i] * (steps - part) + stops[stop + 1][i] * part) / steps;
+        colour.text[1 + 2 * i] = "0123456789abcdef"[level >> 4];
+        colour.text[2 + 2 * i] = "0123456789abcdef"[level & 15];
+    }
+    return colour;
+}
+
+static uint32_t shade_of(const struct map *map, lockdb_code code)
+{
+    const int32_t entry = map->entries[code];
+    if (entry < 0)
+        return entry == LOCKDB_DEADEND ? DEAD_SHADE : UNREACHED_SHADE;
+    return (uint32_t)((uint64_t)entry * map->shades /
+                      (uint32_t)(MAX(map->set->max_distance, entry) + 1));
+}
+
+static struct point centre_of(const struct map *map, lockdb_code code)
+{
+    return (struct point){LEFT + code % map->columns * map->cell + map->cell / 2,
+                          TOP + code / map->columns * map->cell + map->cell / 2};
+}
+
+/* A path of these, with round ends, is a set of dots. */
+static void draw_dot(struct point at)
+{
+    output_format("M%u %uh.01", at.x, at.y);
+}
+
+/* One path for all the cells of a shade, with neighbours in a row joined. */
+static void draw_shade(const struct map *map, uint32_t shade, const char *fill)
+{
+    bool has_begun = false;
+    for (lockdb_code code = 0, end; code < map->lock->codes; code = end) {
+        for (end = code + 1; end % map->columns != 0 && shade_of(map, end) == shade_of(map, code);)
+            end++;
+        if (shade_of(map, code) != shade)
+            continue;
+        if (!has_begun)
+            output_format("<path fill=\"%s\" d=\"", fill);
+        has_begun = true;
+        output_format("M%u %uh%uv1H%uz", code % map->columns, code / map->columns, end - code,
+                      code % map->columns);
+    }
+    output_string(has_begun ? "\"/>\n" : "");
+}
+
+static void draw_cells(const struct map *map)
+{
+    output_format("<g transform=\"translate(%d %d) scale(%u)\" shape-rendering=\"crispEdges\">\n",
+                  LEFT, TOP, map->cell);
+    for (uint32_t shade = 0; shade < map->shades; shade++)
+        draw_shade(map, shade, shade_colour(map, shade).text);
+    draw_shade(map, UNREACHED_SHADE, "#d9d9d9");
+    draw_shade(map, DEAD_SHADE, "#000");
+    output_string("</g>\n");
+
+    /* Dots, so that colour alone need not tell an unreachable code from a near one. */
+    output_format("<path stroke=\"#666\" stroke-width=\"%u\" stroke-linecap=\"round\" d=\"M0 0",
+                  map->cell / 3);
+    for (lockdb_code code = 0; code < map->lock->codes; code++) {
+        if (map->entries[code] == LOCKDB_UNREACHED)
+            draw_dot(centre_of(map, code));
+    }
+    output_string("\"/>\n");
+}
+
+static const char *wheels_name(uint32_t count)
+{
+    static const char *const names[] = {"", "wheel", "two wheels", "three wheels", "four wheels"};
+    return names[count];
+}
+
+static void draw_axes(const struct map *map)
+{
+    const struct lock *lock = map->lock;
+    const int across = (int)map->across_wheels;
+    const int down = (int)lock->wheels - across;
+    uint32_t step = 1;
+    while (step * map->cell < 10 * map->across_wheels + 12)
+        step *= lock->slots;
+    for (uint32_t column = 0; column < map->columns; column += step) {
+        const uint32_t x = LEFT + column * map->cell;
+        output_format("<text x=\"%u\" y=\"%d\" text-anchor=\"middle\">%s</text><path d=\"M%u "
+                      "%dv-4\" stroke=\"#333\"/>\n",
+                      x + map->cell / 2, TOP - 8, lock_code_text(lock, column).text + down,
+                      x + map->cell / 2, TOP);
+    }
+    for (uint32_t row = 0; down > 0 && row < map->rows; row += step) {
+        const uint32_t y = TOP + row * map->cell + map->cell / 2;
+        output_format("<text x=\"%d\" y=\"%u\" text-anchor=\"end\">%.*s</text><path d=\"M%d "
+                      "%uh-4\" stroke=\"#333\"/>\n",
+                      LEFT - 8, y + 4, down, lock_code_text(lock, row * map->columns).text, LEFT,
+                      y);
+    }
+    output_format("<text x=\"%u\" y=\"%d\" text-anchor=\"middle\">last %s</text>\n",
+                  LEFT + map->columns * map->cell / 2, TOP - 28, wheels_name(map->across_wheels));
+    if (down > 0)
+        output_format("<text transform=\"translate(%d %u) rotate(-90)\" "
+                      "text-anchor=\"middle\">first %s</text>\n",
+                      MARGIN, TOP + map->rows * map->cell / 2, wheels_name((uint32_t)down));
+}
+
+static void draw_start(struct point at)
+{
+    output_format("<circle cx=\"%u\" cy=\"%u\" r=\"5\" fill=\"#fff\" stroke=\"" ROUTE_COLOUR
+                  "\" stroke-width=\"2\"/>\n",
+                  at.x, at.y);
+}
+
+static void draw_target(struct point at)
+{
+    output_format("<path d=\"M%u %um0-7l7 7l-7 7l-7-7z\" fill=\"" ROUTE_COLOUR
+                  "\" stroke=\"#fff\" stroke-width=\"1.5\"/>\n",
+                  at.x, at.y);
+}
+
+/*
+ * A move on an upper wheel, or round from 9 to 0, jumps over cells: an arc shows that it is one
+ * move.
+ */
+static void draw_moves(const struct map *map, const char *colour, uint32_t width)
+{
+    const lockdb_code *route = map->finding->route;
+    struct point from = centre_of(map, route[0]);
+    output_format("<path stroke=\"%s\" stroke-width=\"%u\" d=\"M%u %u", colour, width, from.x,
+                  from.y);
+    for (int32_t step = 1; step <= map->finding->answer.distance; step++) {
+        const struct point to = centre_of(map, route[step]);
+        const uint32_t length =
+            MAX(from.x, to.x) - MIN(from.x, to.x) + MAX(from.y, to.y) - MIN(from.y, to.y);
+        const uint32_t bow = length > map->cell ? 2 * map->cell : 0;
+        output_format("Q%u %u %u %u", (from.x + to.x) / 2 + (from.x == to.x ? bow : 0),
+                      (from.y + to.y) / 2 + (from.y == to.y ? bow : 0), to.x, to.y);
+        from = to;
+    }
+    output_string("\"/>\n");
+}
+
+/*
+ * A white edge keeps the route clear on any shade. A long one is only a hairline, or it would
+ * hide the map.
+ */
+static void draw_route(const struct map *map)
+{
+    const int32_t distance = map->finding->answer.distance;
+    const bool is_long = distance > LONG_ROUTE;
+    output_format(
+        "<g fill=\"none\" stroke-linejoin=\"round\" stroke-linecap=\"round\" opacity=\"%s\">\n",
+        is_long ? ".6" : "1");
+    draw_moves(map, "#fff", is_long ? 1 : 4);
+    if (!is_long)
+        draw_moves(map, ROUTE_COLOUR, 2);
+    output_format("<path stroke=\"" ROUTE_COLOUR "\" stroke-width=\"%d\" d=\"", is_long ? 4 : 6);
+    for (int32_t step = 0; step <= distance; step++)
+        draw_dot(centre_of(map, map->finding->route[step]));
+    output_string("\"/></g>\n");
+}
+
+static void draw_key(uint32_t x, uint32_t y, const char *label)
+{
+    output_format("<text x=\"%u\" y=\"%u\">%s</text>\n", x + 24, y + 4, label);
+}
+
+static void draw_legend(const struct map *map, uint32_t x)
+{
+    const uint32_t greatest = (uint32_t)MAX(map->set->max_distance, 0);
+    output_format("<text x=\"%u\" y=\"%d\">distance</text>\n", x, TOP - 8);
+    for (uint32_t shade = 0; shade < map->shades; shade++) {
+        const uint32_t top = shade * SCALE_HEIGHT / map->shades;
+        output_format("<rect x=\"%u\" y=\"%u\" width=\"16\" height=\"%u\" fill=\"%s\"/>\n", x,
+                      TOP + top, (shade + 1) * SCALE_HEIGHT / map->shades - top,
+                      shade_colour(map, shade).text);
+    }
+    for (uint32_t tick = 0, ticks = MIN(greatest, 4); tick <= ticks; tick++) {
+        const uint32_t distance = ticks ? tick * greatest / ticks : 0;
+        output_format("<text x=\"%u\" y=\"%u\">%u</text>\n", x + 24,
+                      TOP + 4 + (2 * distance + 1) * SCALE_HEIGHT / (2 * greatest + 2), distance);
+    }
+
+    uint32_t y = TOP + SCALE_HEIGHT + 28;
+    output_format("<rect x=\"%u\" y=\"%u\" width=\"16\" height=\"16\"/>\n", x, y - 8);
+    draw_key(x, y, "deadend");
+    y += 26;
+    output_format("<rect x=\"%u\" y=\"%u\" width=\"16\" height=\"16\" fill=\"#d9d9d9\"/><circle "
+                  "cx=\"%u\" cy=\"%u\" r=\"2.5\" fill=\"#666\"/>\n",
+                  x, y - 8, x + 8, y);
+    draw_key(x, y, "unreachable");
+    y += 26;
+    draw_start((struct point){x + 8, y});
+    draw_key(x, y, "start");
+    if (map->finding->wants_route) {
+        y += 26;
+        draw_target((struct point){x + 8, y});
+        draw_key(x, y, "target");
+    }
+    if (map->finding->route) {
+        y += 26;
+        output_format("<path d=\"M%u %uh16\" stroke=\"" ROUTE_COLOUR "\" stroke-width=\"2\"/>\n", x,
+                      y);
+        draw_key(x, y, "route");
+    }
+}
+
+static void draw_heading(const struct map *map)
+{
+    const struct finding *finding = map->finding;
+    const lockdb_info *set = map->set;
+    output_format("<text x=\"%d\" y=\"32\" font-size=\"17\" font-weight=\"bold\">Moves from %s to "
+                  "every code</text>\n",
+                  LEFT, lock_code_text(map->lock, map->lock->start).text);
+    output_format("<text x=\"%d\" y=\"54\">Set %s: %u deadend%s, %u reachable.", LEFT, set->id,
+                  set->deadends, plural(set->deadends), set->reachable);
+    const struct code_text target = lock_code_text(map->lock, finding->target);
+    if (finding->route)
+        output_format(" %s is %d move%s away.", target.text, finding->answer.distance,
+                      plural((uint64_t)finding->answer.distance));
+    else if (finding->wants_route)
+        output_format(" No route to %s: %s.", target.text,
+                      lockdb_reason_name(finding->answer.reason));
+    output_string("</text>\n");
+}
+
+void output_heat_map(const lockdb_info *set, const int32_t *entries, const struct finding *finding)
+{
+    const struct lock *lock = finding->lock;
+    struct map map = {.set = set,
+                      .entries = entries,
+                      .finding = finding,
+                      .lock = lock,
+                      .across_wheels = (lock->wheels + 1) / 2};
+    map.columns = lock->stride[map.across_wheels];
+    map.rows = lock->codes / map.columns;
+    map.cell = MAX(MIN_CELL, MIN(GRID_SIDE / map.columns, MAX_CELL));
+    map.shades = MIN((uint32_t)MAX(set->max_distance, 0) + 1, MAX_SHADES);
+
+    const uint32_t legend_x = LEFT + map.columns * map.cell + MARGIN;
+    const uint32_t width = MAX(legend_x + LEGEND_WIDTH, MIN_WIDTH);
+    const uint32_t height = TOP + MAX(map.rows * map.cell, LEGEND_HEIGHT) + MARGIN;
+    output_format("<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%u\" height=\"%u\" "
+                  "viewBox=\"0 0 %u %u\" font-family=\"sans-serif\" font-size=\"13\">\n"
+                  "<title>Distances in lockdb set %s</title>\n<rect width=\"100%%\" "
+                  "height=\"100%%\" fill=\"#fff\"/>\n",
+                  width, height, width, height, set->id);
+    draw_heading(&map);
+    draw_cells(&map);
+    draw_axes(&map);
+    draw_legend(&map, legend_x);
+    if (finding->route)
+        draw_route(&map);
+    draw_start(centre_of(&map, lock->start));
+    if (finding->wants_route)
+        draw_target(centre_of(&map, finding->target));
+    output_string("</svg>\n");
+}

@@ -1,0 +1,34 @@
+/* Records as CSV or as JSON Lines. Whatever a string holds, it stays a string. */
+#ifndef CLI_OUTPUT_ROWS_H
+#define CLI_OUTPUT_ROWS_H
+
+#include "cli/cli.h"
+
+struct rows {
+    enum format format;
+    const char *csv_header; /* printed with the first row, so that a refusal prints nothing */
+    bool is_inside_row;
+};
+
+/* Each adds a field, and begins a row if none is open. */
+void row_string(struct rows *rows, const char *key, const char *string);
+void row_bytes(struct rows *rows, const char *key, const char *bytes, size_t length);
+void row_number(struct rows *rows, const char *key, int64_t number);
+void row_null(struct rows *rows, const char *key);
+
+/* An empty cell in CSV; nothing in JSON. */
+void row_skip(struct rows *rows);
+
+/* Begins a field whose value the caller writes. */
+void row_key(struct rows *rows, const char *key);
+void row_end(struct rows *rows);
+
+/* Prints the header of a CSV that had no rows. */
+void rows_finish(struct rows *rows);
+
+/* The fields of `list`; in text, columns to go under output_info_heading. */
+#define INFO_COLUMNS "id,wheels,slots,start,deadends,reachable,max_distance,bytes"
+void row_info(struct rows *rows, const lockdb_info *info);
+void output_info_heading(void);
+
+#endif

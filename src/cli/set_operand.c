@@ -1,0 +1,115 @@
+#include "cli/set_operand.h"
+
+#include "base/memory.h"
+#include "cli/output/output.h"
+#include "cli/session.h"
+#include "lock/deadends.h"
+
+#include <string.h>
+#include <sys/stat.h>
+
+static lockdb_status find_only_set(struct call *call, struct cases *cases, char id[LOCKDB_ID_SIZE])
+{
+    const struct puzzle_case *each;
+    TRY(cases_next(cases, &each, &call->error));
+    lockdb_error lookup;
+    const struct place file = {.file = each->place.file};
+    const lockdb_status status = lockdb_find(call->db, &each->set, id, &lookup);
+    TRY(cases_next(cases, &each, &call->error));
+    if (each)
+        return FAIL_AT(&call->error, &each->place,
+                       "a second set begins here; name one by its id, which `lockdb build` prints");
+    if (status == LOCKDB_NOT_FOUND)
+        return FAIL(&call->error, status,
+                    "%s: its set %s is not stored in %s; run `lockdb build` on it first",
+                    show_bare(file.file).text, id, show_bare(call->db_path).text);
+    if (status != LOCKDB_OK)
+        call->error = lookup;
+    return status;
+}
+
+static lockdb_status resolve_file(struct call *call, const char *path, char id[LOCKDB_ID_SIZE])
+{
+    struct cases *cases;
+    TRY(cases_open(path, &call->input, &cases, &call->error));
+    const lockdb_status status = find_only_set(call, cases, id);
+    cases_close(cases);
+    return status;
+}
+
+static lockdb_status resolve(struct call *call, const char *name, char id[LOCKDB_ID_SIZE],
+                             bool *is_file)
+{
+    struct stat facts;
+    *is_file = strcmp(name, "-") == 0 || (stat(name, &facts) == 0 && !S_ISDIR(facts.st_mode));
+    if (is_id_prefix(name, strlen(name))) {
+        const lockdb_status status = lockdb_resolve(call->db, name, id, &call->error);
+        if (*is_file && (status == LOCKDB_OK || status == LOCKDB_AMBIGUOUS))
+            return FAIL(&call->error, LOCKDB_INVALID,
+                        "%s is both a stored id and a file; write ./%s for the file, or other "
+                        "digits of the id",
+                        name, name);
+        if (!*is_file || status != LOCKDB_NOT_FOUND)
+            return status;
+    }
+    if (!*is_file)
+        return FAIL(&call->error, LOCKDB_INVALID,
+                    "%s: no such file, and no id either; give a file of deadends, or 6 to 16 "
+                    "digits of an id",
+                    show_bare(name).text);
+    return resolve_file(call, name, id);
+}
+
+lockdb_status resolve_operands(struct call *call, struct set_ids *sets)
+{
+    sets->names = allocate(call->operand_count, sizeof *sets->names);
+    sets->ids = allocate(call->operand_count, sizeof *sets->ids);
+    if (!sets->names || !sets->ids)
+        return FAIL_NO_MEMORY(&call->error);
+    for (size_t i = 0; i < call->operand_count; i++) {
+        bool is_file;
+        const lockdb_status status = resolve(call, call->operands[i], sets->ids[i], &is_file);
+        /* A file gives its id even if the set's row is damaged, which these commands are for. */
+        if (status != LOCKDB_DAMAGED || !is_file ||
+            is_id_prefix(call->operands[i], strlen(call->operands[i])))
+            TRY(status);
+        sets->names[i] = sets->ids[i];
+    }
+    return LOCKDB_OK;
+}
+
+void set_ids_free(struct set_ids *sets)
+{
+    free(sets->names);
+    free(sets->ids);
+}
+
+lockdb_status with_set(struct call *call,
+                       lockdb_status (*use)(struct call *call, const struct loaded_set *set))
+{
+    struct loaded_set set;
+    char id[LOCKDB_ID_SIZE];
+    TRY(open_database(call, call->db_path, LOCKDB_READ, &call->db));
+    TRY(resolve(call, call->operands[0], id, &set.came_from_file));
+    TRY(lockdb_load(call->db, id, &set.table, &call->error));
+    set.info = lockdb_table_info(set.table);
+    lockdb_status status = lock_init(&set.lock, &set.info->lock, &call->error);
+    if (status == LOCKDB_OK)
+        status = use(call, &set);
+    lockdb_unload(set.table);
+    return status;
+}
+
+lockdb_status each_entry(struct call *call, const struct loaded_set *set, entry_fn *visit,
+                         void *context)
+{
+    int32_t entries[10000];
+    for (lockdb_code first = 0; first < set->lock.codes; first += COUNT_OF(entries)) {
+        const size_t count = MIN(set->lock.codes - first, COUNT_OF(entries));
+        TRY(lockdb_entries(set->table, first, count, entries, &call->error));
+        for (uint32_t i = 0; i < count; i++)
+            TRY(visit(context, first + i, entries[i]));
+        TRY(output_status(&call->error));
+    }
+    return LOCKDB_OK;
+}

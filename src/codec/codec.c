@@ -1,0 +1,91 @@
+#include "base/error.h"
+#include "base/memory.h"
+#include "codec/encodings.h"
+
+#include <string.h>
+
+/*
+ * Scattered deadends are random, so no model beats coding their gaps, and that takes a fraction of
+ * zlib's time. Even half the codes fit in this many bytes; a longer block has walls and corridors,
+ * whose patterns zlib finds.
+ */
+enum { WORTH_DEFLATING_BYTES = 2048 };
+
+struct encoder {
+    z_stream stream;
+    uint8_t rice[MAX_BLOCK_BYTES];
+    uint8_t deflated[MAX_BLOCK_BYTES];
+};
+
+struct encoder *encoder_new(void)
+{
+    struct encoder *encoder = allocate(1, sizeof *encoder);
+    if (encoder)
+        encoder->stream = (z_stream){0};
+    return encoder;
+}
+
+void encoder_free(struct encoder *encoder)
+{
+    if (encoder)
+        deflateEnd(&encoder->stream);
+    free(encoder);
+}
+
+lockdb_status encode_block(struct encoder *encoder, const struct fresh_table *table, uint32_t block,
+                           struct blob *blob, lockdb_error *error)
+{
+    const lockdb_code first = block * BLOCK_CODES;
+    const uint32_t size = block_codes(table->lock->codes, block);
+    enum encoding encoding = ENCODING_RICE;
+    size_t length = rice_encode(table, first, size, encoder->rice);
+    if (length > WORTH_DEFLATING_BYTES) {
+        const size_t deflated =
+            deflated_encode(&encoder->stream, table, first, size, encoder->deflated);
+        if (deflated == 0)
+            return FAIL_NO_MEMORY(error);
+        if (deflated < length) {
+            encoding = ENCODING_ZLIB;
+            length = deflated;
+        }
+    }
+
+    blob->size = 1 + length + CHECKSUM_BYTES;
+    blob->bytes = allocate(blob->size, 1);
+    if (!blob->bytes)
+        return FAIL_NO_MEMORY(error);
+    blob->bytes[0] = (uint8_t)encoding;
+    memcpy(blob->bytes + 1, encoding == ENCODING_RICE ? encoder->rice : encoder->deflated, length);
+    store_little(blob->bytes + 1 + length,
+                 block_checksum(table->set, block, blob->bytes, 1 + length), CHECKSUM_BYTES);
+    return LOCKDB_OK;
+}
+
+lockdb_status decode_block(const lockdb_info *set, const struct lock *lock, uint32_t block,
+                           const struct blob *blob, int32_t *detours, lockdb_error *error)
+{
+    if (blob->size <= CHECKSUM_BYTES || blob->size > MAX_BLOCK_BYTES)
+        return FAIL_DAMAGED(error, set->id, "block %u has an impossible length", block);
+    const size_t summed = blob->size - CHECKSUM_BYTES;
+    if (load_little(blob->bytes + summed, CHECKSUM_BYTES) !=
+        block_checksum(set, block, blob->bytes, summed))
+        return FAIL_DAMAGED(error, set->id, "block %u fails its checksum", block);
+
+    const uint32_t size = block_codes(lock->codes, block);
+    lockdb_status status;
+    switch (blob->bytes[0]) {
+    case ENCODING_ZLIB:
+        status = deflated_decode(blob->bytes + 1, summed - 1, detours, size);
+        break;
+    case ENCODING_RICE:
+        status = rice_decode(blob->bytes + 1, summed - 1, detours, size);
+        break;
+    default:
+        return FAIL(error, LOCKDB_NEWER,
+                    "set %s uses encoding %u, which this lockdb does not know; upgrade lockdb",
+                    set->id, blob->bytes[0]);
+    }
+    if (status == LOCKDB_DAMAGED)
+        return FAIL_DAMAGED(error, set->id, "block %u does not decode", block);
+    return status == LOCKDB_OK ? LOCKDB_OK : FAIL_NO_MEMORY(error);
+}

@@ -1,0 +1,93 @@
+/*
+ * The dense encoding: a zlib stream of one varint for each code. Detours are given as the change
+ * from the one before, which is small along a corridor and zero across a room.
+ */
+#include "base/memory.h"
+#include "codec/encodings.h"
+
+enum { DEAD = 0, UNREACHED = 1, FIRST_CHANGE = 2, MAX_VARINT_BYTES = 4 };
+
+static void *zlib_allocate(void *context, uInt count, uInt size)
+{
+    (void)context;
+    return allocate(count, size);
+}
+
+static size_t write_varints(const struct fresh_table *table, lockdb_code first, uint32_t size,
+                            uint8_t *out)
+{
+    size_t length = 0;
+    uint32_t previous = 0;
+    for (lockdb_code code = first; code < first + size; code++) {
+        uint32_t value;
+        if (bits_has(table->deadends->bits, code)) {
+            value = DEAD;
+        } else if (bits_has(table->detours->unreached, code)) {
+            value = UNREACHED;
+        } else {
+            const uint32_t detour =
+                bits_has(table->detours->indirect, code) ? table->detours->detour[code] : 0;
+            value = FIRST_CHANGE +
+                    (detour >= previous ? 2 * (detour - previous) : 2 * (previous - detour) - 1);
+            previous = detour;
+        }
+        for (; value >= 0x80; value >>= 7)
+            out[length++] = (uint8_t)(value | 0x80);
+        out[length++] = (uint8_t)value;
+    }
+    return length;
+}
+
+size_t deflated_encode(z_stream *stream, const struct fresh_table *table, lockdb_code first,
+                       uint32_t size, uint8_t *out)
+{
+    stream->zalloc = zlib_allocate;
+    if ((stream->state ? deflateReset(stream) : deflateInit(stream, Z_BEST_SPEED)) != Z_OK)
+        return 0;
+    uint8_t plain[MAX_VARINT_BYTES * BLOCK_CODES];
+    stream->next_in = plain;
+    stream->avail_in = (uInt)write_varints(table, first, size, plain);
+    stream->next_out = out;
+    stream->avail_out = MAX_BLOCK_BYTES;
+    const int result = deflate(stream, Z_FINISH);
+    stream->next_in = NULL;
+    return result == Z_STREAM_END ? stream->total_out : 0;
+}
+
+static bool apply_varints(const uint8_t *at, const uint8_t *end, int32_t *detours, uint32_t size)
+{
+    int32_t detour = 0;
+    for (uint32_t i = 0; i < size; i++) {
+        int32_t value = 0;
+        for (uint32_t bytes = 0, more = 1; more; more = *at++ & 0x80) {
+            if (at == end || bytes == MAX_VARINT_BYTES)
+                return false;
+            value |= (*at & 0x7f) << 7 * bytes++;
+        }
+        if (value < FIRST_CHANGE) {
+            detours[i] = value == DEAD ? LOCKDB_DEADEND : LOCKDB_UNREACHED;
+            continue;
+        }
+        value -= FIRST_CHANGE;
+        detour += value % 2 ? -(value + 1) / 2 : value / 2;
+        if (detour < 0 || detour >= MAX_CODES)
+            return false;
+        detours[i] = detour;
+    }
+    return at == end;
+}
+
+lockdb_status deflated_decode(const uint8_t *payload, size_t length, int32_t *detours,
+                              uint32_t size)
+{
+    uint8_t plain[MAX_VARINT_BYTES * BLOCK_CODES];
+    uLongf inflated = sizeof plain;
+    uLong used = length;
+    const int result = uncompress2(plain, &inflated, payload, &used);
+    if (result == Z_MEM_ERROR)
+        return LOCKDB_NO_MEMORY;
+    /* zlib itself accepts trailing junk and short output. */
+    const bool sound =
+        result == Z_OK && used == length && apply_varints(plain, plain + inflated, detours, size);
+    return sound ? LOCKDB_OK : LOCKDB_DAMAGED;
+}

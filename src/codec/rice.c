@@ -1,0 +1,180 @@
+/*
+ * The sparse encoding: the deadends, then the indirect codes with their detours, each list as a
+ * count and the Rice-coded gaps between its members. Bits fill each byte from the lowest up.
+ */
+#include "codec/encodings.h"
+
+#include <string.h>
+
+enum { COUNT_BITS = 14, MAX_PUT_BITS = 56 };
+
+/* The low bits that a gap keeps in binary: near the best choice for gaps of mean size / count. */
+static uint32_t rice_parameter(uint32_t size, uint32_t count)
+{
+    return count ? highest_bit(size / count) : 0;
+}
+
+struct writer {
+    uint8_t *out;
+    uint64_t bits;
+    uint32_t count; /* below 8 between calls */
+};
+
+static inline void put(struct writer *writer, uint64_t value, uint32_t width)
+{
+    writer->bits |= value << writer->count;
+    writer->count += width;
+    store_little(writer->out, writer->bits, 8);
+    writer->out += writer->count / 8;
+    writer->bits >>= writer->count & ~7U;
+    writer->count %= 8;
+}
+
+/* `zeros` zero bits, a one, and the low `width` bits of `value`. */
+static inline void put_split(struct writer *writer, uint32_t zeros, uint32_t value, uint32_t width)
+{
+    for (; zeros + 1 + width > MAX_PUT_BITS; zeros -= 16)
+        put(writer, 0, 16);
+    put(writer, ((uint64_t)(value & ((1U << width) - 1)) << 1 | 1) << zeros, zeros + 1 + width);
+}
+
+static inline void put_gaps(struct writer *writer, const lockdb_code *codes, uint32_t count,
+                            lockdb_code next, uint32_t k)
+{
+    enum { GROUP = 4 }; /* about as many as fit in one store */
+    uint32_t done = 0;
+    while (done < count) {
+        uint64_t bits = 0;
+        uint32_t width = 0;
+        /* The gaps of a group add up to less than its span, which bounds their zeros. */
+        if (count - done < GROUP ||
+            ((codes[done + GROUP - 1] - next) >> k) + GROUP * (k + 1) > MAX_PUT_BITS) {
+            put_split(writer, (codes[done] - next) >> k, codes[done] - next, k);
+            next = codes[done++] + 1;
+            continue;
+        }
+        for (uint32_t i = 0; i < GROUP; i++, next = codes[done++] + 1) {
+            const uint32_t gap = codes[done] - next;
+            width += gap >> k;
+            bits |= (uint64_t)((gap & ((1U << k) - 1)) << 1 | 1) << width;
+            width += k + 1;
+        }
+        put(writer, bits, width);
+    }
+}
+
+static uint32_t count_below(const struct deadends *set, lockdb_code limit)
+{
+    uint32_t low = 0;
+    for (uint32_t high = set->count; low < high;) {
+        const uint32_t middle = low + (high - low) / 2;
+        if (set->codes[middle] < limit)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+size_t rice_encode(const struct fresh_table *table, lockdb_code first, uint32_t size, uint8_t *out)
+{
+    struct writer writer = {.out = out};
+    const lockdb_code end = first + size;
+
+    const uint32_t skipped = count_below(table->deadends, first);
+    const lockdb_code *dead = table->deadends->codes + skipped;
+    uint32_t count = count_below(table->deadends, end) - skipped;
+    uint32_t k = rice_parameter(size, count);
+    put(&writer, count, COUNT_BITS);
+    put_gaps(&writer, dead, count, first, k);
+
+    uint16_t indirect[BLOCK_CODES];
+    count = 0;
+    for (lockdb_code code = first; (code = bits_next(table->detours->indirect, code, end)) < end;
+         code++)
+        indirect[count++] = (uint16_t)(code - first);
+    k = rice_parameter(size, count);
+    put(&writer, count, COUNT_BITS);
+    for (uint32_t i = 0, next = 0; i < count; next = indirect[i++] + 1U) {
+        put_split(&writer, (indirect[i] - next) >> k, indirect[i] - next, k);
+        const uint32_t mark = detour_of(table->detours, first + indirect[i]) + 1;
+        put_split(&writer, highest_bit(mark), mark, highest_bit(mark)); /* Elias gamma */
+    }
+    return (size_t)(writer.out - out) + (writer.count > 0);
+}
+
+struct reader {
+    const uint8_t *bytes;
+    size_t length;
+    size_t bit;
+};
+
+/* The next 57 bits or more; zeros past the end. */
+static inline uint64_t peek(const struct reader *reader)
+{
+    const size_t byte = reader->bit / 8;
+    if (byte + 8 <= reader->length)
+        return load_little(reader->bytes + byte, 8) >> reader->bit % 8;
+    if (byte < reader->length)
+        return load_little(reader->bytes + byte, reader->length - byte) >> reader->bit % 8;
+    return 0;
+}
+
+static inline uint32_t take(struct reader *reader, uint32_t width)
+{
+    const uint32_t value = (uint32_t)peek(reader) & ((1U << width) - 1);
+    reader->bit += width;
+    return value;
+}
+
+/* Counts zeros and passes the one that ends them. Gives up at more than any block can have. */
+static inline uint32_t take_zeros(struct reader *reader)
+{
+    uint32_t zeros = 0;
+    uint64_t bits;
+    for (; (bits = peek(reader)) == 0; zeros += 32, reader->bit += 32) {
+        if (zeros > BLOCK_CODES)
+            return zeros;
+    }
+    reader->bit += lowest_bit(bits) + 1;
+    return zeros + lowest_bit(bits);
+}
+
+static bool apply_detour(struct reader *reader, int32_t *entry)
+{
+    const uint32_t width = take_zeros(reader);
+    if (*entry == LOCKDB_DEADEND || width > highest_bit(MAX_CODES))
+        return false;
+    const uint32_t detour = (1U << width | take(reader, width)) - 1;
+    *entry = detour ? (int32_t)detour : LOCKDB_UNREACHED;
+    return detour < MAX_CODES;
+}
+
+static inline bool apply_list(struct reader *reader, bool are_dead, int32_t *detours, uint32_t size)
+{
+    const uint32_t count = take(reader, COUNT_BITS);
+    if (count > size)
+        return false;
+    const uint32_t k = rice_parameter(size, count);
+    for (uint32_t i = 0, at = 0; i < count; i++, at++) {
+        at += take_zeros(reader) << k;
+        at += take(reader, k);
+        if (at >= size)
+            return false;
+        if (are_dead)
+            detours[at] = LOCKDB_DEADEND;
+        else if (!apply_detour(reader, &detours[at]))
+            return false;
+    }
+    return true;
+}
+
+lockdb_status rice_decode(const uint8_t *payload, size_t length, int32_t *detours, uint32_t size)
+{
+    memset(detours, 0, size * sizeof *detours);
+    struct reader reader = {payload, length, 0};
+    const bool sound = apply_list(&reader, true, detours, size) &&
+                       apply_list(&reader, false, detours, size) &&
+                       (reader.bit + 7) / 8 == length && peek(&reader) == 0;
+    return sound ? LOCKDB_OK : LOCKDB_DAMAGED;
+}

@@ -1,0 +1,163 @@
+#include "input/text/token.h"
+
+#include "base/macros.h"
+
+#include <string.h>
+
+void token_begin(struct token *token, enum token_kind kind, const struct text *text)
+{
+    token->kind = kind;
+    token->place = text->place;
+    token->glyphs = token->digits = token->letters = token->length = 0;
+}
+
+void token_take(struct token *token, struct text *text, struct glyph glyph)
+{
+    token->glyphs++;
+    token->digits += is_digit(glyph.c);
+    token->letters += is_ascii_letter(glyph.c) || glyph.c >= 0x80;
+    if (token->length + 4 <= sizeof token->text) {
+        if (glyph.c < 0x80) {
+            token->text[token->length++] = (char)glyph.c;
+        } else {
+            memcpy(token->text + token->length, text->at, glyph.width);
+            token->length += glyph.width;
+        }
+    }
+    text_advance(text, glyph.width);
+}
+
+size_t fence_length(struct text *text, size_t offset)
+{
+    const int32_t mark = text_byte(text, offset);
+    if (mark != '`' && mark != '~')
+        return 0;
+    size_t end = text_skip(text, offset, mark == '`' ? "`" : "~");
+    if (end - offset < 3)
+        return 0;
+    const size_t name = text_skip(text, end, " ");
+    if (!is_ascii_letter(text_byte(text, name)))
+        return end - offset;
+    /* A name has few digits, if any: O201 is not one. */
+    uint32_t digits = 0;
+    size_t name_end = name;
+    for (int32_t c; name_end - name < 32 &&
+                    (is_name_part(c = text_byte(text, name_end)) || is_one_of(c, "+-"));
+         name_end++)
+        digits += is_digit(c);
+    return (digits <= 1 ? name_end : end) - offset;
+}
+
+bool is_comment_at(struct text *text, size_t offset)
+{
+    const struct glyph first = text_glyph(text, offset);
+    return first.c == '#' || (first.c == '/' && text_glyph(text, offset + first.width).c == '/');
+}
+
+static bool ends_word(struct text *text, size_t offset, int32_t c)
+{
+    if (is_name_part(c))
+        return false;
+    return c == TEXT_END || is_one_of(c, "\n ,;[]{}") || is_quote(c) || is_comment_at(text, offset);
+}
+
+static lockdb_status read_word(struct text *text, struct token *token, lockdb_error *error)
+{
+    token_begin(token, TOKEN_WORD, text);
+    for (size_t bytes = 0; bytes <= MAX_TOKEN_BYTES;) {
+        const struct glyph next = text_glyph(text, 0);
+        /* A quote inside a word does not split it: 02"01 is one mistake, not two short codes. */
+        if (is_quote(next.c) ? ends_word(text, next.width, text_glyph(text, next.width).c)
+                             : ends_word(text, 0, next.c))
+            return LOCKDB_OK;
+        bytes += next.width;
+        token_take(token, text, next);
+    }
+    return FAIL_AT(error, &token->place,
+                   "%s runs on for over 4 KiB; put spaces, commas or line ends between codes",
+                   token_shown(token).text);
+}
+
+static lockdb_status read_mark(struct text *text, struct glyph mark, struct token *token,
+                               lockdb_error *error)
+{
+    if (mark.c != '\n' && mark.c != TEXT_END) {
+        token_begin(token, is_one_of(mark.c, "[{") ? TOKEN_OPEN : TOKEN_CLOSE, text);
+        token_take(token, text, mark);
+        return LOCKDB_OK;
+    }
+    token_begin(token, mark.c == '\n' ? TOKEN_LINE : TOKEN_END, text);
+    text_advance(text, mark.width);
+    /* A lone apostrophe is fine: it is how a spreadsheet keeps leading zeros. */
+    const bool is_unclosed = text->open_quote == '"';
+    text->open_quote = 0;
+    if (is_unclosed)
+        return FAIL_AT(error, &token->place,
+                       "a quote is not closed on this line; close it, or get the rest of the file");
+    return LOCKDB_OK;
+}
+
+/* Passes a quote. True if it is closed at once, which makes an empty word. */
+static bool read_quote(struct text *text, struct glyph quote, struct token *token)
+{
+    const bool is_empty = !text->open_quote && text_glyph(text, quote.width).c == quote.c;
+    token_begin(token, TOKEN_WORD, text);
+    if (is_empty)
+        quote.width += text_glyph(text, quote.width).width;
+    else if (!text->open_quote || text->open_quote == quote.c)
+        text->open_quote ^= quote.c;
+    text_advance(text, quote.width);
+    return is_empty;
+}
+
+lockdb_status token_next(struct text *text, struct token *token, lockdb_error *error)
+{
+    for (;;) {
+        const struct glyph next = text_glyph(text, 0);
+        if (is_digit(next.c))
+            return read_word(text, token, error);
+        if (next.c == TEXT_END || is_one_of(next.c, "\n[]{}"))
+            return read_mark(text, next, token, error);
+
+        const size_t fence = fence_length(text, 0);
+        /* ="0201" is a spreadsheet's other way to keep leading zeros. */
+        if (fence || is_one_of(next.c, " ,;") ||
+            (next.c == '=' && text_byte(text, next.width) == '"'))
+            text_advance(text, MAX(fence, next.width));
+        else if (is_comment_at(text, 0))
+            text_skip_line(text);
+        else if (!is_quote(next.c))
+            return read_word(text, token, error);
+        else if (read_quote(text, next, token))
+            return LOCKDB_OK;
+    }
+}
+
+lockdb_status token_next_solid(struct text *text, struct token *token, lockdb_error *error)
+{
+    do
+        TRY(token_next(text, token, error));
+    while (token->kind == TOKEN_LINE);
+    return LOCKDB_OK;
+}
+
+lockdb_status nesting_follow(struct nesting *nesting, const struct token *token,
+                             lockdb_error *error)
+{
+    if (token->kind == TOKEN_OPEN) {
+        if (nesting->depth == MAX_NESTING)
+            return FAIL_AT(error, &token->place, "brackets are nested over 32 deep; flatten them");
+        nesting->open[nesting->depth].place = token->place;
+        nesting->open[nesting->depth++].opener = token->text[0];
+    } else if (token->kind == TOKEN_CLOSE) {
+        if (nesting->depth == 0 ||
+            nesting->open[--nesting->depth].opener != (token->text[0] == ']' ? '[' : '{'))
+            return FAIL_AT(error, &token->place,
+                           "%s closes no bracket of its kind; pair the brackets",
+                           token_shown(token).text);
+    } else if (token->kind == TOKEN_END && nesting->depth > 0) {
+        return FAIL_AT(error, &nesting->open[nesting->depth - 1].place,
+                       "this bracket is never closed; close it, or get the rest of the file");
+    }
+    return LOCKDB_OK;
+}

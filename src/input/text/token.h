@@ -1,0 +1,57 @@
+/* Words, brackets and line ends. Spaces, commas, quotes, comments and code fences only part them.
+ */
+#ifndef INPUT_TEXT_TOKEN_H
+#define INPUT_TEXT_TOKEN_H
+
+#include "input/text/text.h"
+
+enum token_kind { TOKEN_END, TOKEN_LINE, TOKEN_WORD, TOKEN_OPEN, TOKEN_CLOSE };
+
+struct token {
+    enum token_kind kind;
+    struct place place;
+    uint32_t glyphs, digits, letters; /* a word has no glyphs if it was written "" */
+    uint32_t length;                  /* of `text` */
+    char text[48];                    /* its beginning, in plain form */
+};
+
+/* Fails on an unclosed double quote, which it then forgets, and on a word over 4 KiB. */
+lockdb_status token_next(struct text *text, struct token *token, lockdb_error *error);
+
+/* The same, passing over line ends. */
+lockdb_status token_next_solid(struct text *text, struct token *token, lockdb_error *error);
+
+/* For readers with words of their own: start one here, then move glyphs from the text into it. */
+void token_begin(struct token *token, enum token_kind kind, const struct text *text);
+void token_take(struct token *token, struct text *text, struct glyph glyph);
+
+/* The length of the Markdown fence at `offset` with its language's name, or 0. */
+size_t fence_length(struct text *text, size_t offset);
+
+bool is_comment_at(struct text *text, size_t offset);
+
+/* Whether a word is language, rather than a code that went wrong. */
+static inline bool token_is_wordy(const struct token *token)
+{
+    return token->letters > 2 || (token->letters > 0 && token->letters >= token->digits);
+}
+
+static inline struct shown token_shown(const struct token *token)
+{
+    return show_quoted(token->text, token->length);
+}
+
+/* The brackets that are open. Starts zeroed. */
+struct nesting {
+    uint32_t depth;
+    struct {
+        struct place place;
+        char opener;
+    } open[MAX_NESTING];
+};
+
+/* Follows any token: fails if brackets are too deep, do not match, or are open at the end. */
+lockdb_status nesting_follow(struct nesting *nesting, const struct token *token,
+                             lockdb_error *error);
+
+#endif

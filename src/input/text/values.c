@@ -1,0 +1,155 @@
+#include "input/text/values.h"
+
+#include "lock/deadends.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { RUN_CODES = 4096, MAX_ANSWER_DIGITS = 9 };
+
+lockdb_status token_code(const struct token *token, const struct input_options *options,
+                         lockdb_code *code, lockdb_error *error)
+{
+    const lockdb_lock *lock = &options->lock;
+    const struct place *place = &token->place;
+    const uint32_t digits = token->digits;
+    if (token->glyphs == 0)
+        return FAIL_AT(error, place, "a code is missing here; write its %u digits", lock->wheels);
+    if (digits != token->glyphs)
+        return FAIL_AT(error, place, "%s is not a code; write %u digits from 0 to %u, or remove it",
+                       token_shown(token).text, lock->wheels, lock->slots - 1);
+    if (digits > lock->wheels)
+        return FAIL_AT(
+            error, place,
+            "%s has %u digits, not %u; correct it, or choose a larger lock with --wheels",
+            token_shown(token).text, digits, lock->wheels);
+    if (digits < lock->wheels && !options->pad)
+        return FAIL_AT(
+            error, place,
+            "%s has %u digit%s, not %u; if a spreadsheet dropped the leading zeros, pass --pad",
+            token_shown(token).text, digits, digits == 1 ? "" : "s", lock->wheels);
+    if (!lock_read_code(&(lockdb_lock){digits, lock->slots, 0}, token->text, code))
+        return FAIL_AT(error, place,
+                       "%s does not fit wheels that show 0 to %u; correct it, or check --slots",
+                       token_shown(token).text, lock->slots - 1);
+    return LOCKDB_OK;
+}
+
+lockdb_status token_answer(const struct token *token, int32_t *answer, lockdb_error *error)
+{
+    char text[sizeof token->text + 1] = "";
+    memcpy(text, token->text, token->length);
+    const char *digits = text + (text[0] == '-');
+    const size_t count = strspn(digits, "0123456789");
+    const size_t end =
+        (size_t)(digits - text) + count + (strcmp(digits + count, ".0") == 0 ? 2 : 0);
+    /* With a leading zero it is a code out of place. */
+    if (count == 0 || count > MAX_ANSWER_DIGITS || end != token->length ||
+        (count > 1 && digits[0] == '0'))
+        return FAIL_AT(error, &token->place, "%s is not an answer; write a number of moves, or -1",
+                       token_shown(token).text);
+    *answer = (int32_t)strtol(text, NULL, 10);
+    return LOCKDB_OK;
+}
+
+lockdb_status read_only_word(struct text *cell, struct token *word, lockdb_error *error)
+{
+    const struct text whole = *cell;
+    struct token extra;
+    TRY(token_next_solid(cell, word, error));
+    TRY(token_next_solid(cell, &extra, error));
+    /* A cell has no comments: #N/A is a value, and a bad one. */
+    struct text rest = whole;
+    for (struct glyph next;
+         word->kind == TOKEN_END && (next = text_glyph(&rest, 0)).c != TEXT_END;) {
+        if (word->glyphs > 0 || is_comment_at(&rest, 0))
+            token_take(word, &rest, next);
+        else
+            text_advance(&rest, next.width);
+    }
+    if (extra.kind == TOKEN_END)
+        return LOCKDB_OK;
+    return FAIL_AT(error, &whole.place, "%s is more than one value; write one alone",
+                   show_quoted((const char *)whole.at, (size_t)(whole.end - whole.at)).text);
+}
+
+lockdb_status read_only_code(struct text *cell, const struct input_options *options,
+                             lockdb_code *code, lockdb_error *error)
+{
+    struct token word;
+    TRY(read_only_word(cell, &word, error));
+    return token_code(&word, options, code, error);
+}
+
+/* Files have no size limit, so a list may not grow much beyond the codes of its lock. */
+static lockdb_status make_room(const struct input_options *options, struct code_array *deadends,
+                               lockdb_error *error)
+{
+    if (deadends->capacity - deadends->count >= RUN_CODES)
+        return LOCKDB_OK;
+    struct lock lock;
+    TRY(lock_init(&lock, &options->lock, error));
+    if (deadends->count > (size_t)lock.codes + lock.codes / 4 + RUN_CODES) {
+        struct deadends distinct;
+        TRY(deadends_copy(&distinct, &lock, deadends->items, deadends->count, error));
+        deadends->count = distinct.count;
+        memcpy(deadends->items, distinct.codes, distinct.count * sizeof *distinct.codes);
+        deadends_free(&distinct);
+    }
+    return ARRAY_RESERVE(deadends, (size_t)2 * RUN_CODES) ? LOCKDB_OK : FAIL_NO_MEMORY(error);
+}
+
+lockdb_status add_deadend(lockdb_code code, const struct input_options *options,
+                          struct code_array *deadends, lockdb_error *error)
+{
+    TRY(make_room(options, deadends, error));
+    deadends->items[deadends->count++] = code;
+    return LOCKDB_OK;
+}
+
+lockdb_status add_run(struct text *text, enum run_rules rules, const struct input_options *options,
+                      struct code_array *deadends, uint64_t *bytes, lockdb_error *error)
+{
+    const uint8_t *const before = text->at;
+    for (size_t count = RUN_CODES; count >= RUN_CODES - 1; deadends->count += count) {
+        TRY(make_room(options, deadends, error));
+        count = run_read(text, &options->lock, rules, deadends->items + deadends->count, RUN_CODES);
+    }
+    if (bytes)
+        *bytes += (uint64_t)(text->at - before);
+    return LOCKDB_OK;
+}
+
+lockdb_status add_word(struct text *text, const struct token *word, enum run_rules rules,
+                       const struct input_options *options, struct code_array *deadends,
+                       lockdb_error *error)
+{
+    lockdb_code code;
+    TRY(token_code(word, options, &code, error));
+    TRY(add_deadend(code, options, deadends, error));
+    return add_run(text, rules, options, deadends, NULL, error);
+}
+
+lockdb_status add_bracketed(struct text *text, struct nesting *nesting, struct token *token,
+                            const struct input_options *options, struct code_array *deadends,
+                            lockdb_error *error)
+{
+    while (token->kind == TOKEN_WORD) {
+        TRY(add_word(text, token, RUN_LIST, options, deadends, error));
+        TRY(token_next_solid(text, token, error));
+    }
+    if (token->kind == TOKEN_OPEN)
+        return FAIL_AT(error, &nesting->open[nesting->depth - 1].place,
+                       "this bracket is still open where another list begins; close it first");
+    return nesting_follow(nesting, token, error);
+}
+
+lockdb_status add_list_in_brackets(struct text *text, struct token *token,
+                                   const struct input_options *options, struct code_array *deadends,
+                                   lockdb_error *error)
+{
+    struct nesting nesting = {0};
+    TRY(nesting_follow(&nesting, token, error));
+    TRY(token_next_solid(text, token, error));
+    return add_bracketed(text, &nesting, token, options, deadends, error);
+}

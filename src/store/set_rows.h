@@ -1,0 +1,49 @@
+/* Reading and writing sets. Every call resets its statements, so none leaves a lock behind. */
+#ifndef STORE_SET_ROWS_H
+#define STORE_SET_ROWS_H
+
+#include "codec/record.h"
+#include "store/store.h"
+
+struct set_id {
+    char text[LOCKDB_ID_SIZE]; /* empty where the index holds something that is no id */
+};
+
+/* Up to `capacity` ids from `lowest` on, in order. `count` is good even on failure. */
+lockdb_status sets_ids_from(struct store *store, const char *lowest, struct set_id *ids,
+                            size_t capacity, size_t *count, lockdb_error *error);
+
+/* For progress only: 0 if the sets cannot be counted. */
+uint64_t sets_estimate_count(struct store *store);
+
+/* Completes a prefix. It reads only the index, so it works for a damaged set. */
+lockdb_status sets_resolve(struct store *store, const char *name, size_t length,
+                           char id[LOCKDB_ID_SIZE], lockdb_error *error);
+
+/* Reads a set's row and checks it. LOCKDB_NOT_FOUND leaves `error` alone, being no surprise. */
+lockdb_status sets_find(struct store *store, const char *id, struct set_row *row,
+                        lockdb_error *error);
+
+/* The same for an id that the index gave in this transaction, where not finding it is damage. */
+lockdb_status sets_find_indexed(struct store *store, const char *id, struct set_row *row,
+                                lockdb_error *error);
+
+/* Whether the set with this id and digest tail is stored; another under its id is an error. */
+lockdb_status sets_contain(struct store *store, const char *id,
+                           const uint8_t tail[DIGEST_TAIL_BYTES], bool *is_stored,
+                           lockdb_error *error);
+
+/* Allocates `blob->bytes`, which decode_block has yet to check. */
+lockdb_status sets_read_block(struct store *store, const char *id, uint32_t block,
+                              struct blob *blob, lockdb_error *error);
+
+/* These two need a write transaction. A set that is there already is left as it is. */
+lockdb_status sets_insert(struct store *store, const struct record *record, bool *is_new,
+                          lockdb_error *error);
+lockdb_status sets_delete(struct store *store, const char *id, lockdb_error *error);
+
+/* The explanations for LOCKDB_NOT_FOUND and LOCKDB_AMBIGUOUS. */
+lockdb_status sets_fail_missing(const struct store *store, const char *name, lockdb_error *error);
+lockdb_status sets_fail_ambiguous(const char *id, const char *other_id, lockdb_error *error);
+
+#endif

@@ -1,0 +1,15 @@
+/* Proving one record right, without the search code. */
+#ifndef UPKEEP_VERIFY_RECORD_H
+#define UPKEEP_VERIFY_RECORD_H
+
+#include "base/pool.h"
+#include "codec/record.h"
+
+/*
+ * Checks the blocks' checksums, the id against the deadends, the row's counts, and every distance.
+ * Takes four bytes for each code. `pool` and `report_to` are as for pool_loop.
+ */
+lockdb_status inspect_record(const struct record *record, struct pool *pool,
+                             const lockdb_options *report_to, lockdb_error *error);
+
+#endif
