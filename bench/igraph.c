@@ -46,8 +46,8 @@ static void search_by_igraph(const void *context)
 
 static void compare(const char *name, struct sample sample)
 {
-    const struct kernel *kernel;
-    CHECK(search_choose_kernel(&kernel, NULL) == LOCKDB_OK);
+    enum kernel kernel;
+    CHECK(kernel_choose(&kernel, NULL) == LOCKDB_OK);
     const struct kernel_run run = {&sample, search_new(kernel)};
     for (size_t set = 0; set < SAMPLE_SETS; set++)
         build_graph(&graphs[set], sample_set(&sample, set), sample.size);

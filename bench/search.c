@@ -17,10 +17,10 @@ static void compare_kernels(const char *name, struct sample sample, double best_
     struct kernel_run runs[MAX_KERNELS];
     const char *names[MAX_KERNELS];
     size_t count = 0;
-    for (const struct kernel *kernel = search_kernels; kernel->sweep; kernel++) {
-        if (!kernel->runs_here())
+    for (enum kernel kernel = 0; kernel < KERNEL_QUEUE; kernel++) {
+        if (!kernel_runs_here(kernel))
             continue;
-        names[count] = kernel->name;
+        names[count] = kernel_name(kernel);
         runs[count] = (struct kernel_run){&sample, search_new(kernel)};
         contenders[1 + count] =
             (struct contender){.call = search_by_kernel, .context = &runs[count]};

@@ -11,7 +11,7 @@ struct encoded {
     struct record *record;
 };
 
-static struct encoded encode_with(const struct kernel *kernel, const struct puzzle *puzzle)
+static struct encoded encode_with(enum kernel kernel, const struct puzzle *puzzle)
 {
     struct encoded encoded;
     struct deadends deadends;
@@ -21,7 +21,7 @@ static struct encoded encode_with(const struct kernel *kernel, const struct puzz
     struct encoder *encoder = must(encoder_new());
     assert_ok(lock_init(&encoded.lock, &puzzle->set.lock, NULL));
     assert_ok(deadends_copy(&deadends, &encoded.lock, puzzle->deadends, puzzle->set.count, NULL));
-    assert_ok(search_table(search, &encoded.lock, &deadends, NULL, NULL, &detours, NULL));
+    assert_ok(search_table(search, &encoded.lock, &deadends, NULL, &detours, NULL));
     deadends_digest(&encoded.lock, deadends.codes, deadends.count, &digest);
 
     encoded.record =
@@ -38,8 +38,8 @@ static struct encoded encode_with(const struct kernel *kernel, const struct puzz
 
 static struct encoded encode(const struct puzzle *puzzle)
 {
-    const struct kernel *kernel;
-    assert_ok(search_choose_kernel(&kernel, NULL));
+    enum kernel kernel;
+    assert_ok(kernel_choose(&kernel, NULL));
     return encode_with(kernel, puzzle);
 }
 
@@ -100,8 +100,8 @@ TEST(the_example_has_fixed_bytes)
     static const uint8_t due[] = {0x02, 0x05, 0xc0, 0x32, 0x02, 0x50, 0x8c, 0xf2, 0xaf,
                                   0x38, 0x00, 0xa8, 0x0c, 0x0c, 0x05, 0xbc, 0xaa, 0xf6};
     struct puzzle puzzle = puzzle_of(standard, example, COUNT_OF(example));
-    for (const struct kernel *kernel = search_kernels; kernel->name; kernel++) {
-        if (!kernel->runs_here())
+    for (enum kernel kernel = 0; kernel < KERNEL_COUNT; kernel++) {
+        if (!kernel_runs_here(kernel))
             continue;
         struct record *record = encode_with(kernel, &puzzle).record;
         assert_string_equal(record->row.info.id, "67cf2e8fb930da9d");

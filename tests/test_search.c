@@ -9,8 +9,6 @@ static void sweep_wide(struct search *search);
 #define TARGET
 #include "search/sweep_template.h"
 
-static const struct kernel wide_kernel = {"wide", sweep_wide, NULL};
-
 /* Kept from one test to the next, as a worker keeps its own from one set to the next. */
 static struct search *searches[8];
 static size_t search_count;
@@ -18,11 +16,12 @@ static size_t search_count;
 static int make_searches(void **state)
 {
     (void)state;
-    searches[search_count++] = must(search_new(&wide_kernel));
-    for (const struct kernel *kernel = search_kernels; kernel->name; kernel++) {
-        print_message("kernel %s: %s\n", kernel->name,
-                      kernel->runs_here() ? "tested" : "does not run here");
-        if (kernel->runs_here())
+    searches[search_count++] = must(search_new(KERNEL_PORTABLE));
+    searches[0]->sweep = sweep_wide;
+    for (enum kernel kernel = 0; kernel < KERNEL_COUNT; kernel++) {
+        print_message("kernel %s: %s\n", kernel_name(kernel),
+                      kernel_runs_here(kernel) ? "tested" : "does not run here");
+        if (kernel_runs_here(kernel))
             searches[search_count++] = must(search_new(kernel));
     }
     return 0;
@@ -57,13 +56,13 @@ static int32_t check(struct puzzle puzzle)
     const int32_t greatest = MAX(puzzle.entries[puzzle_farthest(&puzzle)], -1);
     for (size_t i = 0; i < search_count; i++) {
         const struct detours *table;
-        assert_ok(search_table(searches[i], &lock, &deadends, NULL, NULL, &table, NULL));
+        assert_ok(search_table(searches[i], &lock, &deadends, NULL, &table, NULL));
         uint32_t reachable = 0;
         for (lockdb_code code = 0; code < puzzle.codes; code++) {
             reachable += puzzle.entries[code] >= 0;
             if (entry_of(&lock, &deadends, table, code) != puzzle.entries[code])
-                fail_msg("kernel %s is wrong at %u of lock %u^%u from %u",
-                         searches[i]->kernel->name, code, lock.slots, lock.wheels, lock.start);
+                fail_msg("search %zu is wrong at %u of lock %u^%u from %u", i, code, lock.slots,
+                         lock.wheels, lock.start);
         }
         assert_int_equal(table->reachable, reachable);
         assert_int_equal(table->max_distance, greatest);

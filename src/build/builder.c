@@ -13,7 +13,7 @@ struct build {
 
 lockdb_status builder_init(struct builder *builder, lockdb_error *error)
 {
-    return search_choose_kernel(&builder->kernel, error);
+    return kernel_choose(&builder->kernel, error);
 }
 
 void builder_free(struct builder *builder)
@@ -34,8 +34,7 @@ static lockdb_status begin(struct build *build, uint32_t worker, const struct or
     if (!*search)
         return FAIL_NO_MEMORY(error);
     const struct detours *detours;
-    TRY(search_table(*search, order->lock, order->deadends, options->progress, options->context,
-                     &detours, error));
+    TRY(search_table(*search, order->lock, order->deadends, options, &detours, error));
 
     struct set_row row = {.info = {
                               .lock = lock_spec(order->lock),
@@ -79,7 +78,7 @@ lockdb_status build_alone(struct builder *builder, uint32_t worker, const struct
                           struct record **record, lockdb_error *error)
 {
     struct build build = {.builder = builder};
-    TRY(begin(&build, worker, order, &(lockdb_options){0}, error));
+    TRY(begin(&build, worker, order, NULL, error));
     lockdb_status status = LOCKDB_OK;
     for (uint32_t block = 0; block < build.record->block_count && status == LOCKDB_OK; block++)
         status = encode(&build, block, worker, error);

@@ -8,7 +8,7 @@
 
 /* Each worker's working memory, made when it first needs it. */
 struct builder {
-    const struct kernel *kernel;
+    enum kernel kernel;
     struct search *searches[MAX_WORKERS];
     struct encoder *encoders[MAX_WORKERS];
 };

@@ -1,6 +1,7 @@
 /* Drives a full-table search: its memory, and the choice between sweep and queue. */
 #include "base/error.h"
 #include "base/memory.h"
+#include "base/progress.h"
 #include "search/state.h"
 
 #include <string.h>
@@ -8,11 +9,19 @@
 /* Sweeping a row costs about as much as queueing this many seeds. */
 enum { SEEDS_PER_ROW = 8 };
 
-struct search *search_new(const struct kernel *kernel)
+struct search *search_new(enum kernel kernel)
 {
+    static void (*const sweeps[KERNEL_COUNT])(struct search *) = {
+#ifdef __x86_64__
+        [KERNEL_AVX512] = sweep_avx512,
+        [KERNEL_AVX2] = sweep_avx2,
+#endif
+        [KERNEL_NEON] = sweep_portable,
+        [KERNEL_PORTABLE] = sweep_portable,
+    };
     struct search *search = allocate_zeroed(1, sizeof *search);
     if (search)
-        search->kernel = kernel;
+        search->sweep = sweeps[kernel];
     return search;
 }
 
@@ -78,7 +87,7 @@ static void open_live_codes(struct search *search, const uint64_t *restrict dead
 
 static void sweep_level(struct search *search)
 {
-    search->kernel->sweep(search);
+    search->sweep(search);
     search->level += search->lock.slots % 2 ? 1 : 2; /* with even slots, every detour is even */
 }
 
@@ -105,15 +114,13 @@ static void settle_direct_codes(struct search *search)
     search->unsettled = count;
 }
 
-/* False if stopped. */
-static bool settle_detours(struct search *search, uint32_t live, lockdb_progress_fn *progress,
-                           void *context)
+static lockdb_status settle_detours(struct search *search, uint32_t live,
+                                    const lockdb_options *report_to, lockdb_error *error)
 {
     bool queueing = false;
     bool flooded = false;
     while (search->unsettled > 0) {
-        if (progress && !progress(context, "searching", live - search->unsettled, live))
-            return false;
+        TRY(progress_report(report_to, "searching", live - search->unsettled, live, error));
         if (queueing || (!flooded && queue_take_seeds(search))) {
             const enum queue_outcome outcome = queue_settle(search);
             if (outcome == QUEUE_FINISHED)
@@ -125,12 +132,12 @@ static bool settle_detours(struct search *search, uint32_t live, lockdb_progress
             flooded = false;
         }
     }
-    return true;
+    return LOCKDB_OK;
 }
 
 lockdb_status search_table(struct search *search, const struct lock *lock,
-                           const struct deadends *deadends, lockdb_progress_fn *progress,
-                           void *context, const struct detours **table, lockdb_error *error)
+                           const struct deadends *deadends, const lockdb_options *report_to,
+                           const struct detours **table, lockdb_error *error)
 {
     if (!fit_to_lock(search, lock))
         return FAIL_NO_MEMORY(error);
@@ -138,10 +145,9 @@ lockdb_status search_table(struct search *search, const struct lock *lock,
     const uint32_t live = lock->codes - deadends->count;
     search->unsettled = live;
 
-    if (search->kernel->sweep) {
+    if (search->sweep) {
         settle_direct_codes(search);
-        if (!settle_detours(search, live, progress, context))
-            return FAIL_STOPPED(error);
+        TRY(settle_detours(search, live, report_to, error));
     } else if (!reference_search(search)) {
         return FAIL_NO_MEMORY(error);
     }

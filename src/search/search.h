@@ -9,36 +9,22 @@
 #ifndef SEARCH_SEARCH_H
 #define SEARCH_SEARCH_H
 
+#include "base/kernel.h"
 #include "lock/deadends.h"
 #include "lock/detours.h"
 
 struct search;
 
-/* Settles the current level. NULL for the reference search, which has no levels. */
-typedef void sweep_fn(struct search *search);
-
-struct kernel {
-    const char *name;
-    sweep_fn *sweep;
-    bool (*runs_here)(void);
-};
-
-/* Every kernel in this build, best first, up to one without a name. */
-extern const struct kernel search_kernels[];
-
-/* The one that $LOCKDB_KERNEL names, else the best that this processor runs. */
-lockdb_status search_choose_kernel(const struct kernel **kernel, lockdb_error *error);
-
 /* Working memory for one thread, kept from one search to the next. NULL if out of memory. */
-struct search *search_new(const struct kernel *kernel);
+struct search *search_new(enum kernel kernel);
 void search_free(struct search *search);
 
 /*
- * Reads `bits` and `count` of the deadends. `table` lasts until the next search. `progress` may
+ * Reads `bits` and `count` of the deadends. `table` lasts until the next search. `report_to` may
  * be NULL.
  */
 lockdb_status search_table(struct search *search, const struct lock *lock,
-                           const struct deadends *deadends, lockdb_progress_fn *progress,
-                           void *context, const struct detours **table, lockdb_error *error);
+                           const struct deadends *deadends, const lockdb_options *report_to,
+                           const struct detours **table, lockdb_error *error);
 
 #endif

@@ -6,19 +6,6 @@
 
 #include <string.h>
 
-const char *lockdb_version(void)
-{
-    return LOCKDB_VERSION;
-}
-
-lockdb_status lockdb_kernel(const char **name, lockdb_error *error)
-{
-    const struct kernel *kernel;
-    TRY(search_choose_kernel(&kernel, error));
-    *name = kernel->name;
-    return LOCKDB_OK;
-}
-
 lockdb_status lockdb_code_parse(const lockdb_lock *lock, const char *text, lockdb_code *code,
                                 lockdb_error *error)
 {

@@ -13,13 +13,12 @@ struct seed {
 struct search {
     struct plan plan;
     struct lock lock;
-    const struct kernel *kernel;
+    void (*sweep)(struct search *search); /* settles a level; NULL for the reference search */
 
     /* While the search runs, `unreached` holds the live codes that are not settled yet. */
     struct detours table;
-    uint32_t
-        unsettled;  /* how many those are; the sweep of level 0 leaves the counting to the driver */
-    uint32_t level; /* the detour being settled */
+    uint32_t unsettled; /* how many those are; the driver counts them after level 0 */
+    uint32_t level;     /* the detour being settled */
 
     /*
      * Seeds are the codes one move from a settled one, filed under the level that the move gives

@@ -134,7 +134,7 @@ size_t run_read(struct text *text, const lockdb_lock *lock, enum run_rules rules
     const size_t most = MIN((available - MIN(available, SLACK)) / pattern.stride, capacity);
     size_t count = 0;
 #ifdef __x86_64__
-    if (lock->wheels <= 4 && pattern.stride <= 8 && __builtin_cpu_supports("avx2"))
+    if (lock->wheels <= 4 && pattern.stride <= 8 && text->may_use_avx2)
         count = read_records_avx2(text->at, &pattern, lock, codes, most);
 #endif
     if (count < most)

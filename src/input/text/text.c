@@ -1,5 +1,6 @@
 #include "input/text/text.h"
 
+#include "base/kernel.h"
 #include "base/macros.h"
 #include "base/memory.h"
 #include "base/utf8.h"
@@ -22,7 +23,10 @@ lockdb_status text_open(struct text *text, const char *path, const struct input_
                         lockdb_error *error)
 {
     struct stream *stream = allocate_zeroed(1, sizeof *stream);
-    *text = (struct text){.stream = stream, .place = {path, 1, 1}};
+    enum kernel kernel;
+    kernel_choose(&kernel, NULL); /* a bad choice is for the search to report */
+    *text = (struct text){
+        .stream = stream, .place = {path, 1, 1}, .may_use_avx2 = kernel <= KERNEL_AVX2};
     if (stream)
         stream->window = allocate(stream->capacity = WINDOW_BYTES, 1);
     if (!stream || !stream->window)

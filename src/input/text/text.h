@@ -20,6 +20,7 @@ struct text {
     bool is_pinned; /* the place does not move: the text is not spelled as it was in the file */
     bool after_cr;  /* a line feed that comes next belongs to the line before */
     bool saw_end;
+    bool may_use_avx2;
     int32_t open_quote; /* the tokenizer's: the quote that is open on this line, or 0 */
 };
 

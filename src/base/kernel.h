@@ -1,0 +1,23 @@
+/* Which instructions the fast loops use: the one choice that the search and the readers obey. */
+#ifndef BASE_KERNEL_H
+#define BASE_KERNEL_H
+
+#include "lockdb.h"
+
+/* Best first. */
+enum kernel {
+    KERNEL_AVX512,
+    KERNEL_AVX2,
+    KERNEL_NEON,
+    KERNEL_PORTABLE,
+    KERNEL_QUEUE, /* the textbook search, with no vectors at all */
+    KERNEL_COUNT
+};
+
+const char *kernel_name(enum kernel kernel);
+bool kernel_runs_here(enum kernel kernel);
+
+/* The one that $LOCKDB_KERNEL names, else the best that runs here. KERNEL_COUNT on failure. */
+lockdb_status kernel_choose(enum kernel *kernel, lockdb_error *error);
+
+#endif
