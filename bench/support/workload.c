@@ -44,7 +44,7 @@ void write_sets(const char *path, uint32_t wheels, size_t sets, size_t deadends,
         random_deadends(lock.codes, codes, deadends);
         for (size_t i = 0; i < deadends; i++) {
             list[i * stride] = i == 0 ? '[' : ',';
-            lock_write_code(&lock, codes[i], list + i * stride + 2);
+            code_write(&(lockdb_lock){wheels, 10, 0}, codes[i], list + i * stride + 2);
         }
         fputs(as_objects ? "{\"deadends\":" : "", file);
         fwrite(list, stride, deadends, file);

@@ -73,6 +73,16 @@ static inline uint64_t load_little(const void *bytes, size_t size)
     return little_endian(value);
 }
 
+/* The same for a `size` of 1 to 8 that is no constant: two loads that overlap, and no call. */
+static inline uint64_t load_short(const void *bytes, size_t size)
+{
+    const uint8_t *at = bytes;
+    if (size >= 4)
+        return load_little(at, 4) | load_little(at + size - 4, 4) << 8 * (size - 4);
+    return at[0] | (uint64_t)at[size / 2] << 8 * (size / 2) |
+           (uint64_t)at[size - 1] << 8 * (size - 1);
+}
+
 static inline void store_little(void *bytes, uint64_t value, size_t size)
 {
     value = little_endian(value);

@@ -1,7 +1,7 @@
 #include "cli/options.h"
 
 #include "input/text/values.h"
-#include "lock/lock.h"
+#include "lock/code.h"
 
 #include <getopt.h>
 #include <stdlib.h>

@@ -93,9 +93,9 @@ lockdb_status with_set(struct call *call,
     TRY(resolve(call, call->operands[0], id, &set.came_from_file));
     TRY(lockdb_load(call->db, id, &set.table, &call->error));
     set.info = lockdb_table_info(set.table);
-    lockdb_status status = lock_init(&set.lock, &set.info->lock, &call->error);
-    if (status == LOCKDB_OK)
-        status = use(call, &set);
+    set.lock = set.info->lock;
+    set.codes = code_count(&set.lock);
+    const lockdb_status status = use(call, &set);
     lockdb_unload(set.table);
     return status;
 }
@@ -104,8 +104,8 @@ lockdb_status each_entry(struct call *call, const struct loaded_set *set, entry_
                          void *context)
 {
     int32_t entries[10000];
-    for (lockdb_code first = 0; first < set->lock.codes; first += COUNT_OF(entries)) {
-        const size_t count = MIN(set->lock.codes - first, COUNT_OF(entries));
+    for (lockdb_code first = 0; first < set->codes; first += COUNT_OF(entries)) {
+        const size_t count = MIN(set->codes - first, COUNT_OF(entries));
         TRY(lockdb_entries(set->table, first, count, entries, &call->error));
         for (uint32_t i = 0; i < count; i++)
             TRY(visit(context, first + i, entries[i]));

@@ -3,7 +3,7 @@
 #define CLI_SET_OPERAND_H
 
 #include "cli/cli.h"
-#include "lock/lock.h"
+#include "lock/code.h"
 
 struct set_ids {
     const char **names;
@@ -17,7 +17,8 @@ void set_ids_free(struct set_ids *sets);
 struct loaded_set {
     lockdb_table *table;
     const lockdb_info *info;
-    struct lock lock;
+    lockdb_lock lock;
+    uint32_t codes;
     bool came_from_file;
 };
 

@@ -74,12 +74,11 @@ static void finish_digest(struct sha256_ctx *hash, struct digest *digest)
     memcpy(digest->tail, bytes + ID_DIGITS / 2, sizeof digest->tail);
 }
 
-static ALWAYS_INLINE void write_lines(const struct lock *restrict lock, uint32_t wheels,
-                                      const lockdb_code *restrict codes, size_t count,
-                                      char *restrict text)
+static ALWAYS_INLINE void write_lines(lockdb_lock lock, const lockdb_code *restrict codes,
+                                      size_t count, char *restrict text)
 {
     for (size_t i = 0; i < count; i++)
-        lock_write_digits(lock, wheels, codes[i], text + i * (wheels + 1));
+        code_write(&lock, codes[i], text + i * (lock.wheels + 1));
 }
 
 void deadends_digest(const struct lock *lock, const lockdb_code *sorted, uint32_t count,
@@ -101,10 +100,10 @@ void deadends_digest(const struct lock *lock, const lockdb_code *sorted, uint32_
     for (uint32_t done = 0; done < count; done += LINES) {
         const size_t lines = MIN(count - done, LINES);
         /* A constant unrolls the loop over the standard lock's wheels. */
-        if (lock->wheels == 4)
-            write_lines(lock, 4, sorted + done, lines, text);
+        if (lock->wheels == 4 && lock->slots == 10)
+            write_lines((lockdb_lock)LOCKDB_STANDARD_LOCK, sorted + done, lines, text);
         else
-            write_lines(lock, lock->wheels, sorted + done, lines, text);
+            write_lines(lock_spec(lock), sorted + done, lines, text);
         sha256_update(&hash, lines * line, (const uint8_t *)text);
     }
     finish_digest(&hash, digest);

@@ -11,9 +11,7 @@ lockdb_status lock_check_spec(const lockdb_lock *spec, uint32_t *codes, lockdb_e
         return FAIL(error, LOCKDB_INVALID, "a lock has 1 to 8 wheels, not %u", spec->wheels);
     if (spec->slots < MIN_SLOTS || spec->slots > MAX_SLOTS)
         return FAIL(error, LOCKDB_INVALID, "a wheel has 2 to 10 slots, not %u", spec->slots);
-    *codes = 1;
-    for (uint32_t wheel = 0; wheel < spec->wheels; wheel++)
-        *codes *= spec->slots;
+    *codes = code_count(spec);
     return lock_check_codes(*codes, &spec->start, 1, error);
 }
 
@@ -55,8 +53,6 @@ lockdb_status lock_init(struct lock *lock, const lockdb_lock *spec, lockdb_error
     }
     for (uint32_t high = 0; high < slots; high++) {
         for (uint32_t low = 0; low < slots; low++) {
-            lock->pairs[high * slots + low][0] = (char)('0' + high);
-            lock->pairs[high * slots + low][1] = (char)('0' + low);
             for (uint32_t wheel = 0; wheel < lock->wheels; wheel += 2)
                 lock->pair_turns[wheel / 2][high * slots + low] =
                     (uint8_t)(lock->turns[wheel + 1][high] + lock->turns[wheel][low]);
@@ -65,13 +61,22 @@ lockdb_status lock_init(struct lock *lock, const lockdb_lock *spec, lockdb_error
     return LOCKDB_OK;
 }
 
-lockdb_status lock_parse_code(const lockdb_lock *spec, const char *text, size_t length,
-                              lockdb_code *code, lockdb_error *error)
+lockdb_status lockdb_code_parse(const lockdb_lock *lock, const char *text, lockdb_code *code,
+                                lockdb_error *error)
 {
-    if (length == spec->wheels && lock_read_code(spec, text, code))
-        return LOCKDB_OK;
-    return FAIL(error, LOCKDB_INVALID, "%s is not a code; write %u digits from 0 to %u",
-                show_quoted(text, length).text, spec->wheels, spec->slots - 1);
+    uint32_t codes;
+    TRY(lock_check_spec(lock, &codes, error));
+    return code_parse(lock, text, strlen(text), code, error);
+}
+
+lockdb_status lockdb_code_format(const lockdb_lock *lock, lockdb_code code,
+                                 char text[LOCKDB_CODE_SIZE], lockdb_error *error)
+{
+    uint32_t codes;
+    TRY(lock_check_spec(lock, &codes, error));
+    TRY(lock_check_codes(codes, &code, 1, error));
+    memcpy(text, code_text(lock, code).text, LOCKDB_CODE_SIZE);
+    return LOCKDB_OK;
 }
 
 uint32_t lock_neighbours(const struct lock *lock, lockdb_code code,

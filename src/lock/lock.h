@@ -2,17 +2,9 @@
 #ifndef LOCK_LOCK_H
 #define LOCK_LOCK_H
 
-#include "base/error.h"
+#include "lock/code.h"
 
-#include <string.h>
-
-enum {
-    MAX_WHEELS = 8,
-    MIN_SLOTS = 2,
-    MAX_SLOTS = 10,
-    MAX_NEIGHBOURS = 2 * MAX_WHEELS,
-    MAX_CODES = 100000000,
-};
+enum { MAX_NEIGHBOURS = 2 * MAX_WHEELS };
 
 /* A lockdb_lock that has been checked, with what follows from it. */
 struct lock {
@@ -23,8 +15,7 @@ struct lock {
     uint8_t turns[MAX_WHEELS][MAX_SLOTS]; /* fewest moves from the start's digit to each digit */
     uint64_t pair_reciprocal, slot_reciprocal; /* see divide_code */
 
-    /* For two wheels at a time, by their digits as one number. */
-    char pairs[MAX_SLOTS * MAX_SLOTS][2];
+    /* `turns` for two wheels at a time, by their digits as one number. */
     uint8_t pair_turns[MAX_WHEELS / 2][MAX_SLOTS * MAX_SLOTS];
 };
 
@@ -88,55 +79,10 @@ static inline uint32_t lock_free_distance(const struct lock *lock, lockdb_code c
 void lock_free_distances(const struct lock *lock, lockdb_code first, uint32_t count,
                          int32_t *distances);
 
-/* Reads exactly `wheels` digits. False if one is not a digit of this lock. */
-static inline bool lock_read_code(const lockdb_lock *spec, const char *text, lockdb_code *code)
-{
-    lockdb_code value = 0;
-    for (uint32_t i = 0; i < spec->wheels; i++) {
-        const uint32_t digit = (uint32_t)(uint8_t)text[i] - '0';
-        if (digit >= spec->slots)
-            return false;
-        value = value * spec->slots + digit;
-    }
-    *code = value;
-    return true;
-}
-
-/* The same for text of any length, with an explanation. */
-lockdb_status lock_parse_code(const lockdb_lock *spec, const char *text, size_t length,
-                              lockdb_code *code, lockdb_error *error);
-
-/* Writes a code of `digits` digits, two at a time. */
-static inline void lock_write_digits(const struct lock *lock, uint32_t digits, lockdb_code code,
-                                     char *text)
-{
-    const uint32_t pair = lock->slots * lock->slots;
-    for (; digits > 2; digits -= 2) {
-        const uint32_t rest = divide_code(code, lock->pair_reciprocal);
-        memcpy(text + digits - 2, lock->pairs[code - rest * pair], 2);
-        code = rest;
-    }
-    if (digits == 2)
-        memcpy(text, lock->pairs[code], 2);
-    else
-        text[0] = (char)('0' + code);
-}
-
-/* Writes exactly `wheels` bytes. */
-static inline void lock_write_code(const struct lock *lock, lockdb_code code, char *text)
-{
-    lock_write_digits(lock, lock->wheels, code, text);
-}
-
-struct code_text {
-    char text[LOCKDB_CODE_SIZE];
-};
-
 static inline struct code_text lock_code_text(const struct lock *lock, lockdb_code code)
 {
-    struct code_text written = {{0}};
-    lock_write_code(lock, code, written.text);
-    return written;
+    const lockdb_lock spec = lock_spec(lock);
+    return code_text(&spec, code);
 }
 
 #endif

@@ -3,15 +3,6 @@
 
 enum { SLICE_PAIRS = 1024, ROUND_SLICES = 64, MIN_THREADED_SLICES = 8 };
 
-/* All four digits at once: check them, then fold pairs and fours. */
-static inline bool read_standard_code(const char *text, lockdb_code *code)
-{
-    const uint32_t digits = (uint32_t)load_little(text, 4) ^ 0x30303030U;
-    const uint32_t pairs = (digits * (10 << 8 | 1) >> 8) & 0x00ff00ffU;
-    *code = pairs * (100 << 16 | 1) >> 16;
-    return (((digits + 0x76767676U) | digits) & 0x80808080U) == 0;
-}
-
 static void prepare_standard_lock(lockdb_cache *cache)
 {
     struct lock lock;
@@ -24,8 +15,8 @@ static NEVER_INLINE bool aim_at_any_lock(const lockdb_table *table, const lockdb
                                          struct lookup *lookup)
 {
     lockdb_code code;
-    if (lock_parse_code(&lockdb_table_info(table)->lock, pair->target, pair->target_length, &code,
-                        NULL) != LOCKDB_OK)
+    if (code_parse(&lockdb_table_info(table)->lock, pair->target, pair->target_length, &code,
+                   NULL) != LOCKDB_OK)
         return false;
     *lookup = table_aim(table, code);
     return true;
@@ -42,8 +33,8 @@ static size_t answer_at_hand(lockdb_cache *cache, const lockdb_pair *pairs, size
         lockdb_code code;
         if (!entry)
             break;
-        if (entry->is_standard && pair->target_length == 4 &&
-            read_standard_code(pair->target, &code))
+        if (entry->is_standard &&
+            code_read(&(lockdb_lock)LOCKDB_STANDARD_LOCK, pair->target, pair->target_length, &code))
             *lookup = (struct lookup){&entry->slot, code, cache->standard_free_distances[code]};
         else if (!aim_at_any_lock(entry->table, pair, lookup))
             break;
@@ -57,8 +48,8 @@ static lockdb_status answer_one(lockdb_cache *cache, const lockdb_pair *pair, in
     lockdb_table *table;
     lockdb_code code;
     TRY(lockdb_cache_get(cache, pair->name, pair->name_length, &table, error));
-    TRY(lock_parse_code(&lockdb_table_info(table)->lock, pair->target, pair->target_length, &code,
-                        error));
+    TRY(code_parse(&lockdb_table_info(table)->lock, pair->target, pair->target_length, &code,
+                   error));
     return lockdb_distance(table, code, distance, error);
 }
 

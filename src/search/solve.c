@@ -1,28 +1,7 @@
-/* The public calls that need no database. */
+/* One question, with no database. */
 #include "base/error.h"
 #include "base/memory.h"
 #include "search/bidirectional.h"
-#include "search/search.h"
-
-#include <string.h>
-
-lockdb_status lockdb_code_parse(const lockdb_lock *lock, const char *text, lockdb_code *code,
-                                lockdb_error *error)
-{
-    uint32_t codes;
-    TRY(lock_check_spec(lock, &codes, error));
-    return lock_parse_code(lock, text, strlen(text), code, error);
-}
-
-lockdb_status lockdb_code_format(const lockdb_lock *lock, lockdb_code code,
-                                 char text[LOCKDB_CODE_SIZE], lockdb_error *error)
-{
-    struct lock checked;
-    TRY(lock_init(&checked, lock, error));
-    TRY(lock_check_codes(checked.codes, &code, 1, error));
-    memcpy(text, lock_code_text(&checked, code).text, LOCKDB_CODE_SIZE);
-    return LOCKDB_OK;
-}
 
 const char *lockdb_reason_name(lockdb_reason reason)
 {

@@ -16,28 +16,24 @@ typedef lockdb_status answer_fn(sqlite3_context *context, lockdb_table *table, l
                                 lockdb_error *error);
 
 /* An integer is read as the digits that it shows, behind as many zeros as the lock needs. */
-static bool integer_code(int64_t number, const struct lock *lock, lockdb_code *code)
+static bool integer_code(int64_t number, const lockdb_lock *lock, lockdb_code *code)
 {
-    if (number < 0 || number >= MAX_CODES)
-        return false;
-    uint32_t digits = (uint32_t)number;
-    *code = 0;
-    for (uint32_t wheel = 0; wheel < lock->wheels && digits % 10 < lock->slots;
-         wheel++, digits /= 10)
-        *code += digits % 10 * lock->stride[wheel];
-    return digits == 0;
+    const lockdb_lock decimal = {lock->wheels, 10, 0};
+    return number >= 0 && number < code_count(&decimal) &&
+           code_read(lock, code_text(&decimal, (lockdb_code)number).text, lock->wheels, code);
 }
 
 static lockdb_status read_target(sqlite3_value *value, const lockdb_table *table, lockdb_code *code,
                                  lockdb_error *error)
 {
     const int type = sqlite3_value_type(value);
-    if (type == SQLITE_INTEGER && integer_code(sqlite3_value_int64(value), &table->lock, code))
+    if (type == SQLITE_INTEGER &&
+        integer_code(sqlite3_value_int64(value), &lockdb_table_info(table)->lock, code))
         return LOCKDB_OK;
     const char *text = (const char *)sqlite3_value_text(value);
     const size_t length = text ? (size_t)sqlite3_value_bytes(value) : 0;
     if (type == SQLITE_TEXT || type == SQLITE_INTEGER)
-        return lock_parse_code(&lockdb_table_info(table)->lock, text, length, code, error);
+        return code_parse(&lockdb_table_info(table)->lock, text, length, code, error);
     return FAIL(error, LOCKDB_INVALID, "%s is not a code; give it as text or as an integer",
                 show_quoted(text, length).text);
 }
@@ -62,7 +58,7 @@ static lockdb_status answer_path(sqlite3_context *context, lockdb_table *table, 
     sqlite3_str *json = sqlite3_str_new(sqlite3_context_db_handle(context));
     for (int32_t step = 0; step <= answer.distance; step++)
         sqlite3_str_appendf(json, "%c\"%s\"", step == 0 ? '[' : ',',
-                            lock_code_text(&table->lock, route[step]).text);
+                            code_text(&lockdb_table_info(table)->lock, route[step]).text);
     sqlite3_str_appendall(json, "]");
     lockdb_route_free(route);
 

@@ -153,7 +153,7 @@ static int begin_scan(sqlite3_vtab_cursor *base, int plan, const char *plan_name
     if (text && lockdb_code_parse(lock, text, &cursor->code, NULL) == LOCKDB_OK)
         cursor->end = cursor->code + 1;
     else if (!text && type != SQLITE_NULL)
-        cursor->end = cursor->table->lock.codes;
+        cursor->end = code_count(lock);
 
     /* Reading the first row now makes a damaged table an error even for count(*). */
     int32_t distance;
@@ -180,8 +180,9 @@ static int read_column(sqlite3_vtab_cursor *base, sqlite3_context *context, int 
     lockdb_status status = LOCKDB_OK;
     lockdb_error error;
     if (column == COLUMN_CODE) {
-        sqlite3_result_text(context, lock_code_text(&cursor->table->lock, cursor->code).text, -1,
-                            SQLITE_TRANSIENT);
+        sqlite3_result_text(context,
+                            code_text(&lockdb_table_info(cursor->table)->lock, cursor->code).text,
+                            -1, SQLITE_TRANSIENT);
     } else if (column == COLUMN_DISTANCE) {
         status = lockdb_distance(cursor->table, cursor->code, &answer.distance, &error);
         sqlite3_result_int(context, answer.distance);

@@ -11,10 +11,10 @@ struct dump {
 static lockdb_status print_entry(void *context, lockdb_code code, int32_t entry)
 {
     struct dump *dump = context;
-    const struct lock *lock = &dump->set->lock;
+    const lockdb_lock *lock = &dump->set->lock;
     if (dump->rows.format == FORMAT_TEXT) {
         char *out = output_room();
-        lock_write_code(lock, code, out);
+        code_write(lock, code, out);
         out[lock->wheels] = ' ';
         output_advance(write_distance_line(out + lock->wheels + 1, MAX(entry, -1)));
         return LOCKDB_OK;
@@ -41,7 +41,7 @@ static lockdb_status print_if_dead(void *context, lockdb_code code, int32_t entr
     if (entry == LOCKDB_DEADEND) {
         output_string(dump->has_printed ? lists[dump->rows.format].between
                                         : lists[dump->rows.format].first);
-        output_string(lock_code_text(&dump->set->lock, code).text);
+        output_string(code_text(&dump->set->lock, code).text);
         dump->has_printed = true;
     }
     return LOCKDB_OK;

@@ -56,7 +56,7 @@ static void print_info(const struct loaded_set *set, const struct histogram *his
                        enum format format)
 {
     struct rows rows = {format, INFO_COLUMNS ",farthest", false};
-    const struct code_text farthest = lock_code_text(&set->lock, histogram->farthest);
+    const struct code_text farthest = code_text(&set->lock, histogram->farthest);
     if (format == FORMAT_TEXT)
         output_info_heading();
     row_info(&rows, set->info);

@@ -19,17 +19,17 @@ static lockdb_status redirect(struct call *call, const char *path)
 
 static lockdb_status draw(struct call *call, const struct loaded_set *set)
 {
-    if (set->lock.codes > MAX_MAP_CODES)
+    if (set->codes > MAX_MAP_CODES)
         return FAIL(&call->error, LOCKDB_INVALID,
                     "a map shows at most 10,000 codes, and this lock has %u; try `lockdb info`",
-                    set->lock.codes);
+                    set->codes);
     int32_t entries[MAX_MAP_CODES];
-    TRY(lockdb_entries(set->table, 0, set->lock.codes, entries, &call->error));
+    TRY(lockdb_entries(set->table, 0, set->codes, entries, &call->error));
 
     const char *target = call->given[OPTION_TARGET];
     struct finding finding = {.lock = &set->lock, .wants_route = target};
     if (target) {
-        TRY(options_code(call, "--target", target, &set->info->lock, &finding.target));
+        TRY(options_code(call, "--target", target, &set->lock, &finding.target));
         TRY(lockdb_explain(set->table, finding.target, &finding.answer, &finding.route,
                            &call->error));
     }

@@ -6,7 +6,7 @@
 static lockdb_status print_path(struct call *call, const struct loaded_set *set)
 {
     struct finding finding = {.lock = &set->lock, .wants_route = true};
-    TRY(options_code(call, "target", call->operands[1], &set->info->lock, &finding.target));
+    TRY(options_code(call, "target", call->operands[1], &set->lock, &finding.target));
     TRY(lockdb_explain(set->table, finding.target, &finding.answer, &finding.route, &call->error));
 
     struct rows rows = {call->format, ANSWER_COLUMNS ",path", false};

@@ -105,7 +105,7 @@ static lockdb_status prepare_line(void *query, lockdb_code code, int32_t entry)
 static lockdb_status print_run(struct query *query, const lockdb_code *codes, size_t count)
 {
     const struct loaded_set *set = query->set;
-    if (!query->has_lines && count >= WORTH_PREPARING && set->lock.codes <= SMALL_LOCK_CODES &&
+    if (!query->has_lines && count >= WORTH_PREPARING && set->codes <= SMALL_LOCK_CODES &&
         set->info->max_distance + 1 < READY_LINES) {
         TRY(each_entry(query->call, set, prepare_line, query));
         query->has_lines = true;

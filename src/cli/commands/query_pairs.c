@@ -15,8 +15,7 @@ struct pairs_query {
     lockdb_cache *cache;
     struct pairs pairs;
     struct rows rows;
-    struct lock lock; /* of the last set */
-    size_t appetite;  /* how many lines to try at once: few, where they have been failing */
+    size_t appetite; /* how many lines to try at once: few, where they have been failing */
     lockdb_pair lines[MANY_LINES];
     int32_t distances[MANY_LINES];
 };
@@ -48,8 +47,7 @@ static lockdb_status look_up(struct pairs_query *query, struct pair *pair, struc
     }
     const lockdb_info *info = lockdb_table_info(table);
     *id = (struct excerpt){info->id, ID_DIGITS};
-    if (!lock_is(&query->lock, &info->lock))
-        TRY(lock_init(&query->lock, &info->lock, &call->error));
+    finding->lock = &info->lock;
 
     struct input_options options = call->input;
     options.lock = info->lock;
@@ -62,7 +60,7 @@ static lockdb_status look_up(struct pairs_query *query, struct pair *pair, struc
 static lockdb_status answer(struct pairs_query *query, struct pair *pair)
 {
     struct call *call = query->call;
-    struct finding finding = {.lock = &query->lock};
+    struct finding finding = {0};
     struct excerpt id = {pair->name.text, pair->name.length};
     if (pair->kind == PAIR_GOOD)
         TRY(look_up(query, pair, &id, &finding));

@@ -16,9 +16,7 @@ lockdb_status solve_case(struct solving *solving, const struct puzzle_case *each
                          struct finding *finding)
 {
     struct call *call = solving->call;
-    if (!lock_is(&solving->lock, &each->set.lock))
-        TRY(lock_init(&solving->lock, &each->set.lock, &call->error));
-    finding->lock = &solving->lock;
+    finding->lock = &each->set.lock;
     finding->target = call->given[OPTION_TARGET] ? solving->target : each->target;
     return lockdb_solve(&each->set, finding->target, &finding->answer,
                         finding->wants_route ? &finding->route : NULL, &call->error);

@@ -9,7 +9,6 @@ struct solving {
     struct call *call;
     struct rows rows;
     lockdb_code target; /* from --target */
-    struct lock lock;   /* of the last case */
 };
 
 /* Reads --target, without which every case needs its own. */

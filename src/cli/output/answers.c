@@ -48,10 +48,10 @@ void output_distances(const int32_t *distances, size_t count)
         output_advance(write_distance_line(output_room(), distances[i]));
 }
 
-static void output_code(const struct lock *lock, lockdb_code code)
+static void output_code(const lockdb_lock *lock, lockdb_code code)
 {
     char *out = output_room();
-    lock_write_code(lock, code, out);
+    code_write(lock, code, out);
     output_advance(out + lock->wheels);
 }
 
@@ -71,7 +71,7 @@ void output_route(const struct finding *finding)
 void row_finding(struct rows *rows, const struct finding *finding)
 {
     const bool is_json = rows->format == FORMAT_JSON;
-    row_string(rows, "target", lock_code_text(finding->lock, finding->target).text);
+    row_string(rows, "target", code_text(finding->lock, finding->target).text);
     row_number(rows, "distance", finding->answer.distance);
     if (finding->answer.distance < 0)
         row_string(rows, "reason", lockdb_reason_name(finding->answer.reason));
@@ -102,7 +102,7 @@ struct shown reason_in_words(const struct finding *finding)
         reason == LOCKDB_START_DEAD ? finding->lock->start : finding->target;
     struct shown words;
     snprintf(words.text, sizeof words.text, "%s: %s%s%s", lockdb_reason_name(reason),
-             sentences[reason].before, lock_code_text(finding->lock, subject).text,
+             sentences[reason].before, code_text(finding->lock, subject).text,
              sentences[reason].after);
     return words;
 }

@@ -5,12 +5,12 @@
 #include "base/bits.h"
 #include "cli/output/output.h"
 #include "cli/output/rows.h"
-#include "lock/lock.h"
+#include "lock/code.h"
 
 #define ANSWER_COLUMNS "target,distance,reason"
 
 struct finding {
-    const struct lock *lock;
+    const lockdb_lock *lock;
     lockdb_code target;
     lockdb_answer answer;
     bool wants_route;

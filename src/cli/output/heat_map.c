@@ -27,7 +27,7 @@ struct map {
     const lockdb_info *set;
     const int32_t *entries;
     const struct finding *finding;
-    const struct lock *lock;
+    const lockdb_lock *lock;
     uint32_t across_wheels, columns, rows, cell;
     uint32_t shades; /* one for each distance, unless there are too many */
 };
@@ -84,7 +84,7 @@ static void draw_dot(struct point at)
 static void draw_shade(const struct map *map, uint32_t shade, const char *fill)
 {
     bool has_begun = false;
-    for (lockdb_code code = 0, end; code < map->lock->codes; code = end) {
+    for (lockdb_code code = 0, end; code < map->columns * map->rows; code = end) {
         for (end = code + 1; end % map->columns != 0 && shade_of(map, end) == shade_of(map, code);)
             end++;
         if (shade_of(map, code) != shade)
@@ -111,7 +111,7 @@ static void draw_cells(const struct map *map)
     /* Dots, so that colour alone need not tell an unreachable code from a near one. */
     output_format("<path stroke=\"#666\" stroke-width=\"%u\" stroke-linecap=\"round\" d=\"M0 0",
                   map->cell / 3);
-    for (lockdb_code code = 0; code < map->lock->codes; code++) {
+    for (lockdb_code code = 0; code < map->columns * map->rows; code++) {
         if (map->entries[code] == LOCKDB_UNREACHED)
             draw_dot(centre_of(map, code));
     }
@@ -126,7 +126,7 @@ static const char *wheels_name(uint32_t count)
 
 static void draw_axes(const struct map *map)
 {
-    const struct lock *lock = map->lock;
+    const lockdb_lock *lock = map->lock;
     const int across = (int)map->across_wheels;
     const int down = (int)lock->wheels - across;
     uint32_t step = 1;
@@ -136,15 +136,14 @@ static void draw_axes(const struct map *map)
         const uint32_t x = LEFT + column * map->cell;
         output_format("<text x=\"%u\" y=\"%d\" text-anchor=\"middle\">%s</text><path d=\"M%u "
                       "%dv-4\" stroke=\"#333\"/>\n",
-                      x + map->cell / 2, TOP - 8, lock_code_text(lock, column).text + down,
+                      x + map->cell / 2, TOP - 8, code_text(lock, column).text + down,
                       x + map->cell / 2, TOP);
     }
     for (uint32_t row = 0; down > 0 && row < map->rows; row += step) {
         const uint32_t y = TOP + row * map->cell + map->cell / 2;
         output_format("<text x=\"%d\" y=\"%u\" text-anchor=\"end\">%.*s</text><path d=\"M%d "
                       "%uh-4\" stroke=\"#333\"/>\n",
-                      LEFT - 8, y + 4, down, lock_code_text(lock, row * map->columns).text, LEFT,
-                      y);
+                      LEFT - 8, y + 4, down, code_text(lock, row * map->columns).text, LEFT, y);
     }
     output_format("<text x=\"%u\" y=\"%d\" text-anchor=\"middle\">last %s</text>\n",
                   LEFT + map->columns * map->cell / 2, TOP - 28, wheels_name(map->across_wheels));
@@ -261,10 +260,10 @@ static void draw_heading(const struct map *map)
     const lockdb_info *set = map->set;
     output_format("<text x=\"%d\" y=\"32\" font-size=\"17\" font-weight=\"bold\">Moves from %s to "
                   "every code</text>\n",
-                  LEFT, lock_code_text(map->lock, map->lock->start).text);
+                  LEFT, code_text(map->lock, map->lock->start).text);
     output_format("<text x=\"%d\" y=\"54\">Set %s: %u deadend%s, %u reachable.", LEFT, set->id,
                   set->deadends, plural(set->deadends), set->reachable);
-    const struct code_text target = lock_code_text(map->lock, finding->target);
+    const struct code_text target = code_text(map->lock, finding->target);
     if (finding->route)
         output_format(" %s is %d move%s away.", target.text, finding->answer.distance,
                       plural((uint64_t)finding->answer.distance));
@@ -276,14 +275,14 @@ static void draw_heading(const struct map *map)
 
 void output_heat_map(const lockdb_info *set, const int32_t *entries, const struct finding *finding)
 {
-    const struct lock *lock = finding->lock;
+    const lockdb_lock *lock = finding->lock;
     struct map map = {.set = set,
                       .entries = entries,
                       .finding = finding,
                       .lock = lock,
                       .across_wheels = (lock->wheels + 1) / 2};
-    map.columns = lock->stride[map.across_wheels];
-    map.rows = lock->codes / map.columns;
+    map.columns = code_count(&(lockdb_lock){map.across_wheels, lock->slots, 0});
+    map.rows = code_count(lock) / map.columns;
     map.cell = MAX(MIN_CELL, MIN(GRID_SIDE / map.columns, MAX_CELL));
     map.shades = MIN((uint32_t)MAX(set->max_distance, 0) + 1, MAX_SHADES);
 

@@ -1,7 +1,7 @@
 #include "input/text/fast_codes.h"
 
 #include "base/bits.h"
-#include "lock/lock.h"
+#include "lock/code.h"
 
 #include <string.h>
 
@@ -51,26 +51,19 @@ static bool find_pattern(const struct text *text, const lockdb_lock *lock, enum 
            (rules != RUN_COLUMN || others == 0);
 }
 
-/* All eight bytes of a word at once: check the digits, then fold pairs, fours and eights. */
 static size_t read_records(const uint8_t *at, const struct pattern *pattern,
                            const lockdb_lock *lock, lockdb_code *codes, size_t count)
 {
-    const uint64_t ones = UINT64_MAX / 0xff;
-    const uint64_t base = lock->slots;
-    const uint32_t unused_bits = 8 * (8 - lock->wheels);
+    const lockdb_lock spec = *lock;
     const size_t gap_length = pattern->gap_length;
     const size_t stride = pattern->stride;
     const uint64_t gap_mask = UINT64_MAX >> 8 * (8 - MIN(gap_length, 8));
     const uint64_t gap_head = load_little(pattern->gap, 8) & gap_mask;
     for (size_t i = 0; i < count; i++, at += stride) {
-        uint64_t digits = (load_little(at + gap_length, 8) ^ ones * '0') << unused_bits;
         if ((load_little(at, 8) & gap_mask) != gap_head ||
-            ((digits + ones * (0x80 - base)) | digits) & ones * 0x80 ||
+            !code_from_word(load_little(at + gap_length, 8), spec.wheels, spec.slots, &codes[i]) ||
             (gap_length > 8 && memcmp(at, pattern->gap, gap_length) != 0))
             return i;
-        digits = (digits * base + (digits >> 8)) & UINT64_C(0x00ff00ff00ff00ff);
-        digits = (digits * (base * base) + (digits >> 16)) & UINT64_C(0x0000ffff0000ffff);
-        codes[i] = (lockdb_code)(digits * (base * base * base * base) + (digits >> 32));
     }
     return count;
 }

@@ -28,7 +28,7 @@ lockdb_status token_code(const struct token *token, const struct input_options *
             error, place,
             "%s has %u digit%s, not %u; if a spreadsheet dropped the leading zeros, pass --pad",
             token_shown(token).text, digits, digits == 1 ? "" : "s", lock->wheels);
-    if (!lock_read_code(&(lockdb_lock){digits, lock->slots, 0}, token->text, code))
+    if (!code_from_word(load_short(token->text, digits), digits, lock->slots, code))
         return FAIL_AT(error, place,
                        "%s does not fit wheels that show 0 to %u; correct it, or check --slots",
                        token_shown(token).text, lock->slots - 1);
