@@ -1,7 +1,7 @@
 /*
  * Adding sets. Small ones travel in chunks round a ring, in order:
  *
- *     add (caller) -> identify (pool) -> look up (caller) -> build (pool) -> outbox (caller)
+ *     add (caller) -> identify (pool) -> look up (caller) -> build (pool) -> queue (caller)
  *
  * Only the caller's thread touches the database. A large set goes alone, with all the threads.
  */
@@ -18,7 +18,7 @@ struct lockdb_batch {
     lockdb *db;
     struct pool *pool;
     struct builder builder;
-    struct outbox outbox;
+    struct commit_queue queue;
     lockdb_status status; /* a failure is final */
     lockdb_error error;
 
@@ -55,7 +55,7 @@ lockdb_status lockdb_batch_open(lockdb *db, lockdb_receipts_fn *committed, void 
     if (!*batch)
         return FAIL_NO_MEMORY(error);
     (*batch)->db = db;
-    outbox_init(&(*batch)->outbox, &db->file.store, committed, context);
+    commit_queue_init(&(*batch)->queue, &db->file.store, committed, context);
     const lockdb_status status = set_up(*batch, error);
     if (status != LOCKDB_OK) {
         lockdb_batch_close(*batch);
@@ -72,7 +72,7 @@ void lockdb_batch_close(lockdb_batch *batch)
     for (uint32_t i = 0; i < batch->ring_size; i++)
         chunk_empty(&batch->ring[i]);
     free(batch->ring);
-    outbox_free(&batch->outbox);
+    commit_queue_free(&batch->queue);
     builder_free(&batch->builder);
     free(batch);
 }
@@ -83,7 +83,7 @@ static lockdb_status collect(lockdb_batch *batch, struct chunk *chunk)
     for (struct job *job = chunk->jobs; job < chunk->jobs + chunk->count; job++) {
         struct record *record = job->record;
         job->record = NULL;
-        TRY(outbox_add(&batch->outbox, job->digest.id, job->tag, record, &batch->error));
+        TRY(commit_queue_add(&batch->queue, job->digest.id, job->tag, record, &batch->error));
     }
     chunk_empty(chunk);
     if (chunk->status != LOCKDB_OK)
@@ -137,7 +137,7 @@ static lockdb_status add_large(lockdb_batch *batch, const lockdb_set *set, uint6
                                 &(struct order){&lock, &deadends, &digest}, &record, error);
     deadends_free(&deadends);
     TRY(status);
-    return outbox_add(&batch->outbox, digest.id, tag, record, error);
+    return commit_queue_add(&batch->queue, digest.id, tag, record, error);
 }
 
 static lockdb_status add_small(lockdb_batch *batch, const lockdb_set *set, uint32_t lock_codes,
@@ -151,7 +151,7 @@ static lockdb_status add_small(lockdb_batch *batch, const lockdb_set *set, uint3
 static lockdb_status flush(lockdb_batch *batch)
 {
     TRY(advance(batch, 0));
-    return outbox_commit(&batch->outbox, &batch->error);
+    return commit_queue_flush(&batch->queue, &batch->error);
 }
 
 /* Ends the batch on a failure, first saving the sets that came before it. */
@@ -160,7 +160,7 @@ static lockdb_status conclude(lockdb_batch *batch, lockdb_status status, lockdb_
     if (status != LOCKDB_OK && batch->status == LOCKDB_OK) {
         batch->status = status;
         if (status != LOCKDB_BUSY) /* one wait is enough */
-            outbox_commit(&batch->outbox, NULL);
+            commit_queue_flush(&batch->queue, NULL);
     }
     if (batch->status != LOCKDB_OK && error)
         *error = batch->error;
@@ -176,7 +176,7 @@ lockdb_status lockdb_batch_add(lockdb_batch *batch, const lockdb_set *set, uint6
     TRY(lock_check_codes(codes, set->deadends, set->count, error));
     lockdb_status status = chunk_could_hold(codes, set->count) ? add_small(batch, set, codes, tag)
                                                                : add_large(batch, set, tag);
-    if (status == LOCKDB_OK && outbox_is_due(&batch->outbox))
+    if (status == LOCKDB_OK && commit_queue_is_due(&batch->queue))
         status = flush(batch);
     return conclude(batch, status, error);
 }

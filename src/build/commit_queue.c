@@ -14,86 +14,85 @@ enum {
     BYTES_PER_SET = 192, /* a receipt, a record's head, and malloc's share */
 };
 
-void outbox_init(struct outbox *outbox, struct store *store, lockdb_receipts_fn *committed,
-                 void *context)
+void commit_queue_init(struct commit_queue *queue, struct store *store,
+                       lockdb_receipts_fn *committed, void *context)
 {
-    *outbox = (struct outbox){.store = store,
-                              .committed = committed,
-                              .context = context,
-                              .last_commit_ms = monotonic_ms()};
+    *queue = (struct commit_queue){.store = store,
+                                   .committed = committed,
+                                   .context = context,
+                                   .last_commit_ms = monotonic_ms()};
 }
 
-static void empty(struct outbox *outbox)
+static void empty(struct commit_queue *queue)
 {
-    for (size_t i = 0; i < outbox->records.count; i++)
-        record_free(outbox->records.items[i]);
-    outbox->records.count = 0;
-    outbox->receipts.count = 0;
-    outbox->bytes = 0;
+    for (size_t i = 0; i < queue->records.count; i++)
+        record_free(queue->records.items[i]);
+    queue->records.count = 0;
+    queue->receipts.count = 0;
+    queue->bytes = 0;
 }
 
-void outbox_free(struct outbox *outbox)
+void commit_queue_free(struct commit_queue *queue)
 {
-    empty(outbox);
-    free(outbox->records.items);
-    free(outbox->receipts.items);
+    empty(queue);
+    free(queue->records.items);
+    free(queue->receipts.items);
 }
 
-lockdb_status outbox_add(struct outbox *outbox, const char *id, uint64_t tag, struct record *record,
-                         lockdb_error *error)
+lockdb_status commit_queue_add(struct commit_queue *queue, const char *id, uint64_t tag,
+                               struct record *record, lockdb_error *error)
 {
     /* NOLINTNEXTLINE(bugprone-sizeof-expression): the items are pointers */
-    if (!ARRAY_RESERVE(&outbox->receipts, 1) || !ARRAY_RESERVE(&outbox->records, 1)) {
+    if (!ARRAY_RESERVE(&queue->receipts, 1) || !ARRAY_RESERVE(&queue->records, 1)) {
         record_free(record);
         return FAIL_NO_MEMORY(error);
     }
-    lockdb_receipt *receipt = &outbox->receipts.items[outbox->receipts.count++];
+    lockdb_receipt *receipt = &queue->receipts.items[queue->receipts.count++];
     *receipt = (lockdb_receipt){.tag = tag};
     memcpy(receipt->id, id, LOCKDB_ID_SIZE);
-    outbox->records.items[outbox->records.count++] = record;
-    outbox->bytes += BYTES_PER_SET + (record ? record->row.info.bytes : 0);
+    queue->records.items[queue->records.count++] = record;
+    queue->bytes += BYTES_PER_SET + (record ? record->row.info.bytes : 0);
     return LOCKDB_OK;
 }
 
-bool outbox_is_due(const struct outbox *outbox)
+bool commit_queue_is_due(const struct commit_queue *queue)
 {
-    return outbox->bytes >= FULL_BYTES ||
-           monotonic_ms() - outbox->last_commit_ms >= COMMIT_EVERY_MS;
+    return queue->bytes >= FULL_BYTES || monotonic_ms() - queue->last_commit_ms >= COMMIT_EVERY_MS;
 }
 
 /* `stored` counts the leading sets that are now in the file for good. */
-static lockdb_status write_burst(struct outbox *outbox, size_t *stored, lockdb_error *error)
+static lockdb_status write_burst(struct commit_queue *queue, size_t *stored, lockdb_error *error)
 {
-    struct record *const *records = outbox->records.items;
-    const size_t count = outbox->records.count;
+    struct record *const *records = queue->records.items;
+    const size_t count = queue->records.count;
     for (*stored = 0; *stored < count && !records[*stored];)
         ++*stored;
     if (*stored == count)
         return LOCKDB_OK;
 
-    TRY(store_begin_write(outbox->store, error));
+    TRY(store_begin_write(queue->store, error));
     lockdb_status status = LOCKDB_OK;
     size_t written = *stored;
     for (; written < count; written++) {
         if (records[written])
-            status = sets_insert(outbox->store, records[written],
-                                 &outbox->receipts.items[written].is_new, error);
+            status = sets_insert(queue->store, records[written],
+                                 &queue->receipts.items[written].is_new, error);
         if (status != LOCKDB_OK)
             break;
     }
     /* A collision is the fault of one set, and wrote nothing: those before it are still good. */
-    TRY(store_end_write(outbox->store, status == LOCKDB_COLLISION ? LOCKDB_OK : status, error));
+    TRY(store_end_write(queue->store, status == LOCKDB_COLLISION ? LOCKDB_OK : status, error));
     *stored = written;
     return status;
 }
 
-lockdb_status outbox_commit(struct outbox *outbox, lockdb_error *error)
+lockdb_status commit_queue_flush(struct commit_queue *queue, lockdb_error *error)
 {
     size_t stored;
-    const lockdb_status status = write_burst(outbox, &stored, error);
-    if (stored > 0 && outbox->committed)
-        outbox->committed(outbox->context, outbox->receipts.items, stored);
-    empty(outbox);
-    outbox->last_commit_ms = monotonic_ms();
+    const lockdb_status status = write_burst(queue, &stored, error);
+    if (stored > 0 && queue->committed)
+        queue->committed(queue->context, queue->receipts.items, stored);
+    empty(queue);
+    queue->last_commit_ms = monotonic_ms();
     return status;
 }

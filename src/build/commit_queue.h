@@ -8,7 +8,7 @@
 #include "codec/record.h"
 #include "store/store.h"
 
-struct outbox {
+struct commit_queue {
     struct store *store;
     lockdb_receipts_fn *committed; /* may be NULL */
     void *context;
@@ -24,18 +24,18 @@ struct outbox {
     uint64_t last_commit_ms;
 };
 
-void outbox_init(struct outbox *outbox, struct store *store, lockdb_receipts_fn *committed,
-                 void *context);
-void outbox_free(struct outbox *outbox);
+void commit_queue_init(struct commit_queue *queue, struct store *store,
+                       lockdb_receipts_fn *committed, void *context);
+void commit_queue_free(struct commit_queue *queue);
 
 /* Owns `record` from now on, even on failure. */
-lockdb_status outbox_add(struct outbox *outbox, const char *id, uint64_t tag, struct record *record,
-                         lockdb_error *error);
+lockdb_status commit_queue_add(struct commit_queue *queue, const char *id, uint64_t tag,
+                               struct record *record, lockdb_error *error);
 
 /* Whether it is full, or the last commit was a second ago. */
-bool outbox_is_due(const struct outbox *outbox);
+bool commit_queue_is_due(const struct commit_queue *queue);
 
 /* Commits, hands out the receipts, and is empty afterwards whatever happened. */
-lockdb_status outbox_commit(struct outbox *outbox, lockdb_error *error);
+lockdb_status commit_queue_flush(struct commit_queue *queue, lockdb_error *error);
 
 #endif

@@ -77,7 +77,7 @@ static lockdb_status add_cell_of_deadends(struct cases *cases, struct text *cell
         return FAIL_AT(error, &token.place, "%s follows the list of deadends; remove it",
                        token_shown(&token).text);
     while (token.kind != TOKEN_END) {
-        TRY(add_word(cell, &token, RUN_LIST, cases->options, &cases->deadends, error));
+        TRY(add_word(cell, &token, GAPS_LIST, cases->options, &cases->deadends, error));
         TRY(token_next_solid(cell, &token, error));
     }
     return LOCKDB_OK;

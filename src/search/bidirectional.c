@@ -17,7 +17,7 @@
 enum mark { MOVE_BITS = 0x0f, FROM_START = 0x10, FROM_TARGET = 0x20, DEAD = 0x40 };
 
 struct frontier {
-    spot *items;
+    packed_code *items;
     size_t count, capacity;
 };
 
@@ -82,7 +82,7 @@ static bool begin_side(struct solver *solver, struct side *side, enum mark mark,
     side->frontier.count = 0;
     if (!ARRAY_RESERVE(&side->frontier, 1))
         return false;
-    side->frontier.items[side->frontier.count++] = spot_of(solver->lock, code);
+    side->frontier.items[side->frontier.count++] = pack_code(solver->lock, code);
     side->mark = mark;
     side->depth = 0;
     solver->marks[code] = (uint8_t)mark;
@@ -91,23 +91,23 @@ static bool begin_side(struct solver *solver, struct side *side, enum mark mark,
 
 /* Adds the unseen neighbours of `at` to the next frontier. Returns all their marks, ORed. */
 static ALWAYS_INLINE uint32_t expand(struct solver *solver, const struct side *side,
-                                     uint32_t wheels, spot at)
+                                     uint32_t wheels, packed_code at)
 {
     /* Where a store goes depends on the marks, so all are loaded before any is stored. */
     uint8_t *marks = solver->marks;
-    spot next[MAX_NEIGHBOURS];
+    packed_code next[MAX_NEIGHBOURS];
     uint32_t old[MAX_NEIGHBOURS];
     for (uint32_t move = 0; move < 2 * wheels; move++) {
         next[move] = at + move_from(&side->moves, at, move)->step;
-        old[move] = marks[spot_code(next[move])];
+        old[move] = marks[unpack_code(next[move])];
     }
     const uint32_t mark = side->mark;
-    spot *out = solver->next.items + solver->next.count;
+    packed_code *out = solver->next.items + solver->next.count;
     uint32_t seen = 0;
     for (uint32_t move = 0; move < 2 * wheels; move++) {
         /* Whether a code is new cannot be foreseen, so nothing here branches on it. */
         const uint32_t is_new = old[move] == 0;
-        marks[spot_code(next[move])] = (uint8_t)(old[move] | (-is_new & (mark | move)));
+        marks[unpack_code(next[move])] = (uint8_t)(old[move] | (-is_new & (mark | move)));
         *out = next[move];
         out += is_new;
         seen |= old[move];
@@ -150,11 +150,11 @@ static lockdb_status meet(struct solver *solver, lockdb_code target, bool only_d
             if (!ARRAY_RESERVE(&solver->next, MAX_NEIGHBOURS))
                 return FAIL_NO_MEMORY(error);
             /* A constant unrolls the loops over the standard lock's moves. */
-            const spot at = side->frontier.items[i];
+            const packed_code at = side->frontier.items[i];
             *met = (wheels == 4 ? expand(solver, side, 4, at) : expand(solver, side, wheels, at)) &
                    other->mark;
             if (*met) {
-                note_meeting(solver, spot_code(at), side, other);
+                note_meeting(solver, unpack_code(at), side, other);
                 return LOCKDB_OK;
             }
         }

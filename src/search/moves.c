@@ -3,7 +3,7 @@
 void moves_init(struct moves *moves, const struct lock *lock)
 {
     for (uint32_t wheel = 0; wheel < lock->wheels; wheel++) {
-        const spot unit = (UINT64_C(1) << (32 + 4 * wheel)) + lock->stride[wheel];
+        const packed_code unit = (UINT64_C(1) << (32 + 4 * wheel)) + lock->stride[wheel];
         for (uint32_t digit = 0; digit < lock->slots; digit++) {
             for (uint32_t way = 0; way < 2; way++) {
                 const uint32_t turned = lock_turn(lock, digit, way);
@@ -16,12 +16,12 @@ void moves_init(struct moves *moves, const struct lock *lock)
     }
 }
 
-spot spot_of(const struct lock *lock, lockdb_code code)
+packed_code pack_code(const struct lock *lock, lockdb_code code)
 {
-    spot at = code;
+    packed_code at = code;
     for (uint32_t wheel = 0; wheel < lock->wheels; wheel++) {
         const uint32_t rest = divide_code(code, lock->slot_reciprocal);
-        at |= (spot)(code - rest * lock->slots) << (32 + 4 * wheel);
+        at |= (packed_code)(code - rest * lock->slots) << (32 + 4 * wheel);
         code = rest;
     }
     return at;

@@ -11,10 +11,10 @@
 enum { MOVE_COSTS = 3 };
 
 /* A code in the low half, and its digits, four bits each, in the high half. */
-typedef uint64_t spot;
+typedef uint64_t packed_code;
 
 struct move {
-    spot step; /* add it to make the move */
+    packed_code step; /* add it to make the move */
     uint32_t cost;
 };
 
@@ -23,28 +23,29 @@ struct moves {
 };
 
 void moves_init(struct moves *moves, const struct lock *lock);
-spot spot_of(const struct lock *lock, lockdb_code code);
+packed_code pack_code(const struct lock *lock, lockdb_code code);
 
-static inline lockdb_code spot_code(spot at)
+static inline lockdb_code unpack_code(packed_code at)
 {
     return (lockdb_code)at;
 }
 
-static inline uint32_t spot_digit(spot at, uint32_t wheel)
+static inline uint32_t packed_digit(packed_code at, uint32_t wheel)
 {
     return (uint32_t)(at >> (32 + 4 * wheel)) & 15;
 }
 
 /* Moves are numbered as lock_neighbours lists them. */
-static inline const struct move *move_from(const struct moves *moves, spot at, uint32_t number)
+static inline const struct move *move_from(const struct moves *moves, packed_code at,
+                                           uint32_t number)
 {
-    return &moves->of[number / 2][spot_digit(at, number / 2)][number % 2];
+    return &moves->of[number / 2][packed_digit(at, number / 2)][number % 2];
 }
 
 /* What a move adds to the code alone. */
 static inline int32_t move_offset(const struct move *move)
 {
-    return (int32_t)spot_code(move->step);
+    return (int32_t)unpack_code(move->step);
 }
 
 #endif

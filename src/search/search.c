@@ -68,9 +68,9 @@ static bool fit_to_lock(struct search *search, const struct lock *lock)
         return false;
     }
     search->seed_capacity = (uint32_t)seeds;
-    for (uint32_t slot = 1; slot < MOVE_COSTS; slot++) {
-        search->seed_rows[slot] = search->seed_rows[slot - 1] + rows;
-        search->seed_lists[slot] = search->seed_lists[slot - 1] + seeds;
+    for (uint32_t bucket = 1; bucket < MOVE_COSTS; bucket++) {
+        search->seed_rows[bucket] = search->seed_rows[bucket - 1] + rows;
+        search->seed_lists[bucket] = search->seed_lists[bucket - 1] + seeds;
     }
     return true;
 }
@@ -121,12 +121,12 @@ static lockdb_status settle_detours(struct search *search, uint32_t live,
     bool flooded = false;
     while (search->unsettled > 0) {
         TRY(progress_report(report_to, "searching", live - search->unsettled, live, error));
-        if (queueing || (!flooded && queue_take_seeds(search))) {
-            const enum queue_outcome outcome = queue_settle(search);
-            if (outcome == QUEUE_FINISHED)
+        if (queueing || (!flooded && thin_take_seeds(search))) {
+            const enum thin_outcome outcome = thin_settle(search);
+            if (outcome == THIN_FINISHED)
                 break;
-            queueing = outcome == QUEUE_PAUSED;
-            flooded = outcome == QUEUE_FLOODED;
+            queueing = outcome == THIN_PAUSED;
+            flooded = outcome == THIN_FLOODED;
         } else {
             sweep_level(search);
             flooded = false;

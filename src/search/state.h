@@ -6,7 +6,7 @@
 #include "search/search.h"
 
 struct seed {
-    spot at;
+    packed_code at;
     uint32_t distance;
 };
 
@@ -38,15 +38,15 @@ void sweep_avx2(struct search *search);
 void sweep_avx512(struct search *search);
 
 /* Moves the seeds from rows to lists. False, with nothing moved, if they are too many. */
-bool queue_take_seeds(struct search *search);
+bool thin_take_seeds(struct search *search);
 
-enum queue_outcome {
-    QUEUE_FINISHED, /* no seed is left */
-    QUEUE_PAUSED,   /* call again, after reporting progress */
-    QUEUE_FLOODED,  /* the seeds grew too many and are back in their rows */
+enum thin_outcome {
+    THIN_FINISHED, /* no seed is left */
+    THIN_PAUSED,   /* call again, after reporting progress */
+    THIN_FLOODED,  /* the seeds grew too many and are back in their rows */
 };
 
-enum queue_outcome queue_settle(struct search *search);
+enum thin_outcome thin_settle(struct search *search);
 
 /* The textbook search, into `search->table`. False if out of memory. */
 bool reference_search(struct search *search);

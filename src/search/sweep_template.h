@@ -186,7 +186,7 @@ INLINE void sweep_row(struct search *search, const uint8_t rank[MAX_WHEELS],
         outer_turns += lock->turns[wheel][digit];
         for (uint32_t way = 0; way < 2; way++) {
             const struct move *move = &plan->moves.of[wheel][digit][way];
-            const uint32_t next = (first + spot_code(move->step)) / plan->row_codes;
+            const uint32_t next = (first + unpack_code(move->step)) / plan->row_codes;
             add_to(&seed_rows[move->cost][next], reached);
         }
     }

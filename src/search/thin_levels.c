@@ -5,11 +5,11 @@
 
 enum { SEEDS_BETWEEN_PAUSES = 1 << 20 };
 
-static bool list_seeds_of_row(struct search *search, uint32_t slot, uint32_t row, uint32_t *room)
+static bool list_seeds_of_row(struct search *search, uint32_t bucket, uint32_t row, uint32_t *room)
 {
     const lockdb_code first = row * search->plan.row_codes;
     const uint64_t *unsettled = search->table.unreached + first / 64;
-    const uint64_t *seeds = search->seed_rows[slot][row].words;
+    const uint64_t *seeds = search->seed_rows[bucket][row].words;
     uint64_t live[ROW_WORDS];
     uint64_t any = 0;
     for (uint32_t i = 0; i < ROW_WORDS; i++) {
@@ -21,14 +21,14 @@ static bool list_seeds_of_row(struct search *search, uint32_t slot, uint32_t row
         for (uint64_t word = live[i]; word; word &= word - 1) {
             if ((*room)-- == 0)
                 return false;
-            search->seed_lists[slot][search->seed_count[slot]++].at =
+            search->seed_lists[bucket][search->seed_count[bucket]++].at =
                 first + 64 * i + lowest_bit(word);
         }
     }
     return true;
 }
 
-bool queue_take_seeds(struct search *search)
+bool thin_take_seeds(struct search *search)
 {
     /* Half is left for the queue to grow into, so that each change of method is paid for. */
     uint32_t room = search->seed_capacity / 2;
@@ -42,12 +42,12 @@ bool queue_take_seeds(struct search *search)
         }
     }
     for (uint32_t level = search->level; level < end; level++) {
-        const uint32_t slot = level % MOVE_COSTS;
-        memset(search->seed_rows[slot], 0, search->plan.rows * sizeof(struct row));
-        for (uint32_t i = 0; i < search->seed_count[slot]; i++) {
-            struct seed *seed = &search->seed_lists[slot][i];
-            seed->distance = lock_free_distance(&search->lock, spot_code(seed->at)) + level;
-            seed->at = spot_of(&search->lock, spot_code(seed->at));
+        const uint32_t bucket = level % MOVE_COSTS;
+        memset(search->seed_rows[bucket], 0, search->plan.rows * sizeof(struct row));
+        for (uint32_t i = 0; i < search->seed_count[bucket]; i++) {
+            struct seed *seed = &search->seed_lists[bucket][i];
+            seed->distance = lock_free_distance(&search->lock, unpack_code(seed->at)) + level;
+            seed->at = pack_code(&search->lock, unpack_code(seed->at));
         }
     }
     return true;
@@ -56,22 +56,22 @@ bool queue_take_seeds(struct search *search)
 static void return_seeds(struct search *search)
 {
     const uint32_t row_codes = search->plan.row_codes;
-    for (uint32_t slot = 0; slot < MOVE_COSTS; slot++) {
-        for (uint32_t i = 0; i < search->seed_count[slot]; i++) {
-            const lockdb_code code = spot_code(search->seed_lists[slot][i].at);
-            bits_add(search->seed_rows[slot][code / row_codes].words, code % row_codes);
+    for (uint32_t bucket = 0; bucket < MOVE_COSTS; bucket++) {
+        for (uint32_t i = 0; i < search->seed_count[bucket]; i++) {
+            const lockdb_code code = unpack_code(search->seed_lists[bucket][i].at);
+            bits_add(search->seed_rows[bucket][code / row_codes].words, code % row_codes);
         }
     }
 }
 
-static inline bool is_open(const struct search *search, spot at, const struct move *move)
+static inline bool is_open(const struct search *search, packed_code at, const struct move *move)
 {
-    return bits_has(search->table.unreached, spot_code(at + move->step));
+    return bits_has(search->table.unreached, unpack_code(at + move->step));
 }
 
 /* The one move that leads to an unsettled code; NULL if there are none or several. */
 static ALWAYS_INLINE const struct move *only_way_on(const struct search *search, uint32_t wheels,
-                                                    spot at)
+                                                    packed_code at)
 {
     const struct move *way = NULL;
 #pragma GCC unroll 8
@@ -96,11 +96,11 @@ static ALWAYS_INLINE void follow_corridor(struct search *search, uint32_t wheels
         (search->seed_count[0] | search->seed_count[1] | search->seed_count[2]) == 0;
     uint32_t level = search->level;
     uint32_t steps = 0;
-    spot at = seed->at;
+    packed_code at = seed->at;
     for (;; steps++) {
         const struct move *way = only_way_on(search, wheels, at);
-        bits_remove(search->table.unreached, spot_code(at));
-        search->table.detour[spot_code(at)] = level;
+        bits_remove(search->table.unreached, unpack_code(at));
+        search->table.detour[unpack_code(at)] = level;
         if (!way || (!is_alone && way->cost != 0))
             break;
         at += way->step;
@@ -116,23 +116,23 @@ static ALWAYS_INLINE void follow_corridor(struct search *search, uint32_t wheels
 static bool take_seed(struct search *search, struct seed *seed)
 {
     for (uint32_t empty = 0; empty < MOVE_COSTS; empty++, search->level++) {
-        const uint32_t slot = search->level % MOVE_COSTS;
-        while (search->seed_count[slot] > 0) {
-            *seed = search->seed_lists[slot][--search->seed_count[slot]];
-            if (bits_has(search->table.unreached, spot_code(seed->at)))
+        const uint32_t bucket = search->level % MOVE_COSTS;
+        while (search->seed_count[bucket] > 0) {
+            *seed = search->seed_lists[bucket][--search->seed_count[bucket]];
+            if (bits_has(search->table.unreached, unpack_code(seed->at)))
                 return true;
         }
     }
     return false;
 }
 
-enum queue_outcome queue_settle(struct search *search)
+enum thin_outcome thin_settle(struct search *search)
 {
     const uint32_t wheels = search->lock.wheels;
     for (uint32_t budget = SEEDS_BETWEEN_PAUSES; budget > 0; budget--) {
         struct seed seed;
         if (!take_seed(search, &seed))
-            return QUEUE_FINISHED;
+            return THIN_FINISHED;
         /* A constant unrolls the loop over the standard lock's moves. */
         if (wheels == 4)
             follow_corridor(search, 4, &seed);
@@ -143,15 +143,15 @@ enum queue_outcome queue_settle(struct search *search)
             const struct move *move = move_from(&search->plan.moves, seed.at, number);
             if (!is_open(search, seed.at, move))
                 continue;
-            const uint32_t slot = (search->level + move->cost) % MOVE_COSTS;
-            search->seed_lists[slot][search->seed_count[slot]++] =
+            const uint32_t bucket = (search->level + move->cost) % MOVE_COSTS;
+            search->seed_lists[bucket][search->seed_count[bucket]++] =
                 (struct seed){seed.at + move->step, seed.distance + 1};
-            is_flooded |= search->seed_count[slot] > search->seed_capacity - MAX_NEIGHBOURS;
+            is_flooded |= search->seed_count[bucket] > search->seed_capacity - MAX_NEIGHBOURS;
         }
         if (is_flooded) {
             return_seeds(search);
-            return QUEUE_FLOODED;
+            return THIN_FLOODED;
         }
     }
-    return QUEUE_PAUSED;
+    return THIN_PAUSED;
 }

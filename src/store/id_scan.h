@@ -7,16 +7,16 @@
 enum { PAGE_IDS = 256 };
 
 /* Starts zeroed. */
-struct walk {
+struct id_scan {
     char lowest[LOCKDB_ID_SIZE + 1]; /* no id below this is left */
     bool met_garbage;                /* the index holds things that are not ids in order */
 };
 
 /* Fills `ids` with those after the last that was passed. None, with LOCKDB_OK, is the end. */
-lockdb_status walk_page(struct walk *walk, struct store *store, struct set_id ids[PAGE_IDS],
-                        size_t *count, lockdb_error *error);
+lockdb_status id_scan_page(struct id_scan *scan, struct store *store, struct set_id ids[PAGE_IDS],
+                           size_t *count, lockdb_error *error);
 
 /* The next page will begin after `id`. */
-void walk_pass(struct walk *walk, const struct set_id *id);
+void id_scan_pass(struct id_scan *scan, const struct set_id *id);
 
 #endif

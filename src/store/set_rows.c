@@ -24,14 +24,14 @@ static void row_numbers(const struct set_row *row, int64_t numbers[ROW_NUMBERS])
  * Prepares a statement whose ?1 is an id. A blank database is looked at again: it may be built
  * by now.
  */
-static lockdb_status prepare_for_id(struct store *store, enum statement slot, const char *text,
+static lockdb_status prepare_for_id(struct store *store, enum statement kept_as, const char *text,
                                     const char *id, sqlite3_stmt **statement, lockdb_error *error)
 {
     if (!store->has_tables)
         TRY(store_check_format(store, error));
     if (!store->has_tables)
         return LOCKDB_NOT_FOUND;
-    TRY(store_prepare(store, slot, text, statement, error));
+    TRY(store_prepare(store, kept_as, text, statement, error));
     return store_status(store, sqlite3_bind_text(*statement, 1, id, -1, SQLITE_STATIC), error);
 }
 

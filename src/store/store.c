@@ -86,21 +86,21 @@ static lockdb_status prepare(struct store *store, const char *text, sqlite3_stmt
     return store_status(store, result, error);
 }
 
-lockdb_status store_prepare(struct store *store, enum statement slot, const char *text,
+lockdb_status store_prepare(struct store *store, enum statement kept_as, const char *text,
                             sqlite3_stmt **statement, lockdb_error *error)
 {
-    if (!store->statements[slot])
-        TRY(prepare(store, text, &store->statements[slot], error));
-    *statement = store->statements[slot];
+    if (!store->statements[kept_as])
+        TRY(prepare(store, text, &store->statements[kept_as], error));
+    *statement = store->statements[kept_as];
     return LOCKDB_OK;
 }
 
 void store_release(struct store *store)
 {
-    for (size_t slot = 0; slot < STATEMENT_COUNT; slot++) {
-        if (store->statements[slot])
-            sqlite3_finalize(store->statements[slot]);
-        store->statements[slot] = NULL;
+    for (size_t kept_as = 0; kept_as < STATEMENT_COUNT; kept_as++) {
+        if (store->statements[kept_as])
+            sqlite3_finalize(store->statements[kept_as]);
+        store->statements[kept_as] = NULL;
     }
 }
 
@@ -167,11 +167,11 @@ lockdb_status store_run(struct store *store, sqlite3_stmt *statement, lockdb_err
     return status;
 }
 
-static lockdb_status run(struct store *store, enum statement slot, const char *text,
+static lockdb_status run(struct store *store, enum statement kept_as, const char *text,
                          lockdb_error *error)
 {
     sqlite3_stmt *statement;
-    TRY(store_prepare(store, slot, text, &statement, error));
+    TRY(store_prepare(store, kept_as, text, &statement, error));
     return store_run(store, statement, error);
 }
 

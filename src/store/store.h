@@ -37,7 +37,7 @@ lockdb_status store_check_format(struct store *store, lockdb_error *error);
 lockdb_status store_create_tables(struct store *store, lockdb_error *error);
 
 /* Prepares `text`, in which every @ stands for the schema, or takes it from the last time. */
-lockdb_status store_prepare(struct store *store, enum statement slot, const char *text,
+lockdb_status store_prepare(struct store *store, enum statement kept_as, const char *text,
                             sqlite3_stmt **statement, lockdb_error *error);
 
 /* Runs a prepared statement that gives no rows, and resets it. */

@@ -23,7 +23,7 @@ struct survey {
     lockdb *db; /* the one whose options apply, and for a merge the destination */
     struct store *source;
     bool is_merge;
-    struct outbox outbox;
+    struct commit_queue queue;
     struct pool *pool;
     lockdb_damage_fn *damaged;
     void *context;
@@ -91,7 +91,7 @@ static lockdb_status inspect_small(void *context, uint32_t index, uint32_t worke
     (void)error;
     struct item *item = &((struct survey *)context)->items[index];
     if (item->status == LOCKDB_OK && item->record && item->codes < PAGE_CODES)
-        item->status = inspect_record(item->record, NULL, NULL, &item->error);
+        item->status = verify_record(item->record, NULL, NULL, &item->error);
     return LOCKDB_OK;
 }
 
@@ -104,17 +104,17 @@ static lockdb_status settle_items(struct survey *survey, uint32_t count, lockdb_
         const char *id = survey->ids[i].text;
         if (item->status == LOCKDB_OK && item->codes >= PAGE_CODES)
             item->status =
-                inspect_record(item->record, survey->pool, &survey->db->file.options, &item->error);
+                verify_record(item->record, survey->pool, &survey->db->file.options, &item->error);
         TRY(tolerate(survey, id, item->status, &item->error, error));
         struct record *record = item->record;
         item->record = NULL;
         if (survey->is_merge && record && item->status == LOCKDB_OK)
-            TRY(outbox_add(&survey->outbox, id, 0, record, error));
+            TRY(commit_queue_add(&survey->queue, id, 0, record, error));
         else
             record_free(record);
     }
-    if (survey->is_merge && outbox_is_due(&survey->outbox))
-        TRY(outbox_commit(&survey->outbox, error));
+    if (survey->is_merge && commit_queue_is_due(&survey->queue))
+        TRY(commit_queue_flush(&survey->queue, error));
     survey->done += count;
     return progress_report(&survey->db->file.options, survey->is_merge ? "merging" : "verifying",
                            survey->done, MAX(survey->done, survey->total), error);
@@ -122,18 +122,19 @@ static lockdb_status settle_items(struct survey *survey, uint32_t count, lockdb_
 
 static lockdb_status survey_all(struct survey *survey, lockdb_error *error)
 {
-    struct walk walk = {0};
+    struct id_scan walk = {0};
     survey->total = sets_estimate_count(survey->source);
     for (;;) {
         lockdb_error cause;
         size_t found;
         TRY(store_begin_read(survey->source, error));
-        const lockdb_status status = walk_page(&walk, survey->source, survey->ids, &found, &cause);
+        const lockdb_status status =
+            id_scan_page(&walk, survey->source, survey->ids, &found, &cause);
         const uint32_t count = read_items(survey, found);
         store_end_read(survey->source);
         if (count == 0)
             return tolerate(survey, NULL, status, &cause, error);
-        walk_pass(&walk, &survey->ids[count - 1]);
+        id_scan_pass(&walk, &survey->ids[count - 1]);
         TRY(settle_items(survey, count, error));
     }
 }
@@ -169,7 +170,7 @@ static lockdb_status run(struct survey *survey, const char *const *names, size_t
         count > 0 ? survey_named(survey, names, count, error) : survey_all(survey, error);
     /* What was proved before a failure is kept. */
     if (survey->is_merge && status != LOCKDB_BUSY)
-        TRY(outbox_commit(&survey->outbox, error));
+        TRY(commit_queue_flush(&survey->queue, error));
     TRY(status);
     if (survey->faults > 0)
         return FAIL(
@@ -191,12 +192,12 @@ static lockdb_status survey_sets(lockdb *db, lockdb *source, const char *const *
     survey->is_merge = source != NULL;
     survey->damaged = damaged;
     survey->context = context;
-    outbox_init(&survey->outbox, &db->file.store, NULL, NULL);
+    commit_queue_init(&survey->queue, &db->file.store, NULL, NULL);
 
     const lockdb_status status = run(survey, names, count, error);
     for (size_t i = 0; i < PAGE_IDS; i++)
         record_free(survey->items[i].record);
-    outbox_free(&survey->outbox);
+    commit_queue_free(&survey->queue);
     pool_free(survey->pool);
     free(survey);
     return status;

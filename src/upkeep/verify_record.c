@@ -82,8 +82,8 @@ static lockdb_status inspect(struct inspection *inspection, struct pool *pool,
     return pool_loop(pool, &parts, error);
 }
 
-lockdb_status inspect_record(const struct record *record, struct pool *pool,
-                             const lockdb_options *report_to, lockdb_error *error)
+lockdb_status verify_record(const struct record *record, struct pool *pool,
+                            const lockdb_options *report_to, lockdb_error *error)
 {
     struct inspection inspection = {.record = record};
     TRY(lock_init(&inspection.lock, &record->row.info.lock, error));

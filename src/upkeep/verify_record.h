@@ -9,7 +9,7 @@
  * Checks the blocks' checksums, the id against the deadends, the row's counts, and every distance.
  * Takes four bytes for each code. `pool` and `report_to` are as for pool_loop.
  */
-lockdb_status inspect_record(const struct record *record, struct pool *pool,
-                             const lockdb_options *report_to, lockdb_error *error);
+lockdb_status verify_record(const struct record *record, struct pool *pool,
+                            const lockdb_options *report_to, lockdb_error *error);
 
 #endif

@@ -41,8 +41,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         for (uint32_t i = 0; i < lock.codes; i++)
             REQUIRE(detours[i] >= LOCKDB_DEADEND && detours[i] < MAX_CODES);
         check_shelf(detours, lock.codes);
-        REQUIRE(inspect_record(record, NULL, NULL, NULL) ==
-                LOCKDB_DAMAGED); /* no set has that id */
+        REQUIRE(verify_record(record, NULL, NULL, NULL) == LOCKDB_DAMAGED); /* no set has that id */
     }
     record_free(record);
     return 0;

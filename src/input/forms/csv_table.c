@@ -37,7 +37,7 @@ static lockdb_status read_column(struct cases *cases, bool *found, lockdb_error 
         TRY(add_deadend(code, cases->options, &cases->deadends, error));
         text_advance(text, row.length);
         if (header->cells == 1)
-            TRY(add_run(text, RUN_COLUMN, cases->options, &cases->deadends, NULL, error));
+            TRY(add_fast_codes(text, GAPS_COLUMN, cases->options, &cases->deadends, NULL, error));
     }
 }
 

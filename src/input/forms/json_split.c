@@ -72,8 +72,8 @@ static lockdb_status read_string(struct splitter *splitter, lockdb_error *error)
     TRY(pass_string(splitter, error));
     if (splitter->depth == splitter->deadends_depth) {
         text->open_quote = '"';
-        TRY(add_run(text, RUN_JSON, splitter->options, splitter->deadends, &splitter->bytes,
-                    error));
+        TRY(add_fast_codes(text, GAPS_JSON, splitter->options, splitter->deadends, &splitter->bytes,
+                           error));
         text->open_quote = 0;
     }
     return pass(splitter, 1, error);

@@ -43,7 +43,7 @@ static lockdb_status read_set(struct cases *cases, bool is_file, bool *found, lo
     uint64_t crowded_line = 0;
     bool may_warn = is_file && cases->options->form == FORM_ANY;
     while (!ends_set(&token)) {
-        TRY(add_word(text, &token, is_file ? RUN_LIST : RUN_ONE_LINE, cases->options,
+        TRY(add_word(text, &token, is_file ? GAPS_LIST : GAPS_ONE_LINE, cases->options,
                      &cases->deadends, error));
         const uint64_t line = text->place.line;
         TRY(next_token(text, is_file, &token, error));

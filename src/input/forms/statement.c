@@ -39,7 +39,7 @@ static lockdb_status read_unbracketed(struct cases *cases, struct token *token, 
             token->text[token->length - 1] == '.')
             token->glyphs = --token->length; /* the sentence's full stop */
         if (token->kind != TOKEN_LINE)
-            TRY(add_word(text, token, RUN_LIST, cases->options, &cases->deadends, error));
+            TRY(add_word(text, token, GAPS_LIST, cases->options, &cases->deadends, error));
         if (label_at(text, text_skip(text, 0, " ,;\"'`*->"), &label))
             break;
         TRY(token_next(text, token, error));

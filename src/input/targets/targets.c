@@ -113,6 +113,7 @@ size_t targets_run(struct targets *targets, lockdb_code *codes, size_t capacity)
     if (!targets->may_run)
         return 0;
     consume_row(targets);
-    return run_read(&targets->text, &targets->options->lock,
-                    targets->opening.form == FORM_TABLE ? RUN_COLUMN : RUN_LIST, codes, capacity);
+    return read_fast_codes(&targets->text, &targets->options->lock,
+                           targets->opening.form == FORM_TABLE ? GAPS_COLUMN : GAPS_LIST, codes,
+                           capacity);
 }

@@ -18,7 +18,7 @@ struct pattern {
     size_t line_start; /* where in the gap a new line starts, or 0 */
 };
 
-static bool find_pattern(const struct text *text, const lockdb_lock *lock, enum run_rules rules,
+static bool find_pattern(const struct text *text, const lockdb_lock *lock, enum gap_rules rules,
                          struct pattern *pattern)
 {
     const uint8_t *gap = text->at;
@@ -31,8 +31,8 @@ static bool find_pattern(const struct text *text, const lockdb_lock *lock, enum 
     size_t length = is_quoted;
     size_t commas = 0;
     size_t others = 0;
-    for (;
-         length + 1 < limit && is_one_of(gap[length], rules == RUN_JSON ? ", \t\r\n" : ",; \t\r\n");
+    for (; length + 1 < limit &&
+           is_one_of(gap[length], rules == GAPS_JSON ? ", \t\r\n" : ",; \t\r\n");
          length++) {
         commas += gap[length] == ',';
         if (gap[length] != '\r' && gap[length] != '\n') {
@@ -47,8 +47,9 @@ static bool find_pattern(const struct text *text, const lockdb_lock *lock, enum 
         return false;
     pattern->gap_length = length;
     pattern->stride = length + lock->wheels;
-    return (rules != RUN_JSON || commas == 1) && (rules != RUN_ONE_LINE || !pattern->line_start) &&
-           (rules != RUN_COLUMN || others == 0);
+    return (rules != GAPS_JSON || commas == 1) &&
+           (rules != GAPS_ONE_LINE || !pattern->line_start) &&
+           (rules != GAPS_COLUMN || others == 0);
 }
 
 static size_t read_records(const uint8_t *at, const struct pattern *pattern,
@@ -117,8 +118,8 @@ __attribute__((target("avx2"))) static size_t read_records_avx2(const uint8_t *a
 }
 #endif
 
-size_t run_read(struct text *text, const lockdb_lock *lock, enum run_rules rules,
-                lockdb_code *codes, size_t capacity)
+size_t read_fast_codes(struct text *text, const lockdb_lock *lock, enum gap_rules rules,
+                       lockdb_code *codes, size_t capacity)
 {
     struct pattern pattern;
     if (!find_pattern(text, lock, rules, &pattern))

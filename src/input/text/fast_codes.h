@@ -8,15 +8,15 @@
 
 #include "input/text/text.h"
 
-enum run_rules {
-    RUN_LIST,     /* any separators */
-    RUN_ONE_LINE, /* no line end among them */
-    RUN_JSON,     /* one comma, and white space */
-    RUN_COLUMN,   /* a line end alone */
+enum gap_rules {
+    GAPS_LIST,     /* any separators */
+    GAPS_ONE_LINE, /* no line end among them */
+    GAPS_JSON,     /* one comma, and white space */
+    GAPS_COLUMN,   /* a line end alone */
 };
 
 /* Uses only what is in the window, so it never waits. Returns how many codes it read. */
-size_t run_read(struct text *text, const lockdb_lock *lock, enum run_rules rules,
-                lockdb_code *codes, size_t capacity);
+size_t read_fast_codes(struct text *text, const lockdb_lock *lock, enum gap_rules rules,
+                       lockdb_code *codes, size_t capacity);
 
 #endif

@@ -107,27 +107,29 @@ lockdb_status add_deadend(lockdb_code code, const struct input_options *options,
     return LOCKDB_OK;
 }
 
-lockdb_status add_run(struct text *text, enum run_rules rules, const struct input_options *options,
-                      struct code_array *deadends, uint64_t *bytes, lockdb_error *error)
+lockdb_status add_fast_codes(struct text *text, enum gap_rules rules,
+                             const struct input_options *options, struct code_array *deadends,
+                             uint64_t *bytes, lockdb_error *error)
 {
     const uint8_t *const before = text->at;
     for (size_t count = RUN_CODES; count >= RUN_CODES - 1; deadends->count += count) {
         TRY(make_room(options, deadends, error));
-        count = run_read(text, &options->lock, rules, deadends->items + deadends->count, RUN_CODES);
+        count = read_fast_codes(text, &options->lock, rules, deadends->items + deadends->count,
+                                RUN_CODES);
     }
     if (bytes)
         *bytes += (uint64_t)(text->at - before);
     return LOCKDB_OK;
 }
 
-lockdb_status add_word(struct text *text, const struct token *word, enum run_rules rules,
+lockdb_status add_word(struct text *text, const struct token *word, enum gap_rules rules,
                        const struct input_options *options, struct code_array *deadends,
                        lockdb_error *error)
 {
     lockdb_code code;
     TRY(token_code(word, options, &code, error));
     TRY(add_deadend(code, options, deadends, error));
-    return add_run(text, rules, options, deadends, NULL, error);
+    return add_fast_codes(text, rules, options, deadends, NULL, error);
 }
 
 lockdb_status add_bracketed(struct text *text, struct nesting *nesting, struct token *token,
@@ -135,7 +137,7 @@ lockdb_status add_bracketed(struct text *text, struct nesting *nesting, struct t
                             lockdb_error *error)
 {
     while (token->kind == TOKEN_WORD) {
-        TRY(add_word(text, token, RUN_LIST, options, deadends, error));
+        TRY(add_word(text, token, GAPS_LIST, options, deadends, error));
         TRY(token_next_solid(text, token, error));
     }
     if (token->kind == TOKEN_OPEN)

@@ -18,11 +18,12 @@ lockdb_status read_only_code(struct text *cell, const struct input_options *opti
 /* Each of these adds to `deadends`, and drops repeats when they begin to take room. */
 lockdb_status add_deadend(lockdb_code code, const struct input_options *options,
                           struct code_array *deadends, lockdb_error *error);
-lockdb_status add_run(struct text *text, enum run_rules rules, const struct input_options *options,
-                      struct code_array *deadends, uint64_t *bytes, lockdb_error *error);
+lockdb_status add_fast_codes(struct text *text, enum gap_rules rules,
+                             const struct input_options *options, struct code_array *deadends,
+                             uint64_t *bytes, lockdb_error *error);
 
 /* The word just read, and the clean run that follows it. */
-lockdb_status add_word(struct text *text, const struct token *word, enum run_rules rules,
+lockdb_status add_word(struct text *text, const struct token *word, enum gap_rules rules,
                        const struct input_options *options, struct code_array *deadends,
                        lockdb_error *error);
 
