@@ -46,7 +46,14 @@ static struct encoded encode(const struct puzzle *puzzle)
 static lockdb_status decode(const struct encoded *encoded, uint32_t block, const struct blob *blob,
                             int32_t *detours)
 {
-    return decode_block(&encoded->record->row.info, &encoded->lock, block, blob, detours, NULL);
+    static struct decoded_block lists;
+    TRY(decode_block(&encoded->record->row.info, &encoded->lock, block, blob, &lists, NULL));
+    memset(detours, 0, lists.size * sizeof *detours);
+    for (uint32_t i = 0; i < lists.dead_count; i++)
+        detours[lists.dead[i]] = LOCKDB_DEADEND;
+    for (uint32_t i = 0; i < lists.indirect_count; i++)
+        detours[lists.indirect[i]] = lists.detour[i] ? (int32_t)lists.detour[i] : LOCKDB_UNREACHED;
+    return LOCKDB_OK;
 }
 
 /* Returns the encoding of the first block. */

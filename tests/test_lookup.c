@@ -112,27 +112,43 @@ TEST(every_entry_of_six_wheels_and_of_a_long_corridor)
     lockdb_close(db);
 }
 
-TEST(the_shelf_keeps_any_range_of_detours)
+/* Of every `period` codes, one is dead and one unreached; the others get a detour in the range. */
+static void check_cached(struct block_cache *cache, uint32_t size, uint32_t period, uint32_t least,
+                         uint32_t range, uint32_t step)
 {
-    static const int32_t ranges[][2] = {{0, 2},        {0, 3},        {0, 28},      {5, 250},
-                                        {1000, 70000}, {0, 99999998}, {99999990, 9}};
-    struct shelf shelf;
-    shelf_init(&shelf, SHELF_BYTES);
-    for (size_t i = 0; i < 2 * COUNT_OF(ranges); i++) {
-        int32_t detours[777];
-        int32_t due[COUNT_OF(detours)];
-        for (size_t at = 0; at < COUNT_OF(detours); at++) {
-            const int32_t above = (int32_t)random_below((uint32_t)ranges[i / 2][1] + 1);
-            due[at] = detours[at] = at % 5 < 2 ? -1 - (int32_t)(at % 5)
-                                               : ranges[i / 2][0] + (i % 2 ? above & ~1 : above);
+    static struct decoded_block lists;
+    int32_t due[BLOCK_CODES];
+    lists = (struct decoded_block){.size = size};
+    for (uint32_t at = 0; at < size; at++) {
+        const uint32_t detour = at % period < 2 ? 0 : least + random_below(range + 1) / step * step;
+        due[at] = at % period < 2 ? -1 - (int32_t)(at % period) : (int32_t)detour + 7;
+        if (due[at] == LOCKDB_DEADEND) {
+            lists.dead[lists.dead_count++] = (uint16_t)at;
+        } else if (due[at] != 7) {
+            lists.indirect[lists.indirect_count] = (uint16_t)at;
+            lists.detour[lists.indirect_count++] = detour;
         }
-        struct slot slot;
-        assert_true(shelf_put(&shelf, &slot, detours, COUNT_OF(detours)));
-        for (uint32_t at = 0; at < COUNT_OF(detours); at++)
-            assert_int_equal(slot_entry(&slot, at, 7), due[at] < 0 ? due[at] : due[at] + 7);
-        shelf_drop(&shelf, &slot);
     }
-    assert_int_equal(shelf.bytes, 0);
+    struct cached_block block;
+    assert_true(block_cache_put(cache, &block, &lists));
+    for (uint32_t at = 0; at < size; at++)
+        assert_int_equal(block_entry(&block, at, 7), due[at]);
+    block_cache_drop(cache, &block);
+}
+
+TEST(a_cached_block_keeps_any_range_of_detours)
+{
+    static const uint32_t ranges[][2] = {{0, 0},   {0, 2},        {0, 3},        {0, 28},
+                                         {5, 250}, {1000, 70000}, {0, 99999998}, {99999990, 9}};
+    static const uint32_t shapes[][2] = {{777, 5}, {40, 5}, {BLOCK_CODES, 300}, {333, 2}};
+    struct block_cache *cache = must(block_cache_new());
+    for (size_t i = 0; i < 2 * COUNT_OF(ranges); i++) {
+        for (size_t shape = 0; shape < COUNT_OF(shapes); shape++)
+            check_cached(cache, shapes[shape][0], shapes[shape][1], ranges[i / 2][0],
+                         ranges[i / 2][1], 1 + i % 2);
+    }
+    assert_int_equal(cache->bytes, 0);
+    free(cache);
 }
 
 TEST(blocks_load_on_demand_within_the_budget)
@@ -144,16 +160,16 @@ TEST(blocks_load_on_demand_within_the_budget)
     assert_ok(lockdb_load(db, add_set(db, &puzzle.set).text, &table, NULL));
     assert_ok(lockdb_distance(table, 54321, &distance, NULL));
     for (uint32_t block = 0; block < 10; block++)
-        assert_int_equal(table->slots[block].cells != NULL, block == 5);
+        assert_int_equal(table->blocks[block].cells != NULL, block == 5);
     lockdb_unload(table);
     puzzle_free(&puzzle);
 
-    db->shelf.budget = 12000;
+    db->blocks->budget = 12000;
     check_every_call(db, puzzle_dense((lockdb_lock){5, 10, 0}, 20));
     assert_ok(lockdb_load(db, add_set(db, &(lockdb_set){.lock = {5, 10, 0}}).text, &table, NULL));
     for (lockdb_code target = 0; target < 100000; target += 10000) {
         assert_ok(lockdb_distance(table, target, &distance, NULL));
-        assert_in_range(db->shelf.bytes, 1, 12000);
+        assert_in_range(db->blocks->bytes, 1, 12000);
     }
     lockdb_unload(table);
     lockdb_close(db);
@@ -210,20 +226,28 @@ TEST(pairs_over_more_names_than_the_cache_holds)
     lockdb_batch_close(batch);
     for (lockdb_code set = 0; set < SETS; set++)
         assert_ok(lockdb_find(db, &(lockdb_set){.lock = {4, 7, set}}, ids[set].text, NULL));
-    assert_true(SETS * SPELLINGS > MAX_CACHE_WEIGHT);
     for (uint32_t i = 0; i < PAIRS; i++)
         pairs[i] = (lockdb_pair){ids[i / 2 % SETS].text, "0000", 6 + i / 2 / SETS, 4};
 
     lockdb_cache *cache;
     assert_ok(lockdb_cache_open(db, &cache, NULL));
-    assert_ok(lockdb_cache_distances(cache, pairs, PAIRS, distances, NULL, NULL));
-    for (uint32_t i = 0; i < PAIRS; i++) {
+    cache->budget = 1 << 20;
+    assert_ok(lockdb_cache_distances(cache, pairs, PAIRS / 2, distances, NULL, NULL));
+    assert_in_range(cache->by_name.count, 500, SETS);
+
+    /* The second failure in order of name is the first in order of place. */
+    size_t done;
+    pairs[PAIRS - 9].target = "0007";
+    pairs[PAIRS - 5].name = "0000000000000000";
+    assert_int_equal(lockdb_cache_distances(cache, pairs, PAIRS, distances, &done, NULL),
+                     LOCKDB_INVALID);
+    assert_int_equal(done, PAIRS - 9);
+    for (uint32_t i = 0; i < done; i++) {
         int32_t due = 0;
         for (int32_t start = (int32_t)(i / 2 % SETS); start > 0; start /= 7)
             due += MIN(start % 7, 7 - start % 7);
         assert_int_equal(distances[i], due);
     }
-    assert_true(cache->count < MAX_CACHE_WEIGHT);
     lockdb_cache_close(cache);
     lockdb_close(db);
 }
@@ -252,7 +276,7 @@ int main(void)
         SANDBOXED(ids_are_those_of_sha256sum),
         SANDBOXED(entries_routes_and_reasons_on_many_locks),
         SANDBOXED(every_entry_of_six_wheels_and_of_a_long_corridor),
-        cmocka_unit_test(the_shelf_keeps_any_range_of_detours),
+        cmocka_unit_test(a_cached_block_keeps_any_range_of_detours),
         SANDBOXED(blocks_load_on_demand_within_the_budget),
         SANDBOXED(a_bad_target_keeps_the_answers_before_it),
         SANDBOXED(a_loaded_table_outlives_the_place_of_its_set),

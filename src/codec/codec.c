@@ -62,7 +62,8 @@ lockdb_status encode_block(struct encoder *encoder, const struct fresh_table *ta
 }
 
 lockdb_status decode_block(const lockdb_info *set, const struct lock *lock, uint32_t block,
-                           const struct blob *blob, int32_t *detours, lockdb_error *error)
+                           const struct blob *blob, struct decoded_block *decoded,
+                           lockdb_error *error)
 {
     if (blob->size <= CHECKSUM_BYTES || blob->size > MAX_BLOCK_BYTES)
         return FAIL_DAMAGED(error, set->id, "block %u has an impossible length", block);
@@ -71,14 +72,15 @@ lockdb_status decode_block(const lockdb_info *set, const struct lock *lock, uint
         block_checksum(set, block, blob->bytes, summed))
         return FAIL_DAMAGED(error, set->id, "block %u fails its checksum", block);
 
-    const uint32_t size = block_codes(lock->codes, block);
+    decoded->size = block_codes(lock->codes, block);
+    decoded->dead_count = decoded->indirect_count = 0;
     lockdb_status status;
     switch (blob->bytes[0]) {
     case ENCODING_ZLIB:
-        status = deflated_decode(blob->bytes + 1, summed - 1, detours, size);
+        status = deflated_decode(blob->bytes + 1, summed - 1, decoded);
         break;
     case ENCODING_RICE:
-        status = rice_decode(blob->bytes + 1, summed - 1, detours, size);
+        status = rice_decode(blob->bytes + 1, summed - 1, decoded);
         break;
     default:
         return FAIL(error, LOCKDB_NEWER,

@@ -5,8 +5,7 @@
 #include "codec/record.h"
 #include "lock/detours.h"
 
-/* Neither encoding can come near this: an entry takes at most 58 bits in one, 4 bytes in the other.
- */
+/* Out of reach: an entry takes at most 58 bits in one encoding, and 4 bytes in the other. */
 enum { MAX_BLOCK_BYTES = 8 * BLOCK_CODES };
 
 /* A table that has just been computed. */
@@ -25,8 +24,16 @@ void encoder_free(struct encoder *encoder);
 lockdb_status encode_block(struct encoder *encoder, const struct fresh_table *table, uint32_t block,
                            struct blob *blob, lockdb_error *error);
 
-/* Checks any bytes at all, and gives each code's detour, LOCKDB_UNREACHED or LOCKDB_DEADEND. */
+/* A block as two ascending lists of places in it. Every other code is at its free distance. */
+struct decoded_block {
+    uint32_t size, dead_count, indirect_count;
+    uint16_t dead[BLOCK_CODES], indirect[BLOCK_CODES];
+    uint32_t detour[BLOCK_CODES]; /* of each of `indirect`; 0 if it is unreached */
+};
+
+/* Checks any bytes at all. */
 lockdb_status decode_block(const lockdb_info *set, const struct lock *lock, uint32_t block,
-                           const struct blob *blob, int32_t *detours, lockdb_error *error);
+                           const struct blob *blob, struct decoded_block *decoded,
+                           lockdb_error *error);
 
 #endif

@@ -54,31 +54,34 @@ size_t deflated_encode(z_stream *stream, const struct fresh_table *table, lockdb
     return result == Z_STREAM_END ? stream->total_out : 0;
 }
 
-static bool apply_varints(const uint8_t *at, const uint8_t *end, int32_t *detours, uint32_t size)
+static bool apply_varints(const uint8_t *at, const uint8_t *end, struct decoded_block *block)
 {
     int32_t detour = 0;
-    for (uint32_t i = 0; i < size; i++) {
+    uint32_t dead = 0;
+    uint32_t indirect = 0;
+    for (uint32_t i = 0; i < block->size; i++) {
         int32_t value = 0;
         for (uint32_t bytes = 0, more = 1; more; more = *at++ & 0x80) {
             if (at == end || bytes == MAX_VARINT_BYTES)
                 return false;
             value |= (*at & 0x7f) << 7 * bytes++;
         }
-        if (value < FIRST_CHANGE) {
-            detours[i] = value == DEAD ? LOCKDB_DEADEND : LOCKDB_UNREACHED;
-            continue;
-        }
-        value -= FIRST_CHANGE;
-        detour += value % 2 ? -(value + 1) / 2 : value / 2;
+        const int32_t change = MAX(value - FIRST_CHANGE, 0);
+        detour += change / 2 ^ -(change % 2);
         if (detour < 0 || detour >= MAX_CODES)
             return false;
-        detours[i] = detour;
+        /* Both lists are written to, and grow or not: a maze would defeat any branch. */
+        block->dead[dead] = block->indirect[indirect] = (uint16_t)i;
+        block->detour[indirect] = value == UNREACHED ? 0 : (uint32_t)detour;
+        dead += value == DEAD;
+        indirect += (value == UNREACHED) | ((value != DEAD) & (detour > 0));
     }
+    block->dead_count = dead;
+    block->indirect_count = indirect;
     return at == end;
 }
 
-lockdb_status deflated_decode(const uint8_t *payload, size_t length, int32_t *detours,
-                              uint32_t size)
+lockdb_status deflated_decode(const uint8_t *payload, size_t length, struct decoded_block *block)
 {
     uint8_t plain[MAX_VARINT_BYTES * BLOCK_CODES];
     uLongf inflated = sizeof plain;
@@ -88,6 +91,6 @@ lockdb_status deflated_decode(const uint8_t *payload, size_t length, int32_t *de
         return LOCKDB_NO_MEMORY;
     /* zlib itself accepts trailing junk and short output. */
     const bool sound =
-        result == Z_OK && used == length && apply_varints(plain, plain + inflated, detours, size);
+        result == Z_OK && used == length && apply_varints(plain, plain + inflated, block);
     return sound ? LOCKDB_OK : LOCKDB_DAMAGED;
 }

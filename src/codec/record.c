@@ -63,6 +63,12 @@ void explain_damage(lockdb_error *error, const char *id)
                      error->message, id);
 }
 
+bool row_is_same(const struct set_row *a, const struct set_row *b)
+{
+    return strcmp(a->info.id, b->info.id) == 0 &&
+           memcmp(a->digest_tail, b->digest_tail, DIGEST_TAIL_BYTES) == 0;
+}
+
 lockdb_status row_check_same(const struct set_row *row, const uint8_t tail[DIGEST_TAIL_BYTES],
                              lockdb_error *error)
 {

@@ -52,6 +52,8 @@ uint32_t block_checksum(const lockdb_info *set, uint32_t block, const uint8_t *b
 
 void explain_damage(lockdb_error *error, const char *id);
 
+bool row_is_same(const struct set_row *a, const struct set_row *b);
+
 /* Fails unless `row` is the set with this digest tail. */
 lockdb_status row_check_same(const struct set_row *row, const uint8_t tail[DIGEST_TAIL_BYTES],
                              lockdb_error *error);

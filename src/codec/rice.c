@@ -140,41 +140,56 @@ static inline uint32_t take_zeros(struct reader *reader)
     return zeros + lowest_bit(bits);
 }
 
-static bool apply_detour(struct reader *reader, int32_t *entry)
+/* Moves `at` past the next gap of a list. False if that leads out of the block. */
+static inline bool take_gap(struct reader *reader, uint32_t k, uint32_t size, uint32_t *at)
 {
-    const uint32_t width = take_zeros(reader);
-    if (*entry == LOCKDB_DEADEND || width > highest_bit(MAX_CODES))
-        return false;
-    const uint32_t detour = (1U << width | take(reader, width)) - 1;
-    *entry = detour ? (int32_t)detour : LOCKDB_UNREACHED;
-    return detour < MAX_CODES;
+    const uint64_t bits = peek(reader);
+    if ((uint32_t)bits != 0) { /* the whole gap is among these bits */
+        const uint32_t zeros = lowest_bit(bits);
+        *at += zeros << k | ((uint32_t)(bits >> zeros >> 1) & ((1U << k) - 1));
+        reader->bit += zeros + 1 + k;
+    } else {
+        *at += take_zeros(reader) << k;
+        *at += take(reader, k);
+    }
+    return *at < size;
 }
 
-static inline bool apply_list(struct reader *reader, bool are_dead, int32_t *detours, uint32_t size)
+static bool take_lists(struct reader *reader, struct decoded_block *block)
 {
-    const uint32_t count = take(reader, COUNT_BITS);
+    const uint32_t size = block->size;
+    const uint32_t dead = block->dead_count = take(reader, COUNT_BITS);
+    if (dead > size)
+        return false;
+    for (uint32_t i = 0, at = 0, k = rice_parameter(size, dead); i < dead; i++) {
+        if (!take_gap(reader, k, size, &at))
+            return false;
+        block->dead[i] = (uint16_t)at++;
+    }
+
+    const uint32_t count = block->indirect_count = take(reader, COUNT_BITS);
     if (count > size)
         return false;
-    const uint32_t k = rice_parameter(size, count);
-    for (uint32_t i = 0, at = 0; i < count; i++, at++) {
-        at += take_zeros(reader) << k;
-        at += take(reader, k);
-        if (at >= size)
+    for (uint32_t i = 0, at = 0, passed = 0, k = rice_parameter(size, count); i < count; i++) {
+        const bool is_inside = take_gap(reader, k, size, &at);
+        const uint32_t width = take_zeros(reader);
+        while (passed < dead && block->dead[passed] < at)
+            passed++;
+        if (!is_inside || width > highest_bit(MAX_CODES) ||
+            (passed < dead && block->dead[passed] == at))
             return false;
-        if (are_dead)
-            detours[at] = LOCKDB_DEADEND;
-        else if (!apply_detour(reader, &detours[at]))
+        block->indirect[i] = (uint16_t)at++;
+        block->detour[i] = (1U << width | take(reader, width)) - 1;
+        if (block->detour[i] >= MAX_CODES)
             return false;
     }
     return true;
 }
 
-lockdb_status rice_decode(const uint8_t *payload, size_t length, int32_t *detours, uint32_t size)
+lockdb_status rice_decode(const uint8_t *payload, size_t length, struct decoded_block *block)
 {
-    memset(detours, 0, size * sizeof *detours);
     struct reader reader = {payload, length, 0};
-    const bool sound = apply_list(&reader, true, detours, size) &&
-                       apply_list(&reader, false, detours, size) &&
-                       (reader.bit + 7) / 8 == length && peek(&reader) == 0;
+    const bool sound =
+        take_lists(&reader, block) && (reader.bit + 7) / 8 == length && peek(&reader) == 0;
     return sound ? LOCKDB_OK : LOCKDB_DAMAGED;
 }

@@ -1,129 +1,119 @@
 #include "lookup/block_cache.h"
 
 #include "base/memory.h"
-#include "codec/record.h"
 
-void shelf_init(struct shelf *shelf, size_t budget)
+enum {
+    BUDGET_BYTES = 224 << 20, /* every block of the largest lock, at two bytes an entry */
+    MAX_EXCEPTIONS = 48,      /* they are searched one by one */
+    EXCEPTIONS_AT = BLOCK_CODES / 8,
+    EXCEPTION_BYTES = 6, /* an index in 16 bits, then a detour in 32 */
+    SPARE_BYTES = 4,     /* wide cells are read and written four bytes at a time */
+};
+
+struct block_cache *block_cache_new(void)
 {
-    *shelf = (struct shelf){.ring = {&shelf->ring, &shelf->ring, NULL, 0}, .budget = budget};
+    struct block_cache *cache = allocate(1, sizeof *cache);
+    if (cache)
+        *cache = (struct block_cache){.ring = {&cache->ring, &cache->ring, NULL, 0},
+                                      .budget = BUDGET_BYTES};
+    return cache;
 }
 
-void shelf_drop(struct shelf *shelf, struct slot *slot)
+void block_cache_drop(struct block_cache *cache, struct cached_block *block)
 {
-    if (!slot->cells)
+    if (!block->cells)
         return;
-    struct shelved *block = (struct shelved *)(void *)slot->cells - 1;
-    block->older->newer = block->newer;
-    block->newer->older = block->older;
-    shelf->bytes -= block->bytes;
-    slot->cells = NULL;
-    free(block);
+    struct resident *resident = (struct resident *)(void *)block->cells - 1;
+    resident->older->newer = resident->newer;
+    resident->newer->older = resident->older;
+    cache->bytes -= resident->bytes;
+    block->cells = NULL;
+    free(resident);
 }
 
-/* The OR of the detours, which is as long in bits as the greatest, and odd if any is. */
-static int32_t survey_detours(const int32_t *detours, size_t count, bool *has_zero)
+int32_t block_exception(const struct cached_block *block, uint32_t index, uint32_t free_distance)
 {
-    int32_t any = 0;
-    int32_t zeros = 0;
-    for (size_t i = 0; i < count; i++) {
-        any |= detours[i] & -(detours[i] > 0);
-        zeros |= -(detours[i] == 0);
+    const uint8_t *exception = block->cells + EXCEPTIONS_AT;
+    for (uint32_t left = block->exceptions; left > 0; left--, exception += EXCEPTION_BYTES) {
+        if (load_little(exception, 2) == index) {
+            const uint32_t detour = (uint32_t)load_little(exception + 2, 4);
+            return detour ? (int32_t)(free_distance + detour) : LOCKDB_UNREACHED;
+        }
     }
-    *has_zero = zeros != 0;
-    return any;
+    return LOCKDB_DEADEND;
 }
 
-/* Behind a wall every detour is large, but they differ little. */
-static int32_t subtract_least(int32_t *detours, size_t count)
+static struct cached_block choose_cells(const struct decoded_block *decoded)
 {
-    int32_t least = INT32_MAX;
-    for (size_t i = 0; i < count; i++)
-        least = MIN(least, detours[i] & INT32_MAX); /* which makes the negative entries huge */
-    for (size_t i = 0; i < count; i++)
-        detours[i] -= detours[i] > 0 ? least : 0;
-    return least;
-}
-
-static void choose_scale(struct slot *slot, int32_t *detours, size_t count)
-{
-    bool has_zero;
-    int32_t any = survey_detours(detours, count, &has_zero);
-    int32_t least = 0;
-    if (any && !has_zero) {
-        least = subtract_least(detours, count);
-        any = survey_detours(detours, count, &has_zero);
+    if (decoded->indirect_count <= MAX_EXCEPTIONS)
+        return (struct cached_block){.bits = 1, .exceptions = (uint8_t)decoded->indirect_count};
+    /* Behind a wall every detour is large, but they differ little. */
+    uint32_t least = decoded->dead_count + decoded->indirect_count < decoded->size ? 0 : MAX_CODES;
+    uint32_t most = 0;
+    uint32_t any = 0;
+    for (uint32_t i = 0; i < decoded->indirect_count; i++) {
+        const uint32_t detour = decoded->detour[i];
+        least = MIN(least, detour ? detour : MAX_CODES);
+        most = MAX(most, detour);
+        any |= detour;
     }
-    *slot = (struct slot){.step = any % 2 ? 1 : 2, .bits = 2};
-    while (((uint64_t)any / slot->step + FIRST_DETOUR_CELL) >> slot->bits)
-        slot->bits *= 2;
-    slot->mask = UINT32_MAX >> (32 - slot->bits);
-    slot->base = (uint32_t)least - FIRST_DETOUR_CELL * slot->step;
+    least = MIN(least, most);
+    struct cached_block block = {.step = any % 2 ? 1 : 2, .bits = 2};
+    while ((uint64_t)((most - least) / block.step + FIRST_DETOUR_CELL) >> block.bits)
+        block.bits *= 2;
+    block.base = least - FIRST_DETOUR_CELL * (uint32_t)block.step;
+    return block;
 }
 
-static inline uint32_t cell_for(int32_t detour, uint32_t step)
+static inline void flip_cell(uint8_t *cells, uint32_t bits, uint32_t index, uint32_t flipped)
 {
-    return (uint32_t)(FIRST_DETOUR_CELL + (step == 2 && detour > 0 ? detour >> 1 : detour));
+    uint8_t *at = cells + index * bits / 8;
+    if (bits <= 8)
+        *at ^= (uint8_t)(flipped << index * bits % 8);
+    else
+        store_little(at, load_little(at, 4) ^ flipped, 4);
 }
 
-/* Joins each two cells of `bits` bits, which stand in a byte each, into one byte. */
-static void join_pairs(uint8_t *restrict joined, const uint8_t *restrict cells, size_t pairs,
-                       uint32_t bits)
+/* Every cell starts as that of the least detour, and the listed codes are then put right. */
+static void fill_cells(struct cached_block block, size_t bytes, const struct decoded_block *decoded)
 {
-    for (size_t i = 0; i < pairs; i++)
-        joined[i] = (uint8_t)(cells[2 * i] | cells[2 * i + 1] << bits);
-}
-
-static void pack_cells(const struct slot *slot, const int32_t *detours, size_t count)
-{
-    uint8_t *packed = slot->cells;
-    const uint32_t bits = slot->bits;
-    const uint32_t step = slot->step;
-    if (bits >= 8) {
-        for (size_t i = 0; i < count; i++)
-            store_little(packed + i * bits / 8, cell_for(detours[i], step), 4);
-        return;
-    }
-    uint8_t singles[BLOCK_CODES] = {0};
-    uint8_t pairs[BLOCK_CODES / 2];
-    for (size_t i = 0; i < count; i++)
-        singles[i] = (uint8_t)cell_for(detours[i], step);
-    if (bits == 2) {
-        join_pairs(pairs, singles, BLOCK_CODES / 2, 2);
-        join_pairs(packed, pairs, (count + 3) / 4, 4);
-    } else {
-        join_pairs(packed, singles, (count + 1) / 2, 4);
+    const uint32_t usual = block.bits == 1 ? 1 : FIRST_DETOUR_CELL;
+    const uint64_t usual_cells = UINT32_MAX / (UINT32_MAX >> (32 - block.bits)) * (uint64_t)usual;
+    for (size_t at = 0; at + 4 <= bytes; at += 4)
+        store_little(block.cells + at, usual_cells, 4);
+    for (uint32_t i = 0; i < decoded->dead_count; i++)
+        flip_cell(block.cells, block.bits, decoded->dead[i], usual);
+    for (size_t i = 0; i < decoded->indirect_count; i++) {
+        const uint32_t detour = decoded->detour[i];
+        uint32_t cell = 0;
+        if (block.bits == 1)
+            store_little(block.cells + EXCEPTIONS_AT + i * EXCEPTION_BYTES,
+                         (uint64_t)detour << 16 | decoded->indirect[i], EXCEPTION_BYTES);
+        else
+            cell = detour ? (detour - block.base) >> (block.step - 1) : 1;
+        flip_cell(block.cells, block.bits, decoded->indirect[i], usual ^ cell);
     }
 }
 
-bool shelf_put(struct shelf *shelf, struct slot *slot, int32_t *detours, uint32_t count)
+bool block_cache_put(struct block_cache *cache, struct cached_block *block,
+                     const struct decoded_block *decoded)
 {
-    choose_scale(slot, detours, count);
-    /* Cells are read and written four bytes at a time. */
-    const size_t bytes = sizeof(struct shelved) + (size_t)count * slot->bits / 8 + 4;
-    while (shelf->bytes > 0 && shelf->bytes + bytes > shelf->budget)
-        shelf_drop(shelf, shelf->ring.newer->slot);
+    *block = choose_cells(decoded);
+    const size_t cell_bytes =
+        SPARE_BYTES + (block->exceptions
+                           ? EXCEPTIONS_AT + (size_t)block->exceptions * EXCEPTION_BYTES
+                           : ((size_t)decoded->size * block->bits + 7) / 8);
+    const size_t bytes = sizeof(struct resident) + cell_bytes;
+    while (cache->bytes > 0 && cache->bytes + bytes > cache->budget)
+        block_cache_drop(cache, cache->ring.newer->handle);
 
-    struct shelved *block = allocate_zeroed(bytes, 1);
-    if (!block)
+    struct resident *resident = allocate(bytes, 1);
+    if (!resident)
         return false;
-    *block = (struct shelved){shelf->ring.older, &shelf->ring, slot, bytes};
-    block->older->newer = block;
-    shelf->ring.older = block;
-    shelf->bytes += bytes;
-    slot->cells = (uint8_t *)(block + 1);
-    pack_cells(slot, detours, count);
+    *resident = (struct resident){cache->ring.older, &cache->ring, block, bytes};
+    resident->older->newer = cache->ring.older = resident;
+    cache->bytes += bytes;
+    block->cells = (uint8_t *)(resident + 1);
+    fill_cells(*block, cell_bytes, decoded);
     return true;
-}
-
-size_t shelf_look_up(const struct lookup *lookups, size_t count, int32_t *distances)
-{
-    size_t ready = 0;
-    for (const struct slot *slot; ready < count && (slot = lookups[ready].slot)->cells; ready++)
-        __builtin_prefetch(slot->cells + lookups[ready].index * slot->bits / 8);
-    for (size_t i = 0; i < ready; i++) {
-        const struct slot *slot = lookups[i].slot;
-        distances[i] =
-            slot_distance(slot, slot_cell(slot, lookups[i].index), lookups[i].free_distance);
-    }
-    return ready;
 }

@@ -1,80 +1,69 @@
 /*
  * Decoded blocks in memory, for all the tables of one database, within one budget.
  *
- * A block keeps its detours, not its distances, in as few bits as they need: two, unless it holds
- * walls or a maze. So 10^8 codes take 25 MB, and a thousand tables fit in a processor's cache.
+ * A block keeps a cell for each code, in as few bits as will do:
+ *
+ * - Nearly every code of a scattered set is dead or at its free distance, so its cell is one bit,
+ *   set for the latter. The few other codes are listed after the cells, as exceptions.
+ * - With more exceptions, cells are 2 to 32 bits wide: 0 is a deadend, 1 is unreached, and the rest
+ *   count up from the block's least detour.
+ *
+ * So 10^8 codes take 13 MB, and a thousand tables fit in a processor's cache.
  */
 #ifndef LOOKUP_BLOCK_CACHE_H
 #define LOOKUP_BLOCK_CACHE_H
 
-#include "base/bits.h"
-#include "lockdb.h"
+#include "codec/codec.h"
 
-/* Room for every block of the largest lock at two bytes an entry. */
-enum { SHELF_BYTES = 224 << 20 };
-
-/* Cells 0 and 1 are LOCKDB_DEADEND and LOCKDB_UNREACHED; the block's least detour comes next. */
 enum { FIRST_DETOUR_CELL = 2 };
 
-/* A table's handle on one of its blocks. `cells` is NULL while the block is not on the shelf. */
-struct slot {
+/* A table's handle on one of its blocks. `cells` is NULL while the block is not in memory. */
+struct cached_block {
     uint8_t *cells;
-    uint32_t mask; /* of a cell's bits */
-    uint32_t base; /* a cell stands for the detour base + cell * step, modulo 2^32 */
-    uint32_t step; /* 2 if all detours are even, else 1 */
-    uint32_t bits; /* 2, 4, 8, 16 or 32 */
+    uint32_t base; /* a wide cell stands for the detour base + cell * step, modulo 2^32 */
+    uint8_t step;  /* 2 if the detours are an even way apart, else 1 */
+    uint8_t bits;
+    uint8_t exceptions;
 };
 
-struct shelved {
-    struct shelved *older, *newer;
-    struct slot *slot;
+/* What stands in front of a block's cells. */
+struct resident {
+    struct resident *older, *newer;
+    struct cached_block *handle;
     size_t bytes;
 };
 
-struct shelf {
-    struct shelved ring; /* not a block itself: its `newer` is the oldest one */
+struct block_cache {
+    struct resident ring; /* no block itself: its `newer` is the oldest one */
     size_t bytes, budget;
+    struct lock usual_lock; /* that of the first table, which later ones share if they can */
 };
 
-void shelf_init(struct shelf *shelf, size_t budget);
+/* NULL if out of memory. Release it with free(), once its blocks are dropped. */
+struct block_cache *block_cache_new(void);
 
-/*
- * Takes `detours` as decode_block gives them, and spoils them. Drops the oldest blocks if it needs
- * the room. False if out of memory.
- */
-bool shelf_put(struct shelf *shelf, struct slot *slot, int32_t *detours, uint32_t count);
-void shelf_drop(struct shelf *shelf, struct slot *slot);
+/* Drops the oldest blocks if it needs the room. False if out of memory. */
+bool block_cache_put(struct block_cache *cache, struct cached_block *block,
+                     const struct decoded_block *decoded);
+void block_cache_drop(struct block_cache *cache, struct cached_block *block);
 
-static inline uint32_t slot_cell(const struct slot *slot, uint32_t index)
+int32_t block_exception(const struct cached_block *block, uint32_t index, uint32_t free_distance);
+
+/* The entry of the block's code number `index`, as lockdb_entries has it. */
+static inline int32_t block_entry(const struct cached_block *block, uint32_t index,
+                                  uint32_t free_distance)
 {
-    const uint32_t bit = index * slot->bits;
-    return (uint32_t)load_little(slot->cells + bit / 8, 4) >> bit % 8 & slot->mask;
+    if (block->bits == 1)
+        return block->cells[index / 8] >> index % 8 & 1
+                   ? (int32_t)free_distance
+                   : block_exception(block, index, free_distance);
+    const uint32_t bit = index * block->bits;
+    const uint32_t cell = (uint32_t)load_little(block->cells + bit / 8, 4) >> bit % 8 &
+                          UINT32_MAX >> (32 - block->bits);
+    /* With a mask, not a branch: among so many deadends, a target's fate cannot be foreseen. */
+    const uint32_t is_negative = -(uint32_t)(cell < FIRST_DETOUR_CELL);
+    return (int32_t)((free_distance + block->base + cell * block->step) | is_negative) -
+           (cell == 0);
 }
-
-/* With a mask, not a branch: which targets are dead cannot be foreseen. */
-static inline int32_t slot_distance(const struct slot *slot, uint32_t cell, uint32_t free_distance)
-{
-    return (int32_t)((free_distance + slot->base + cell * slot->step) |
-                     -(uint32_t)(cell < FIRST_DETOUR_CELL));
-}
-
-/* The entry of a code, as lockdb_entries has it. */
-static inline int32_t slot_entry(const struct slot *slot, uint32_t index, uint32_t free_distance)
-{
-    const uint32_t cell = slot_cell(slot, index);
-    return slot_distance(slot, cell, free_distance) - (cell == 0);
-}
-
-/* Lookups are likely to miss the nearest caches, so a group of them takes each step together. */
-enum { LOOKUP_GROUP = 64 };
-
-struct lookup {
-    const struct slot *slot;
-    uint32_t index, free_distance;
-};
-
-/* Answers the leading lookups of a group whose blocks are on the shelf, and returns their number.
- */
-size_t shelf_look_up(const struct lookup *lookups, size_t count, int32_t *distances);
 
 #endif

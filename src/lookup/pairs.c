@@ -1,138 +1,147 @@
-/* Many lookups, each in a set of its own. */
+/*
+ * Many lookups, each in a set of its own, in two passes over a round of pairs.
+ *
+ * First all threads answer the pairs whose blocks are in memory. They change nothing, so they need
+ * no lock. Then the caller's thread takes the rest in order of name, so that it loads each table
+ * once a round however little the cache holds, and reads the index of ids from front to back.
+ *
+ * The second pass meets failures out of order. It keeps that of the earliest pair and goes on with
+ * the pairs before it, so the outcome is that of answering one by one.
+ */
+#include "base/memory.h"
 #include "lookup/table_cache.h"
 
-enum { SLICE_PAIRS = 1024, ROUND_SLICES = 64, MIN_THREADED_SLICES = 8 };
+#include <stdatomic.h>
 
-static void prepare_standard_lock(lockdb_cache *cache)
-{
-    struct lock lock;
-    lock_init(&lock, &(lockdb_lock)LOCKDB_STANDARD_LOCK, NULL);
-    for (lockdb_code code = 0; code < lock.codes; code++)
-        cache->standard_free_distances[code] = (uint8_t)lock_free_distance(&lock, code);
-}
+enum {
+    PLACE_BITS = 20, /* a sort key is a name's first 3 bytes, some of its hash, and its place */
+    ROUND_PAIRS = 1 << PLACE_BITS,
+    SLICE_PAIRS = 1024,
+    MIN_THREADED_SLICES = 8,
+    PAIRS_PER_LOCK = 4096,
+};
 
-static NEVER_INLINE bool aim_at_any_lock(const lockdb_table *table, const lockdb_pair *pair,
-                                         struct lookup *lookup)
-{
-    lockdb_code code;
-    if (code_parse(&lockdb_table_info(table)->lock, pair->target, pair->target_length, &code,
-                   NULL) != LOCKDB_OK)
-        return false;
-    *lookup = table_aim(table, code);
-    return true;
-}
-
-/* Answers the leading pairs that are sound and whose blocks are in memory. */
-static size_t answer_at_hand(lockdb_cache *cache, const lockdb_pair *pairs, size_t count,
-                             int32_t *distances)
-{
-    struct lookup lookups[LOOKUP_GROUP];
-    struct lookup *lookup = lookups;
-    for (const lockdb_pair *pair = pairs; pair < pairs + count; pair++, lookup++) {
-        const struct cache_entry *entry = cache_find(cache, pair->name, pair->name_length);
-        lockdb_code code;
-        if (!entry)
-            break;
-        if (entry->is_standard &&
-            code_read(&(lockdb_lock)LOCKDB_STANDARD_LOCK, pair->target, pair->target_length, &code))
-            *lookup = (struct lookup){&entry->slot, code, cache->standard_free_distances[code]};
-        else if (!aim_at_any_lock(entry->table, pair, lookup))
-            break;
-    }
-    return shelf_look_up(lookups, (size_t)(lookup - lookups), distances);
-}
-
-static lockdb_status answer_one(lockdb_cache *cache, const lockdb_pair *pair, int32_t *distance,
-                                lockdb_error *error)
-{
-    lockdb_table *table;
-    lockdb_code code;
-    TRY(lockdb_cache_get(cache, pair->name, pair->name_length, &table, error));
-    TRY(code_parse(&lockdb_table_info(table)->lock, pair->target, pair->target_length, &code,
-                   error));
-    return lockdb_distance(table, code, distance, error);
-}
-
-/* Pairs that workers answer a slice each. They only read the cache, and leave any miss to its
- * owner. */
 struct round {
     lockdb_cache *cache;
     const lockdb_pair *pairs;
     int32_t *distances;
-    size_t count;
-    size_t reached[ROUND_SLICES]; /* in each slice, the first pair that has no answer yet */
+    size_t count; /* a failure cuts it back to the pairs before */
+    atomic_bool has_misses;
 };
 
-static size_t slice_end(const struct round *round, size_t slice)
+static struct lookup aim(const lockdb_cache *cache, const lockdb_pair *pair)
 {
-    return MIN((slice + 1) * SLICE_PAIRS, round->count);
+    static const struct cached_block absent;
+    const lockdb_table *table = table_cache_find(cache, pair->name, pair->name_length);
+    lockdb_code code;
+    if (table && code_read(&table->source.row.info.lock, pair->target, pair->target_length, &code))
+        return table_aim(table, code);
+    return (struct lookup){.block = &absent};
 }
 
-/* Returns where it had to stop. */
-static size_t answer_from(const struct round *round, size_t at, size_t end)
-{
-    for (size_t answered = LOOKUP_GROUP; at < end && answered == LOOKUP_GROUP; at += answered)
-        answered = answer_at_hand(round->cache, round->pairs + at, MIN(end - at, LOOKUP_GROUP),
-                                  round->distances + at);
-    return at;
-}
-
-static lockdb_status begin_slice(void *context, uint32_t slice, uint32_t worker,
-                                 lockdb_error *error)
+static lockdb_status answer_at_hand(void *context, uint32_t slice, uint32_t worker,
+                                    lockdb_error *error)
 {
     (void)worker;
     (void)error;
     struct round *round = context;
-    round->reached[slice] =
-        answer_from(round, (size_t)slice * SLICE_PAIRS, slice_end(round, slice));
-    return LOCKDB_OK;
-}
-
-static lockdb_status finish_slice(const struct round *round, size_t *at, size_t end,
-                                  lockdb_error *error)
-{
-    struct store *store = round->cache->store;
-    lockdb_status status = LOCKDB_OK;
-    if (*at == end)
-        return status;
-    TRY(store_begin_read(store, error)); /* all that has to be loaded shares one lock */
-    while (*at < end && (status = answer_one(round->cache, &round->pairs[*at],
-                                             &round->distances[*at], error)) == LOCKDB_OK)
-        *at = answer_from(round, *at + 1, end);
-    store_end_read(store);
-    return status;
-}
-
-static lockdb_status answer_round(struct round *round, size_t *done, lockdb_error *error)
-{
-    lockdb_cache *cache = round->cache;
-    const uint32_t slices = (uint32_t)((round->count + SLICE_PAIRS - 1) / SLICE_PAIRS);
-    const bool is_worth_threads = slices >= MIN_THREADED_SLICES;
-    if (is_worth_threads && !cache->pool)
-        cache->pool = pool_new(cache->jobs); /* without one, this thread does it all */
-    *done = 0;
-    TRY(pool_loop(is_worth_threads ? cache->pool : NULL,
-                  &(struct loop){.step = begin_slice, .context = round, .count = slices}, error));
-    for (size_t slice = 0; slice < slices; slice++) {
-        *done = round->reached[slice];
-        TRY(finish_slice(round, done, slice_end(round, slice), error));
+    const size_t end = MIN(((size_t)slice + 1) * SLICE_PAIRS, round->count);
+    for (size_t at = (size_t)slice * SLICE_PAIRS; at < end; at += LOOKUP_GROUP) {
+        struct lookup lookups[LOOKUP_GROUP];
+        const size_t count = MIN(end - at, LOOKUP_GROUP);
+        for (size_t i = 0; i < count; i++)
+            lookups[i] = aim(round->cache, &round->pairs[at + i]);
+        if (!look_up_group(lookups, count, round->distances + at))
+            round->has_misses = true;
     }
     return LOCKDB_OK;
+}
+
+static lockdb_status answer_one(const struct round *round, size_t at, lockdb_error *error)
+{
+    const lockdb_pair *pair = &round->pairs[at];
+    lockdb_table *table;
+    lockdb_code code;
+    TRY(lockdb_cache_get(round->cache, pair->name, pair->name_length, &table, error));
+    TRY(code_parse(&table->source.row.info.lock, pair->target, pair->target_length, &code, error));
+    return lockdb_distance(table, code, &round->distances[at], error);
+}
+
+static uint64_t sort_key(const lockdb_pair *pair, size_t at)
+{
+    const uint64_t head = __builtin_bswap64(ends_of(pair->name, pair->name_length).first);
+    return head >> 40 << 40 | hash_of(pair->name, pair->name_length) >> 44 << PLACE_BITS | at;
+}
+
+static int compare_keys(const void *a, const void *b)
+{
+    return (*(const uint64_t *)a > *(const uint64_t *)b) -
+           (*(const uint64_t *)a < *(const uint64_t *)b);
+}
+
+/* Cuts the round back to its pair `at`, if that failed. */
+static void note_outcome(struct round *round, size_t at, lockdb_status outcome,
+                         lockdb_status *status)
+{
+    if (outcome != LOCKDB_OK) {
+        round->count = at;
+        *status = outcome;
+    }
+}
+
+static lockdb_status answer_misses(struct round *round, lockdb_error *error)
+{
+    struct store *store = &round->cache->db->file.store;
+    uint64_t *keys = allocate(round->count, sizeof *keys);
+    size_t first = 0;
+    while (round->distances[first] != NOT_AT_HAND)
+        first++;
+    if (!keys) {
+        round->count = first;
+        return FAIL_NO_MEMORY(error);
+    }
+    /* The first goes first: if the database is busy or the input bad, nothing more is tried. */
+    size_t count = 0;
+    for (size_t at = first; at < round->count; at++) {
+        if (round->distances[at] == NOT_AT_HAND)
+            keys[count++] = sort_key(&round->pairs[at], at);
+    }
+    qsort(keys + 1, count - 1, sizeof *keys, compare_keys);
+
+    lockdb_status status = LOCKDB_OK;
+    for (size_t done = 0; done < count; done += PAIRS_PER_LOCK) {
+        const bool is_reading = store_begin_read(store, NULL) == LOCKDB_OK; /* it only saves time */
+        for (size_t i = done; i < MIN(done + PAIRS_PER_LOCK, count); i++) {
+            const size_t at = keys[i] % ROUND_PAIRS;
+            if (at < round->count)
+                note_outcome(round, at, answer_one(round, at, error), &status);
+            if (status == LOCKDB_BUSY || status == LOCKDB_STOPPED) /* one wait is enough */
+                round->count = first;
+        }
+        if (is_reading)
+            store_end_read(store);
+    }
+    free(keys);
+    return status;
 }
 
 lockdb_status lockdb_cache_distances(lockdb_cache *cache, const lockdb_pair *pairs, size_t count,
                                      int32_t *distances, size_t *done, lockdb_error *error)
 {
-    if (cache->standard_free_distances[1] == 0)
-        prepare_standard_lock(cache);
     lockdb_status status = LOCKDB_OK;
     size_t at = 0;
-    for (size_t answered; at < count && status == LOCKDB_OK; at += answered) {
-        struct round round = {.cache = cache,
-                              .pairs = pairs + at,
-                              .count = MIN(count - at, (size_t)ROUND_SLICES * SLICE_PAIRS)};
+    while (at < count && status == LOCKDB_OK) {
+        struct round round = {cache, pairs + at, NULL, MIN(count - at, ROUND_PAIRS), false};
         round.distances = distances + at;
-        status = answer_round(&round, &answered, error);
+        const uint32_t slices = (uint32_t)((round.count + SLICE_PAIRS - 1) / SLICE_PAIRS);
+        const bool is_worth_threads = slices >= MIN_THREADED_SLICES;
+        if (is_worth_threads && !cache->pool)
+            cache->pool = pool_new(cache->db->file.options.jobs); /* else this thread does it all */
+        pool_loop(is_worth_threads ? cache->pool : NULL,
+                  &(struct loop){.step = answer_at_hand, .context = &round, .count = slices}, NULL);
+        if (round.has_misses)
+            status = answer_misses(&round, error);
+        at += round.count;
     }
     if (done)
         *done = at;

@@ -7,34 +7,53 @@
 #include "search/explain.h"
 #include "store/set_rows.h"
 
-lockdb_status table_locate(struct table_source *source, const char *name, size_t length,
-                           lockdb_error *error)
+struct block_cache *database_blocks(lockdb *db)
 {
-    char id[LOCKDB_ID_SIZE];
-    TRY(sets_resolve(source->store, name, length, id, error));
-    const lockdb_status status = sets_find(source->store, id, &source->row, error);
-    return status == LOCKDB_NOT_FOUND ? sets_fail_missing(source->store, id, error) : status;
+    if (!db->blocks)
+        db->blocks = block_cache_new();
+    return db->blocks;
 }
 
-lockdb_status table_new(const struct table_source *source, struct shelf *shelf,
+/* A lock of its own stands after a table's blocks. */
+static size_t bytes_for(uint32_t codes, bool has_own_lock)
+{
+    return sizeof(lockdb_table) + block_count(codes) * sizeof(struct cached_block) +
+           (has_own_lock ? sizeof(struct lock) : 0);
+}
+
+size_t table_bytes(const lockdb_table *table)
+{
+    return bytes_for(table->lock->codes, table->lock != &table->cache->usual_lock);
+}
+
+lockdb_status table_new(const struct table_source *source, struct block_cache *cache,
                         lockdb_table **table, lockdb_error *error)
 {
-    struct lock lock;
-    TRY(lock_init(&lock, &source->row.info.lock, error));
-    *table = allocate_zeroed(1, sizeof **table + block_count(lock.codes) * sizeof(struct slot));
-    if (!*table)
+    const lockdb_lock *spec = &source->row.info.lock; /* checked when the row was read */
+    const uint32_t codes = code_count(spec);
+    const bool has_own_lock = cache->usual_lock.wheels > 0 && !lock_is(&cache->usual_lock, spec);
+    lockdb_table *made = *table = allocate_zeroed(1, bytes_for(codes, has_own_lock));
+    if (!made)
         return FAIL_NO_MEMORY(error);
-    (*table)->lock = lock;
-    (*table)->shelf = shelf;
-    (*table)->slots = (*table)->own_slots;
-    (*table)->source = *source;
-    return LOCKDB_OK;
+    made->source = *source;
+    made->cache = cache;
+    made->lock = has_own_lock ? (void *)(made->blocks + block_count(codes)) : &cache->usual_lock;
+    return made->lock->wheels > 0 ? LOCKDB_OK : lock_init(made->lock, spec, error);
+}
+
+lockdb_status lockdb_load(lockdb *db, const char *name, lockdb_table **table, lockdb_error *error)
+{
+    *table = NULL;
+    struct table_source source = {.store = &db->file.store};
+    TRY(sets_locate(source.store, name, strlen(name), &source.row, error));
+    return database_blocks(db) ? table_new(&source, db->blocks, table, error)
+                               : FAIL_NO_MEMORY(error);
 }
 
 void lockdb_unload(lockdb_table *table)
 {
-    for (uint32_t block = 0; table && block < block_count(table->lock.codes); block++)
-        shelf_drop(table->shelf, &table->slots[block]);
+    for (uint32_t block = 0; table && block < block_count(table->lock->codes); block++)
+        block_cache_drop(table->cache, &table->blocks[block]);
     free(table);
 }
 
@@ -53,15 +72,13 @@ static NEVER_INLINE lockdb_status load_block(lockdb_table *table, uint32_t block
     table->is_reading = true;
 
     struct blob blob;
-    int32_t detours[BLOCK_CODES];
+    struct decoded_block decoded;
     TRY(sets_read_block(table->source.store, set->id, block, &blob, error));
-    const lockdb_status status = decode_block(set, &table->lock, block, &blob, detours, error);
+    const lockdb_status status = decode_block(set, table->lock, block, &blob, &decoded, error);
     free(blob.bytes);
     TRY(status);
-    if (!shelf_put(table->shelf, &table->slots[block], detours,
-                   block_codes(table->lock.codes, block)))
-        return FAIL_NO_MEMORY(error);
-    return LOCKDB_OK;
+    return block_cache_put(table->cache, &table->blocks[block], &decoded) ? LOCKDB_OK
+                                                                          : FAIL_NO_MEMORY(error);
 }
 
 static lockdb_status finish(lockdb_table *table, lockdb_status status)
@@ -72,54 +89,17 @@ static lockdb_status finish(lockdb_table *table, lockdb_status status)
     return status;
 }
 
-static inline lockdb_status slot_for(lockdb_table *table, lockdb_code code,
-                                     const struct slot **slot, lockdb_error *error)
-{
-    if (code >= table->lock.codes)
-        return lock_fail_code(table->lock.codes, code, error);
-    *slot = &table->slots[code / BLOCK_CODES];
-    return (*slot)->cells ? LOCKDB_OK : load_block(table, code / BLOCK_CODES, error);
-}
-
 static inline lockdb_status entry_of(void *context, lockdb_code code, int32_t *entry,
                                      lockdb_error *error)
 {
     lockdb_table *table = context;
-    const struct slot *slot;
-    TRY(slot_for(table, code, &slot, error));
-    *entry = slot_entry(slot, code % BLOCK_CODES, lock_free_distance(&table->lock, code));
+    if (code >= table->lock->codes)
+        return lock_fail_code(table->lock->codes, code, error);
+    const struct lookup lookup = table_aim(table, code);
+    if (!lookup.block->cells)
+        TRY(load_block(table, code / BLOCK_CODES, error));
+    *entry = block_entry(lookup.block, lookup.index, lookup.free_distance);
     return LOCKDB_OK;
-}
-
-static lockdb_status look_up_group(lockdb_table *table, const lockdb_code *targets, size_t count,
-                                   int32_t *distances, size_t *done, lockdb_error *error)
-{
-    struct lookup lookups[LOOKUP_GROUP];
-    size_t aimed = 0;
-    for (; aimed < count && targets[aimed] < table->lock.codes; aimed++) {
-        lookups[aimed] = table_aim(table, targets[aimed]);
-        __builtin_prefetch(lookups[aimed].slot);
-    }
-    for (*done = 0;;) {
-        *done += shelf_look_up(lookups + *done, aimed - *done, distances + *done);
-        if (*done == count)
-            return LOCKDB_OK;
-        const struct slot *slot;
-        TRY(slot_for(table, targets[*done], &slot, error));
-    }
-}
-
-lockdb_status lockdb_distances(lockdb_table *table, const lockdb_code *targets, size_t count,
-                               int32_t *distances, size_t *done, lockdb_error *error)
-{
-    lockdb_status status = LOCKDB_OK;
-    size_t at = 0;
-    for (size_t answered; at < count && status == LOCKDB_OK; at += answered)
-        status = look_up_group(table, targets + at, MIN(count - at, LOOKUP_GROUP), distances + at,
-                               &answered, error);
-    if (done)
-        *done = at;
-    return finish(table, status);
 }
 
 lockdb_status lockdb_distance(lockdb_table *table, lockdb_code target, int32_t *distance,
@@ -131,35 +111,65 @@ lockdb_status lockdb_distance(lockdb_table *table, lockdb_code target, int32_t *
     return finish(table, status);
 }
 
-static lockdb_status copy_entries(lockdb_table *table, lockdb_code first, size_t count,
-                                  int32_t *entries, lockdb_error *error)
+bool look_up_group(const struct lookup *lookups, size_t count, int32_t *distances)
 {
-    while (count > 0) {
-        const struct slot *slot;
-        TRY(slot_for(table, first, &slot, error));
-        const uint32_t offset = first % BLOCK_CODES;
-        const uint32_t run =
-            (uint32_t)MIN(count, block_codes(table->lock.codes, first / BLOCK_CODES) - offset);
-        lock_free_distances(&table->lock, first, run, entries);
-        for (uint32_t i = 0; i < run; i++)
-            entries[i] = slot_entry(slot, offset + i, (uint32_t)entries[i]);
-        first += run;
-        entries += run;
-        count -= run;
+    bool has_all = true;
+    for (const struct lookup *each = lookups; each < lookups + count; each++) {
+        if (each->block->cells)
+            __builtin_prefetch(each->block->cells + each->index * each->block->bits / 8);
+        else
+            has_all = false;
+    }
+    for (const struct lookup *each = lookups; each < lookups + count; each++) {
+        const int32_t entry = each->block->cells
+                                  ? block_entry(each->block, each->index, each->free_distance)
+                                  : NOT_AT_HAND;
+        *distances++ = entry + (entry == LOCKDB_DEADEND);
+    }
+    return has_all;
+}
+
+static lockdb_status find_distances(lockdb_table *table, const lockdb_code *targets, size_t count,
+                                    int32_t *distances, size_t *done, lockdb_error *error)
+{
+    for (*done = 0; *done < count;) {
+        struct lookup lookups[LOOKUP_GROUP];
+        const size_t first = *done;
+        const size_t size = MIN(count - first, LOOKUP_GROUP);
+        size_t aimed = 0;
+        for (; aimed < size && targets[first + aimed] < table->lock->codes; aimed++)
+            lookups[aimed] = table_aim(table, targets[first + aimed]);
+        if (look_up_group(lookups, aimed, distances + first))
+            *done += aimed;
+        for (; *done < first + size; ++*done) {
+            TRY(entry_of(table, targets[*done], &distances[*done], error));
+            distances[*done] = MAX(distances[*done], -1);
+        }
     }
     return LOCKDB_OK;
+}
+
+lockdb_status lockdb_distances(lockdb_table *table, const lockdb_code *targets, size_t count,
+                               int32_t *distances, size_t *done, lockdb_error *error)
+{
+    size_t ignored;
+    return finish(table,
+                  find_distances(table, targets, count, distances, done ? done : &ignored, error));
 }
 
 lockdb_status lockdb_entries(lockdb_table *table, lockdb_code first, size_t count, int32_t *entries,
                              lockdb_error *error)
 {
-    return finish(table, copy_entries(table, first, count, entries, error));
+    lockdb_status status = LOCKDB_OK;
+    for (size_t i = 0; i < count && status == LOCKDB_OK; i++)
+        status = entry_of(table, first + (lockdb_code)i, &entries[i], error);
+    return finish(table, status);
 }
 
 static lockdb_status explain(lockdb_table *table, lockdb_code target, lockdb_answer *answer,
                              lockdb_code **route, lockdb_error *error)
 {
-    const struct table_view view = {&table->lock, entry_of, table};
+    const struct table_view view = {table->lock, entry_of, table};
     int32_t entry = 0;
     TRY(entry_of(table, target, &entry, error));
     *answer = (lockdb_answer){MAX(entry, -1), LOCKDB_REACHED};

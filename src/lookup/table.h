@@ -1,10 +1,18 @@
-/* What is behind a `lockdb_table` handle. */
+/*
+ * What is behind a `lockdb_table` handle. Every lookup takes the same three steps:
+ *
+ *     name to table    table_cache_find
+ *     table to block   table_aim
+ *     block to entry   block_entry
+ *
+ * Each step only reads memory. What is not there yet is loaded, by lockdb_cache_get or inside
+ * table.c, and the step is taken again.
+ */
 #ifndef LOOKUP_TABLE_H
 #define LOOKUP_TABLE_H
 
-#include "codec/record.h"
 #include "lookup/block_cache.h"
-#include "store/store.h"
+#include "store/database.h"
 
 /* Where a set is stored. */
 struct table_source {
@@ -14,25 +22,37 @@ struct table_source {
 
 struct lockdb_table {
     struct table_source source;
-    struct shelf *shelf;
+    struct block_cache *cache;
     bool is_reading; /* a read transaction is open until the public call returns */
-    struct lock lock;
-    struct slot *slots; /* one for each block: `own_slots`, unless a cache keeps them */
-    struct slot own_slots[];
+    struct lock *lock;
+    struct cached_block blocks[];
 };
 
-/* Fills in `source->row` for the set that `name` stands for in `source->store`. */
-lockdb_status table_locate(struct table_source *source, const char *name, size_t length,
-                           lockdb_error *error);
-
-lockdb_status table_new(const struct table_source *source, struct shelf *shelf,
+lockdb_status table_new(const struct table_source *source, struct block_cache *cache,
                         lockdb_table **table, lockdb_error *error);
+
+/* The memory that a table takes without its blocks. */
+size_t table_bytes(const lockdb_table *table);
+
+/* The cache that the tables of `db` share. NULL if out of memory. */
+struct block_cache *database_blocks(lockdb *db);
+
+struct lookup {
+    const struct cached_block *block;
+    uint32_t index, free_distance;
+};
 
 /* `code` must fit the lock. */
 static inline struct lookup table_aim(const lockdb_table *table, lockdb_code code)
 {
-    return (struct lookup){&table->slots[code / BLOCK_CODES], code % BLOCK_CODES,
-                           lock_free_distance(&table->lock, code)};
+    return (struct lookup){&table->blocks[code / BLOCK_CODES], code % BLOCK_CODES,
+                           lock_free_distance(table->lock, code)};
 }
+
+/* Lookups are likely to miss the nearest caches, so a group of them takes each step together. */
+enum { LOOKUP_GROUP = 64, NOT_AT_HAND = INT32_MIN };
+
+/* Gives NOT_AT_HAND for each lookup whose block is not in memory, and then returns false. */
+bool look_up_group(const struct lookup *lookups, size_t count, int32_t *distances);
 
 #endif

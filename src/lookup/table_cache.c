@@ -1,72 +1,77 @@
 #include "lookup/table_cache.h"
 
 #include "base/memory.h"
+#include "store/set_rows.h"
 
-#include <string.h>
+enum {
+    BUDGET_BYTES = 168 << 20, /* about 105,000 scattered sets */
+    BYTES_PER_NAME = 176,     /* its record and buckets, and malloc's share of all its parts */
+};
 
-enum { BLOCKS_PER_WEIGHT = 128 }; /* a large table's slots take room too */
-
-lockdb_status cache_new(struct shelf *shelf, locate_fn *locate, void *context, lockdb_cache **cache,
-                        lockdb_error *error)
+lockdb_cache *table_cache_new(struct block_cache *blocks, locate_fn *locate, void *context)
 {
-    *cache = allocate_zeroed(1, sizeof **cache);
+    lockdb_cache *cache = blocks ? allocate(1, sizeof *cache) : NULL;
+    if (cache)
+        *cache = (lockdb_cache){
+            .blocks = blocks, .budget = BUDGET_BYTES, .locate = locate, .context = context};
+    return cache;
+}
+
+static lockdb_status locate_in_database(void *db, const char *name, size_t length,
+                                        struct table_source *source, lockdb_error *error)
+{
+    source->store = &((lockdb *)db)->file.store;
+    return sets_locate(source->store, name, length, &source->row, error);
+}
+
+lockdb_status lockdb_cache_open(lockdb *db, lockdb_cache **cache, lockdb_error *error)
+{
+    *cache = table_cache_new(database_blocks(db), locate_in_database, db);
     if (!*cache)
         return FAIL_NO_MEMORY(error);
-    (*cache)->shelf = shelf;
-    (*cache)->locate = locate;
-    (*cache)->context = context;
-    (*cache)->epoch = 1;
-    (*cache)->index_bits = MIN_INDEX_BITS;
+    (*cache)->db = db;
     return LOCKDB_OK;
 }
 
-void cache_distrust(lockdb_cache *cache)
+static void replace_table(lockdb_cache *cache, struct named_table *named, lockdb_table *table)
 {
-    cache->epoch++;
+    const size_t own_bytes = BYTES_PER_NAME + named->name.length;
+    cache->bytes += table ? own_bytes + table_bytes(table) : 0;
+    cache->bytes -= named->table ? own_bytes + table_bytes(named->table) : 0;
+    lockdb_unload(named->table);
+    named->table = table;
 }
 
-static void empty(lockdb_cache *cache)
+static void drop_oldest(lockdb_cache *cache)
 {
-    for (; cache->count > 0; cache->count--)
-        lockdb_unload(cache->entries[cache->count].table);
-    cache->weight = 0;
-}
-
-/* Makes room for one more entry. The index is kept small, so that it stays in the nearest cache. */
-static void make_room(lockdb_cache *cache)
-{
-    if (cache->weight >= MAX_CACHE_WEIGHT)
-        empty(cache);
-    else if (4 * cache->count < 1U << cache->index_bits)
-        return;
-    else
-        cache->index_bits++;
-    memset(cache->index, 0, sizeof *cache->index << cache->index_bits);
-    for (uint32_t number = 1; number <= cache->count; number++)
-        *cache_probe(cache, cache->entries[number].key) = (uint16_t)number;
+    struct named_table *named = cache->oldest;
+    cache->oldest = named->newer;
+    replace_table(cache, named, NULL);
+    hash_remove(&cache->by_name, &named->name);
+    free(named);
 }
 
 void lockdb_cache_close(lockdb_cache *cache)
 {
     if (!cache)
         return;
-    empty(cache);
+    while (cache->oldest)
+        drop_oldest(cache);
+    hash_free(&cache->by_name);
     pool_free(cache->pool);
     free(cache);
 }
 
-struct cache_key cache_key_for_prefix(const char *name, size_t length)
+static struct named_table *add_name(lockdb_cache *cache, const char *name, size_t length)
 {
-    struct cache_key key = {{0}};
-    if (is_id_prefix(name, length))
-        memcpy(key.words, name, length);
-    return key;
-}
-
-static bool is_same_set(const struct set_row *a, const struct set_row *b)
-{
-    return strcmp(a->info.id, b->info.id) == 0 &&
-           row_check_same(a, b->digest_tail, NULL) == LOCKDB_OK;
+    while (cache->oldest && cache->bytes + cache->blocks->bytes > cache->budget)
+        drop_oldest(cache);
+    struct named_table *named = HASH_ADD(&cache->by_name, name, length, struct named_table);
+    if (named) {
+        *(cache->oldest ? &cache->newest->newer : &cache->oldest) = named;
+        cache->newest = named;
+    }
+    return named;
 }
 
 static lockdb_status locate_afresh(lockdb_cache *cache, const char *name, size_t length,
@@ -74,34 +79,23 @@ static lockdb_status locate_afresh(lockdb_cache *cache, const char *name, size_t
 {
     struct table_source source;
     TRY(cache->locate(cache->context, name, length, &source, error));
-    const struct cache_key key = cache_key_for(name, length);
-    make_room(cache);
-    uint16_t *number = cache_probe(cache, key);
-    struct cache_entry *entry = &cache->entries[*number];
-    if (entry->table && is_same_set(&entry->table->source.row, &source.row)) {
-        entry->table->source = source;
-        entry->epoch = cache->epoch;
-        *table = entry->table;
-        return LOCKDB_OK;
+    struct named_table *named = HASH_FIND(&cache->by_name, name, length, struct named_table);
+    if (!named && !(named = add_name(cache, name, length)))
+        return FAIL_NO_MEMORY(error);
+    if (named->table && row_is_same(&named->table->source.row, &source.row)) {
+        *table = named->table; /* with the blocks that it has */
+        (*table)->source = source;
+    } else {
+        TRY(table_new(&source, cache->blocks, table, error));
+        replace_table(cache, named, *table);
     }
-
-    TRY(table_new(&source, cache->shelf, table, error));
-    lockdb_unload(entry->table);
-    cache->weight += 1 + block_count((*table)->lock.codes) / BLOCKS_PER_WEIGHT;
-    if (*number == 0)
-        *number = (uint16_t)++cache->count;
-    entry = &cache->entries[*number];
-    *entry = (struct cache_entry){.key = key, .table = *table, .epoch = cache->epoch};
-    entry->is_standard = lock_is(&(*table)->lock, &(lockdb_lock)LOCKDB_STANDARD_LOCK);
-    if (entry->is_standard)
-        (*table)->slots = &entry->slot;
+    named->epoch = cache->epoch;
     return LOCKDB_OK;
 }
 
 lockdb_status lockdb_cache_get(lockdb_cache *cache, const char *name, size_t length,
                                lockdb_table **table, lockdb_error *error)
 {
-    const struct cache_entry *entry = cache_find(cache, name, length);
-    *table = entry ? entry->table : NULL;
-    return entry ? LOCKDB_OK : locate_afresh(cache, name, length, table, error);
+    *table = table_cache_find(cache, name, length);
+    return *table ? LOCKDB_OK : locate_afresh(cache, name, length, table, error);
 }

@@ -17,7 +17,7 @@ struct connection {
     sqlite3 *sql;
     uint32_t references;
     struct schema *schemas;
-    struct shelf shelf;
+    struct block_cache *blocks;
     lockdb_cache *cache;
 };
 
@@ -56,7 +56,7 @@ static lockdb_status hunt_in(struct hunt *hunt, struct store *store, lockdb_erro
     hunt->met_lockdb = true;
 
     struct table_source found = {.store = store};
-    status = table_locate(&found, hunt->name, hunt->length, error);
+    status = sets_locate(store, hunt->name, hunt->length, &found.row, error);
     if (status != LOCKDB_OK)
         return status == LOCKDB_NOT_FOUND ? LOCKDB_OK : status;
     const struct set_row *earlier = &hunt->source->row;
@@ -95,10 +95,11 @@ struct connection *connection_new(sqlite3 *sql)
         return NULL;
     connection->sql = sql;
     connection->references = 1;
-    shelf_init(&connection->shelf, SHELF_BYTES);
-    if (cache_new(&connection->shelf, locate, connection, &connection->cache, NULL) == LOCKDB_OK)
+    connection->blocks = block_cache_new();
+    connection->cache = table_cache_new(connection->blocks, locate, connection);
+    if (connection->cache)
         return connection;
-    free(connection);
+    connection_release(connection);
     return NULL;
 }
 
@@ -114,6 +115,7 @@ void connection_release(void *context)
     if (--connection->references > 0)
         return;
     lockdb_cache_close(connection->cache);
+    free(connection->blocks);
     for (struct schema *next; connection->schemas; connection->schemas = next) {
         next = connection->schemas->next;
         free(connection->schemas);
@@ -123,7 +125,7 @@ void connection_release(void *context)
 
 void connection_refresh(struct connection *connection)
 {
-    cache_distrust(connection->cache);
+    table_cache_distrust(connection->cache);
 }
 
 void connection_rest(struct connection *connection)

@@ -126,7 +126,7 @@ static lockdb_status load_table(struct cursor *cursor, sqlite3_value *name, lock
         return LOCKDB_OK;
     lockdb_unload(cursor->table);
     cursor->table = NULL;
-    return table_new(&cached->source, cached->shelf, &cursor->table, error);
+    return table_new(&cached->source, cached->cache, &cursor->table, error);
 }
 
 static int begin_scan(sqlite3_vtab_cursor *base, int plan, const char *plan_name, int count,

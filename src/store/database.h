@@ -2,12 +2,11 @@
 #ifndef STORE_DATABASE_H
 #define STORE_DATABASE_H
 
-#include "lookup/block_cache.h"
 #include "store/file.h"
 
 struct lockdb {
     struct store_file file;
-    struct shelf shelf;
+    struct block_cache *blocks; /* made with the first table; empty once all are unloaded */
     lockdb_mode mode;
 };
 

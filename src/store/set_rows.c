@@ -65,6 +65,11 @@ lockdb_status sets_fail_ambiguous(const char *id, const char *other_id, lockdb_e
                 "the id is ambiguous: it may be %s or %s; give more digits", id, other_id);
 }
 
+static bool is_id(const char *text)
+{
+    return strspn(text, "0123456789abcdef") == ID_DIGITS;
+}
+
 lockdb_status sets_ids_from(struct store *store, const char *lowest, struct set_id *ids,
                             size_t capacity, size_t *count, lockdb_error *error)
 {
@@ -81,7 +86,7 @@ lockdb_status sets_ids_from(struct store *store, const char *lowest, struct set_
         *id = (struct set_id){{0}};
         if (size == ID_DIGITS)
             memcpy(id->text, text, ID_DIGITS);
-        if (strspn(id->text, "0123456789abcdef") != ID_DIGITS)
+        if (!is_id(id->text))
             id->text[0] = '\0';
     }
     sqlite3_reset(statement);
@@ -160,6 +165,20 @@ lockdb_status sets_find(struct store *store, const char *id, struct set_row *row
     if (status == LOCKDB_OK && !read_row(statement, id, row))
         status = FAIL_DAMAGED(error, id, "its row fails its checksum");
     sqlite3_reset(statement);
+    return status;
+}
+
+lockdb_status sets_locate(struct store *store, const char *name, size_t length, struct set_row *row,
+                          lockdb_error *error)
+{
+    /* A whole id, as `build` prints it, needs no resolving. */
+    char id[LOCKDB_ID_SIZE] = "";
+    memcpy(id, name, length == ID_DIGITS ? ID_DIGITS : 0);
+    TRY(store_begin_read(store, error));
+    lockdb_status status = is_id(id) ? LOCKDB_OK : sets_resolve(store, name, length, id, error);
+    if (status == LOCKDB_OK && (status = sets_find(store, id, row, error)) == LOCKDB_NOT_FOUND)
+        status = sets_fail_missing(store, id, error);
+    store_end_read(store);
     return status;
 }
 

@@ -24,7 +24,11 @@ lockdb_status sets_resolve(struct store *store, const char *name, size_t length,
 lockdb_status sets_find(struct store *store, const char *id, struct set_row *row,
                         lockdb_error *error);
 
-/* The same for an id that the index gave in this transaction, where not finding it is damage. */
+/* Both of the above, in one state of the file. */
+lockdb_status sets_locate(struct store *store, const char *name, size_t length, struct set_row *row,
+                          lockdb_error *error);
+
+/* sets_find for an id that the index gave in this transaction, where not finding it is damage. */
 lockdb_status sets_find_indexed(struct store *store, const char *id, struct set_row *row,
                                 lockdb_error *error);
 

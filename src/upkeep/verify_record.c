@@ -21,12 +21,16 @@ static lockdb_status decode(void *context, uint32_t block, uint32_t worker, lock
     const lockdb_code first = block * BLOCK_CODES;
     const uint32_t count = block_codes(inspection->lock.codes, block);
     int32_t *entries = inspection->entries + first;
-    int32_t free_distances[BLOCK_CODES];
+    struct decoded_block decoded;
     TRY(decode_block(&inspection->record->row.info, &inspection->lock, block,
-                     &inspection->record->blocks[block], entries, error));
-    lock_free_distances(&inspection->lock, first, count, free_distances);
-    for (size_t i = 0; i < count; i++)
-        entries[i] += free_distances[i] & -(entries[i] >= 0);
+                     &inspection->record->blocks[block], &decoded, error));
+    lock_free_distances(&inspection->lock, first, count, entries);
+    for (uint32_t i = 0; i < decoded.dead_count; i++)
+        entries[decoded.dead[i]] = LOCKDB_DEADEND;
+    for (uint32_t i = 0; i < decoded.indirect_count; i++) {
+        int32_t *entry = &entries[decoded.indirect[i]];
+        *entry = decoded.detour[i] ? *entry + (int32_t)decoded.detour[i] : LOCKDB_UNREACHED;
+    }
     return LOCKDB_OK;
 }
 

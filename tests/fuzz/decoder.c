@@ -1,26 +1,33 @@
-/* The table decoder and all that trusts it. Two bytes choose the lock; the checksum is made good.
- */
+/* The decoder and all that trusts it. Two bytes choose the lock; the checksum is made good. */
 #include "codec/codec.h"
 #include "fuzz/fuzz.h"
 #include "lookup/block_cache.h"
 #include "upkeep/verify_record.h"
 
-static void check_shelf(const int32_t *detours, uint32_t count)
+static void check_cached(const struct decoded_block *lists)
 {
-    static int32_t spoiled[BLOCK_CODES];
-    struct shelf shelf;
-    struct slot slot;
-    memcpy(spoiled, detours, count * sizeof *detours);
-    shelf_init(&shelf, SHELF_BYTES);
-    REQUIRE(shelf_put(&shelf, &slot, spoiled, count));
-    for (uint32_t i = 0; i < count; i++)
-        REQUIRE(slot_entry(&slot, i, 0) == detours[i]);
-    shelf_drop(&shelf, &slot);
+    struct block_cache *cache = block_cache_new();
+    struct cached_block block;
+    REQUIRE(cache && block_cache_put(cache, &block, lists));
+    for (uint32_t i = 0, dead = 0, indirect = 0; i < lists->size; i++) {
+        int32_t due = 0;
+        if (indirect < lists->indirect_count && lists->indirect[indirect] == i) {
+            const uint32_t detour = lists->detour[indirect++];
+            REQUIRE(detour < MAX_CODES);
+            due = detour ? (int32_t)detour : LOCKDB_UNREACHED;
+        } else if (dead < lists->dead_count && lists->dead[dead] == i) {
+            dead++;
+            due = LOCKDB_DEADEND;
+        }
+        REQUIRE(block_entry(&block, i, 0) == due);
+    }
+    block_cache_drop(cache, &block);
+    free(cache);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    static int32_t detours[BLOCK_CODES];
+    static struct decoded_block lists;
     if (size < 2)
         return 0;
     struct set_row row = {
@@ -37,11 +44,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     store_little(blob->bytes + length, block_checksum(&row.info, 0, blob->bytes, length),
                  CHECKSUM_BYTES);
 
-    if (decode_block(&row.info, &lock, 0, blob, detours, NULL) == LOCKDB_OK) {
-        for (uint32_t i = 0; i < lock.codes; i++)
-            REQUIRE(detours[i] >= LOCKDB_DEADEND && detours[i] < MAX_CODES);
-        check_shelf(detours, lock.codes);
-        REQUIRE(verify_record(record, NULL, NULL, NULL) == LOCKDB_DAMAGED); /* no set has that id */
+    if (decode_block(&row.info, &lock, 0, blob, &lists, NULL) == LOCKDB_OK) {
+        check_cached(&lists);
+        /* No set has that id. */
+        REQUIRE(verify_record(record, NULL, NULL, NULL) == LOCKDB_DAMAGED);
     }
     record_free(record);
     return 0;
