@@ -15,22 +15,20 @@ static struct encoded encode_with(enum kernel kernel, const struct puzzle *puzzl
 {
     struct encoded encoded;
     struct deadends deadends;
-    struct digest digest;
     const struct detours *detours;
     struct search *search = must(search_new(kernel));
     struct encoder *encoder = must(encoder_new());
     assert_ok(lock_init(&encoded.lock, &puzzle->set.lock, NULL));
-    assert_ok(deadends_copy(&deadends, &encoded.lock, puzzle->deadends, puzzle->set.count, NULL));
+    assert_ok(deadends_from(&deadends, &puzzle->set, NULL));
     assert_ok(search_table(search, &encoded.lock, &deadends, NULL, &detours, NULL));
-    deadends_digest(&encoded.lock, deadends.codes, deadends.count, &digest);
 
     encoded.record =
         must(record_new(&(struct set_row){.info.lock = puzzle->set.lock}, puzzle->codes));
-    memcpy(encoded.record->row.info.id, digest.id, LOCKDB_ID_SIZE);
+    memcpy(encoded.record->row.info.id, deadends.digest.id, LOCKDB_ID_SIZE);
     const struct fresh_table table = {&encoded.record->row.info, &encoded.lock, &deadends, detours};
     for (uint32_t block = 0; block < encoded.record->block_count; block++)
         assert_ok(encode_block(encoder, &table, block, &encoded.record->blocks[block], NULL));
-    deadends_free(&deadends);
+    free(deadends.bits);
     encoder_free(encoder);
     search_free(search);
     return encoded;

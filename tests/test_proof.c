@@ -2,16 +2,71 @@
 #include "lock/proof.h"
 #include "support/oracle.h"
 
+enum { STRETCH = 4096 };
+
+/* False for an entry below its free distance, which no stored table can express. */
+static bool enter(struct proof *proof, const struct lock *lock, const int32_t *entries,
+                  lockdb_code first, uint32_t count)
+{
+    uint16_t dead[STRETCH];
+    uint16_t indirect[STRETCH];
+    uint32_t detours[STRETCH];
+    struct claim claim = {first, count, 0, 0, dead, indirect, detours};
+    for (uint32_t i = 0; i < count; i++) {
+        const int32_t entry = entries[first + i];
+        const int32_t detour = entry - (int32_t)lock_free_distance(lock, first + i);
+        if (entry >= 0 && detour < 0)
+            return false;
+        if (entry == LOCKDB_DEADEND) {
+            dead[claim.dead_count++] = (uint16_t)i;
+        } else if (detour != 0) {
+            indirect[claim.indirect_count] = (uint16_t)i;
+            detours[claim.indirect_count++] = (uint32_t)MAX(detour, 0);
+        }
+    }
+    proof_enter(proof, &claim);
+    return true;
+}
+
 static bool holds(const struct puzzle *puzzle)
 {
     struct lock lock;
-    lockdb_code fault;
     assert_ok(lock_init(&lock, &puzzle->set.lock, NULL));
-    for (uint32_t part = 0; part < proof_parts(&lock); part++) {
-        if (!proof_holds(&lock, puzzle->entries, part, &fault))
-            return false;
+    struct proof *proof = must(proof_new(&lock));
+    bool is_right = true;
+    for (lockdb_code first = 0; first < lock.codes; first += STRETCH)
+        is_right &= enter(proof, &lock, puzzle->entries, first, MIN(lock.codes - first, STRETCH));
+    int32_t farthest = -1;
+    lockdb_code fault;
+    for (uint32_t part = 0; is_right && part < proof_parts(proof); part++)
+        is_right = proof_holds(proof, part, &farthest, &fault);
+    if (is_right)
+        assert_int_equal(farthest, MAX(puzzle->entries[puzzle_farthest(puzzle)], -1));
+    proof_free(proof);
+    return is_right;
+}
+
+/* The likeliest forgery, and the one that only the bitsets can catch. */
+TEST(a_detour_left_out_is_caught)
+{
+    size_t forged = 0;
+    for (int round = 0; round < 200; round++) {
+        struct lock lock;
+        bool is_forged = false;
+        struct puzzle puzzle = puzzle_dense(random_lock(round % 5 ? 3000 : 120000), 60);
+        assert_ok(lock_init(&lock, &puzzle.set.lock, NULL));
+        for (lockdb_code code = 0; code < puzzle.codes; code++) {
+            const int32_t free_distance = (int32_t)lock_free_distance(&lock, code);
+            if (puzzle.entries[code] != LOCKDB_DEADEND && puzzle.entries[code] != free_distance) {
+                puzzle.entries[code] = free_distance;
+                is_forged = true;
+            }
+        }
+        forged += is_forged;
+        assert_int_equal(holds(&puzzle), !is_forged);
+        puzzle_free(&puzzle);
     }
-    return true;
+    assert_true(forged > 100);
 }
 
 TEST(any_one_wrong_entry_is_caught)
@@ -51,6 +106,7 @@ TEST(tables_that_agree_with_themselves_are_caught)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_detour_left_out_is_caught),
         cmocka_unit_test(any_one_wrong_entry_is_caught),
         cmocka_unit_test(tables_that_agree_with_themselves_are_caught)};
     return cmocka_run_group_tests(tests, NULL, NULL);

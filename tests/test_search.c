@@ -52,7 +52,7 @@ static int32_t check(struct puzzle puzzle)
     struct lock lock;
     struct deadends deadends;
     assert_ok(lock_init(&lock, &puzzle.set.lock, NULL));
-    assert_ok(deadends_copy(&deadends, &lock, puzzle.deadends, puzzle.set.count, NULL));
+    assert_ok(deadends_from(&deadends, &puzzle.set, NULL));
     const int32_t greatest = MAX(puzzle.entries[puzzle_farthest(&puzzle)], -1);
     for (size_t i = 0; i < search_count; i++) {
         const struct detours *table;
@@ -67,7 +67,7 @@ static int32_t check(struct puzzle puzzle)
         assert_int_equal(table->reachable, reachable);
         assert_int_equal(table->max_distance, greatest);
     }
-    deadends_free(&deadends);
+    free(deadends.bits);
     puzzle_free(&puzzle);
     return greatest;
 }

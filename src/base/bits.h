@@ -49,16 +49,13 @@ static inline uint32_t count_bits(uint64_t word)
     return (uint32_t)(word * UINT64_C(0x0101010101010101) >> 56);
 }
 
-/* The first member in [from, end), or `end`. */
-static inline uint32_t bits_next(const uint64_t *words, uint32_t from, uint32_t end)
-{
-    for (; from < end; from = (from | 63) + 1) {
-        const uint64_t rest = words[from / 64] >> from % 64;
-        if (rest)
-            return MIN(from + lowest_bit(rest), end);
-    }
-    return end;
-}
+enum { LIST_SLACK = 6 };
+
+/*
+ * Lists the members among `count` bits from `first` on, as places after it, and returns their
+ * number. It may write LIST_SLACK places too many.
+ */
+uint32_t bits_list(const uint64_t *words, uint32_t first, uint32_t count, uint16_t *places);
 
 static inline uint64_t little_endian(uint64_t value)
 {

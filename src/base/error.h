@@ -22,6 +22,15 @@
 /* `error` may be NULL, and the arguments may point into its old message. */
 void error_format(lockdb_error *error, const char *format, ...) PRINTF_LIKE(2, 3);
 
+/* Returns `status`, and for a failure copies its `cause` to `error`, which may be NULL. */
+static inline lockdb_status error_pass_on(lockdb_status status, const lockdb_error *cause,
+                                          lockdb_error *error)
+{
+    if (status != LOCKDB_OK && error)
+        *error = *cause;
+    return status;
+}
+
 /* Returned by value, so that a call can stand among the arguments of a printf. */
 struct shown {
     char text[320];

@@ -188,7 +188,5 @@ lockdb_status pool_loop(struct pool *pool, const struct loop *loop, lockdb_error
             (worst->status == LOCKDB_OK || shares[i].index < worst->index))
             worst = &shares[i];
     }
-    if (worst->status != LOCKDB_OK && error)
-        *error = worst->error;
-    return worst->status;
+    return error_pass_on(worst->status, &worst->error, error);
 }

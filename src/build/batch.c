@@ -83,7 +83,8 @@ static lockdb_status collect(lockdb_batch *batch, struct chunk *chunk)
     for (struct job *job = chunk->jobs; job < chunk->jobs + chunk->count; job++) {
         struct record *record = job->record;
         job->record = NULL;
-        TRY(commit_queue_add(&batch->queue, job->digest.id, job->tag, record, &batch->error));
+        TRY(commit_queue_add(&batch->queue, job->deadends.digest.id, job->tag, record,
+                             &batch->error));
     }
     chunk_empty(chunk);
     if (chunk->status != LOCKDB_OK)
@@ -122,20 +123,19 @@ static lockdb_status add_large(lockdb_batch *batch, const lockdb_set *set, uint6
     lockdb_error *error = &batch->error;
     struct lock lock;
     struct deadends deadends;
-    struct digest digest;
     TRY(advance(batch, 0));
     TRY(lock_init(&lock, &set->lock, error));
-    TRY(deadends_copy(&deadends, &lock, set->deadends, set->count, error));
-    deadends_digest(&lock, deadends.codes, deadends.count, &digest);
+    TRY(deadends_from(&deadends, set, error));
+    const struct digest digest = deadends.digest;
 
     bool is_stored;
     struct record *record = NULL;
     lockdb_status status =
         sets_contain(&batch->db->file.store, digest.id, digest.tail, &is_stored, error);
     if (status == LOCKDB_OK && !is_stored)
-        status = build_together(&batch->builder, batch->pool, &batch->db->file.options,
-                                &(struct order){&lock, &deadends, &digest}, &record, error);
-    deadends_free(&deadends);
+        status = build_together(&batch->builder, batch->pool, &batch->db->file.options, &lock,
+                                &deadends, &record, error);
+    free(deadends.bits);
     TRY(status);
     return commit_queue_add(&batch->queue, digest.id, tag, record, error);
 }
@@ -162,9 +162,7 @@ static lockdb_status conclude(lockdb_batch *batch, lockdb_status status, lockdb_
         if (status != LOCKDB_BUSY) /* one wait is enough */
             commit_queue_flush(&batch->queue, NULL);
     }
-    if (batch->status != LOCKDB_OK && error)
-        *error = batch->error;
-    return batch->status;
+    return error_pass_on(batch->status, &batch->error, error);
 }
 
 lockdb_status lockdb_batch_add(lockdb_batch *batch, const lockdb_set *set, uint64_t tag,
@@ -172,10 +170,9 @@ lockdb_status lockdb_batch_add(lockdb_batch *batch, const lockdb_set *set, uint6
 {
     uint32_t codes;
     TRY(conclude(batch, LOCKDB_OK, error));
-    TRY(lock_check_spec(&set->lock, &codes, error));
-    TRY(lock_check_codes(codes, set->deadends, set->count, error));
-    lockdb_status status = chunk_could_hold(codes, set->count) ? add_small(batch, set, codes, tag)
-                                                               : add_large(batch, set, tag);
+    TRY(lock_check_set(set, &codes, error));
+    lockdb_status status = bits_words(codes) <= CHUNK_WORDS ? add_small(batch, set, codes, tag)
+                                                            : add_large(batch, set, tag);
     if (status == LOCKDB_OK && commit_queue_is_due(&batch->queue))
         status = flush(batch);
     return conclude(batch, status, error);

@@ -25,8 +25,9 @@ void builder_free(struct builder *builder)
 }
 
 /* Searches, and makes a record that lacks only its blocks. */
-static lockdb_status begin(struct build *build, uint32_t worker, const struct order *order,
-                           const lockdb_options *options, lockdb_error *error)
+static lockdb_status begin(struct build *build, uint32_t worker, const struct lock *lock,
+                           const struct deadends *deadends, const lockdb_options *options,
+                           lockdb_error *error)
 {
     struct search **search = &build->builder->searches[worker];
     if (!*search)
@@ -34,21 +35,20 @@ static lockdb_status begin(struct build *build, uint32_t worker, const struct or
     if (!*search)
         return FAIL_NO_MEMORY(error);
     const struct detours *detours;
-    TRY(search_table(*search, order->lock, order->deadends, options, &detours, error));
+    TRY(search_table(*search, lock, deadends, options, &detours, error));
 
     struct set_row row = {.info = {
-                              .lock = lock_spec(order->lock),
-                              .deadends = order->deadends->count,
+                              .lock = lock_spec(lock),
+                              .deadends = deadends->count,
                               .reachable = detours->reachable,
                               .max_distance = detours->max_distance,
                           }};
-    memcpy(row.info.id, order->digest->id, LOCKDB_ID_SIZE);
-    memcpy(row.digest_tail, order->digest->tail, DIGEST_TAIL_BYTES);
-    build->record = record_new(&row, order->lock->codes);
+    memcpy(row.info.id, deadends->digest.id, LOCKDB_ID_SIZE);
+    memcpy(row.digest_tail, deadends->digest.tail, DIGEST_TAIL_BYTES);
+    build->record = record_new(&row, lock->codes);
     if (!build->record)
         return FAIL_NO_MEMORY(error);
-    build->table =
-        (struct fresh_table){&build->record->row.info, order->lock, order->deadends, detours};
+    build->table = (struct fresh_table){&build->record->row.info, lock, deadends, detours};
     return LOCKDB_OK;
 }
 
@@ -74,11 +74,12 @@ static lockdb_status finish(struct build *build, lockdb_status status, struct re
     return status;
 }
 
-lockdb_status build_alone(struct builder *builder, uint32_t worker, const struct order *order,
-                          struct record **record, lockdb_error *error)
+lockdb_status build_alone(struct builder *builder, uint32_t worker, const struct lock *lock,
+                          const struct deadends *deadends, struct record **record,
+                          lockdb_error *error)
 {
     struct build build = {.builder = builder};
-    TRY(begin(&build, worker, order, NULL, error));
+    TRY(begin(&build, worker, lock, deadends, NULL, error));
     lockdb_status status = LOCKDB_OK;
     for (uint32_t block = 0; block < build.record->block_count && status == LOCKDB_OK; block++)
         status = encode(&build, block, worker, error);
@@ -86,11 +87,12 @@ lockdb_status build_alone(struct builder *builder, uint32_t worker, const struct
 }
 
 lockdb_status build_together(struct builder *builder, struct pool *pool,
-                             const lockdb_options *options, const struct order *order,
-                             struct record **record, lockdb_error *error)
+                             const lockdb_options *options, const struct lock *lock,
+                             const struct deadends *deadends, struct record **record,
+                             lockdb_error *error)
 {
     struct build build = {.builder = builder};
-    TRY(begin(&build, 0, order, options, error));
+    TRY(begin(&build, 0, lock, deadends, options, error));
     const struct loop blocks = {encode, &build, build.record->block_count, options, "compressing"};
     return finish(&build, pool_loop(pool, &blocks, error), record);
 }

@@ -13,23 +13,19 @@ struct builder {
     struct encoder *encoders[MAX_WORKERS];
 };
 
-struct order {
-    const struct lock *lock;
-    const struct deadends *deadends;
-    const struct digest *digest;
-};
-
 /* `builder` starts zeroed. */
 lockdb_status builder_init(struct builder *builder, lockdb_error *error);
 void builder_free(struct builder *builder);
 
 /* Builds a record on the calling worker alone. */
-lockdb_status build_alone(struct builder *builder, uint32_t worker, const struct order *order,
-                          struct record **record, lockdb_error *error);
+lockdb_status build_alone(struct builder *builder, uint32_t worker, const struct lock *lock,
+                          const struct deadends *deadends, struct record **record,
+                          lockdb_error *error);
 
 /* Builds a large record from the pool's owner, with all its workers, reporting progress. */
 lockdb_status build_together(struct builder *builder, struct pool *pool,
-                             const lockdb_options *options, const struct order *order,
-                             struct record **record, lockdb_error *error);
+                             const lockdb_options *options, const struct lock *lock,
+                             const struct deadends *deadends, struct record **record,
+                             lockdb_error *error);
 
 #endif

@@ -7,16 +7,13 @@
 
 enum {
     CHUNK_SETS = 64,
-    /* 128 KiB of bitsets and 256 KiB of codes: enough for one set on six wheels. */
-    CHUNK_WORDS = 16384,
-    CHUNK_CODES = 65536,
+    CHUNK_WORDS = 16384, /* 128 KiB of bitsets: enough for one set on six wheels */
 };
 
 struct job {
     uint64_t tag;
     lockdb_lock lock;
-    struct deadends deadends; /* in the chunk's arrays; as given, until they are identified */
-    struct digest digest;
+    struct deadends deadends; /* its bits are among the chunk's words */
     bool is_stored;
     struct record *record;
 };
@@ -28,13 +25,9 @@ struct chunk {
     lockdb_status status;
     lockdb_error error;
     struct job jobs[CHUNK_SETS];
-    size_t words_used, codes_used;
+    size_t words_used;
     uint64_t words[CHUNK_WORDS];
-    lockdb_code codes[CHUNK_CODES];
 };
-
-/* Whether a set is small enough for a chunk. */
-bool chunk_could_hold(uint32_t lock_codes, size_t deadends);
 
 /* Copies the set in. False if there is no room. */
 bool chunk_add(struct chunk *chunk, const lockdb_set *set, uint32_t lock_codes, uint64_t tag);

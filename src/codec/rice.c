@@ -38,11 +38,12 @@ static inline void put_split(struct writer *writer, uint32_t zeros, uint32_t val
     put(writer, ((uint64_t)(value & ((1U << width) - 1)) << 1 | 1) << zeros, zeros + 1 + width);
 }
 
-static inline void put_gaps(struct writer *writer, const lockdb_code *codes, uint32_t count,
-                            lockdb_code next, uint32_t k)
+static inline void put_gaps(struct writer *writer, const uint16_t *codes, uint32_t count,
+                            uint32_t k)
 {
     enum { GROUP = 4 }; /* about as many as fit in one store */
     uint32_t done = 0;
+    uint32_t next = 0;
     while (done < count) {
         uint64_t bits = 0;
         uint32_t width = 0;
@@ -50,10 +51,10 @@ static inline void put_gaps(struct writer *writer, const lockdb_code *codes, uin
         if (count - done < GROUP ||
             ((codes[done + GROUP - 1] - next) >> k) + GROUP * (k + 1) > MAX_PUT_BITS) {
             put_split(writer, (codes[done] - next) >> k, codes[done] - next, k);
-            next = codes[done++] + 1;
+            next = codes[done++] + 1U;
             continue;
         }
-        for (uint32_t i = 0; i < GROUP; i++, next = codes[done++] + 1) {
+        for (uint32_t i = 0; i < GROUP; i++, next = codes[done++] + 1U) {
             const uint32_t gap = codes[done] - next;
             width += gap >> k;
             bits |= (uint64_t)((gap & ((1U << k) - 1)) << 1 | 1) << width;
@@ -63,41 +64,21 @@ static inline void put_gaps(struct writer *writer, const lockdb_code *codes, uin
     }
 }
 
-static uint32_t count_below(const struct deadends *set, lockdb_code limit)
-{
-    uint32_t low = 0;
-    for (uint32_t high = set->count; low < high;) {
-        const uint32_t middle = low + (high - low) / 2;
-        if (set->codes[middle] < limit)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
-}
-
 size_t rice_encode(const struct fresh_table *table, lockdb_code first, uint32_t size, uint8_t *out)
 {
     struct writer writer = {.out = out};
-    const lockdb_code end = first + size;
-
-    const uint32_t skipped = count_below(table->deadends, first);
-    const lockdb_code *dead = table->deadends->codes + skipped;
-    uint32_t count = count_below(table->deadends, end) - skipped;
+    uint16_t places[BLOCK_CODES + LIST_SLACK];
+    uint32_t count = bits_list(table->deadends->bits, first, size, places);
     uint32_t k = rice_parameter(size, count);
     put(&writer, count, COUNT_BITS);
-    put_gaps(&writer, dead, count, first, k);
+    put_gaps(&writer, places, count, k);
 
-    uint16_t indirect[BLOCK_CODES];
-    count = 0;
-    for (lockdb_code code = first; (code = bits_next(table->detours->indirect, code, end)) < end;
-         code++)
-        indirect[count++] = (uint16_t)(code - first);
+    count = bits_list(table->detours->indirect, first, size, places);
     k = rice_parameter(size, count);
     put(&writer, count, COUNT_BITS);
-    for (uint32_t i = 0, next = 0; i < count; next = indirect[i++] + 1U) {
-        put_split(&writer, (indirect[i] - next) >> k, indirect[i] - next, k);
-        const uint32_t mark = detour_of(table->detours, first + indirect[i]) + 1;
+    for (uint32_t i = 0, next = 0; i < count; next = places[i++] + 1U) {
+        put_split(&writer, (places[i] - next) >> k, places[i] - next, k);
+        const uint32_t mark = detour_of(table->detours, first + places[i]) + 1;
         put_split(&writer, highest_bit(mark), mark, highest_bit(mark)); /* Elias gamma */
     }
     return (size_t)(writer.out - out) + (writer.count > 0);

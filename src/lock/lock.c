@@ -3,8 +3,6 @@
 #include "base/error.h"
 #include "base/macros.h"
 
-#include <assert.h>
-
 lockdb_status lock_check_spec(const lockdb_lock *spec, uint32_t *codes, lockdb_error *error)
 {
     if (spec->wheels < 1 || spec->wheels > MAX_WHEELS)
@@ -27,6 +25,12 @@ lockdb_status lock_check_codes(uint32_t lock_codes, const lockdb_code *codes, si
     while (*codes < lock_codes)
         codes++;
     return lock_fail_code(lock_codes, *codes, error);
+}
+
+lockdb_status lock_check_set(const lockdb_set *set, uint32_t *codes, lockdb_error *error)
+{
+    TRY(lock_check_spec(&set->lock, codes, error));
+    return lock_check_codes(*codes, set->deadends, set->count, error);
 }
 
 lockdb_status lock_init(struct lock *lock, const lockdb_lock *spec, lockdb_error *error)
@@ -90,28 +94,4 @@ uint32_t lock_neighbours(const struct lock *lock, lockdb_code code,
                 code + (lock_turn(lock, digit, way) - digit) * lock->stride[wheel];
     }
     return count;
-}
-
-void lock_free_distances(const struct lock *lock, lockdb_code first, uint32_t count,
-                         int32_t *distances)
-{
-    /* The last wheels' share repeats: work it out once, then add the other wheels' to each run. */
-    int32_t share[1000] = {0};
-    uint32_t period = 1;
-    assert(lock->slots >= MIN_SLOTS);
-    for (uint32_t wheel = 0; wheel < lock->wheels && lock->stride[wheel + 1] <= COUNT_OF(share);
-         wheel++, period *= lock->slots) {
-        for (uint32_t digit = lock->slots; digit-- > 0;) {
-            for (uint32_t i = 0; i < period; i++)
-                share[digit * period + i] = share[i] + lock->turns[wheel][digit];
-        }
-    }
-    for (uint32_t done = 0; done < count;) {
-        const uint32_t offset = (first + done) % period;
-        const uint32_t run = MIN(period - offset, count - done);
-        const int32_t rest = (int32_t)lock_free_distance(lock, first + done) - share[offset];
-        for (size_t i = 0; i < run; i++)
-            distances[done + i] = share[offset + i] + rest;
-        done += run;
-    }
 }

@@ -27,6 +27,7 @@ static inline uint32_t divide_code(lockdb_code code, uint64_t reciprocal)
 
 lockdb_status lock_init(struct lock *lock, const lockdb_lock *spec, lockdb_error *error);
 lockdb_status lock_check_spec(const lockdb_lock *spec, uint32_t *codes, lockdb_error *error);
+lockdb_status lock_check_set(const lockdb_set *set, uint32_t *codes, lockdb_error *error);
 lockdb_status lock_check_codes(uint32_t lock_codes, const lockdb_code *codes, size_t count,
                                lockdb_error *error);
 
@@ -75,9 +76,6 @@ static inline uint32_t lock_free_distance(const struct lock *lock, lockdb_code c
     }
     return distance + lock->pair_turns[top][code];
 }
-
-void lock_free_distances(const struct lock *lock, lockdb_code first, uint32_t count,
-                         int32_t *distances);
 
 static inline struct code_text lock_code_text(const struct lock *lock, lockdb_code code)
 {

@@ -1,76 +1,194 @@
 #include "lock/proof.h"
 
-#include "base/macros.h"
+#include "base/memory.h"
 
-/* A part is all the codes that differ only in the last four wheels. */
-enum { PART_WHEELS = 4, MAX_PART_CODES = 10000 };
+enum {
+    /* A part is all the codes that differ only in the last four wheels. */
+    PART_WHEELS = 4,
+    MAX_PART_CODES = 10000,
+    /* Eight bytes hold this many bits from any bit of the first on. */
+    LANE_BITS = 56,
+    MAX_LANES = MAX_PART_CODES / LANE_BITS + 1,
+    MARGIN_BYTES = MAX_PART_CODES / 8 + 16, /* so that a part loads at any offset, to be masked */
+    /* Greater than any detour, and still so with a move's cost added. */
+    UNREACHED = 1 << 29,
+    DEAD = 1 << 30,
+};
 
-static uint32_t part_codes(const struct lock *lock)
+/* What one move adds to a code; and to a detour, coming back by it. */
+struct turn {
+    int32_t offset;
+    uint32_t cost;
+};
+
+/* The codes of a part that come nearer to the start by a move of `offset`. */
+struct inward {
+    int32_t offset;
+    uint64_t lanes[MAX_LANES];
+};
+
+struct proof {
+    struct lock lock;
+    uint32_t part_codes, lanes, inward_count;
+    struct turn turns[MAX_WHEELS][MAX_SLOTS][2];
+    struct inward inward[4 * PART_WHEELS];
+    uint8_t lane_turns[MAX_LANES]; /* the most that the part's wheels add in each lane */
+    uint32_t *detours;
+    uint8_t *direct, *indirect;
+    uint8_t bitsets[];
+};
+
+static uint64_t *inward_lanes(struct proof *proof, int32_t offset)
 {
-    return lock->stride[MIN(lock->wheels, PART_WHEELS)];
+    uint32_t i = 0;
+    while (i < proof->inward_count && proof->inward[i].offset != offset)
+        i++;
+    proof->inward_count = MAX(proof->inward_count, i + 1);
+    proof->inward[i].offset = offset;
+    return proof->inward[i].lanes;
 }
 
-uint32_t proof_parts(const struct lock *lock)
+static void plan_move(struct proof *proof, uint32_t wheel, uint32_t digit, uint32_t way)
 {
-    return lock->codes / part_codes(lock);
-}
-
-/* Read as unsigned, the two negative entries are greater than any distance. */
-static inline void lower(uint32_t *restrict least, const int32_t *restrict entries, size_t count)
-{
-    for (size_t i = 0; i < count; i++)
-        least[i] = MIN(least[i], (uint32_t)entries[i]);
-}
-
-static void find_least_neighbours(const struct lock *lock, const int32_t *entries,
-                                  lockdb_code first, uint32_t *least)
-{
-    const size_t size = part_codes(lock);
-    const int32_t *own = entries + first;
-    for (size_t base = 0, last = lock->slots - 1; base < size; base += last + 1) {
-        for (size_t digit = 0; digit <= last; digit++) {
-            const uint32_t up = (uint32_t)own[base + (digit == last ? 0 : digit + 1)];
-            const uint32_t down = (uint32_t)own[base + (digit == 0 ? last : digit - 1)];
-            least[base + digit] = MIN(up, down);
-        }
+    const struct lock *lock = &proof->lock;
+    const uint32_t stride = lock->stride[wheel];
+    const uint32_t turned = lock_turn(lock, digit, way);
+    const struct turn turn = {(int32_t)((turned - digit) * stride),
+                              1U + lock->turns[wheel][turned] - lock->turns[wheel][digit]};
+    proof->turns[wheel][digit][way] = turn;
+    if (wheel >= PART_WHEELS || turn.cost != 0)
+        return;
+    uint64_t *lanes = inward_lanes(proof, turn.offset);
+    for (uint32_t run = digit * stride; run < proof->part_codes; run += stride * lock->slots) {
+        for (uint32_t code = run; code < run + stride; code++)
+            lanes[code / LANE_BITS] |= UINT64_C(1) << code % LANE_BITS;
     }
-    for (uint32_t wheel = 1; wheel < MIN(lock->wheels, PART_WHEELS); wheel++) {
-        const size_t step = lock->stride[wheel];
-        const size_t wrap = lock->stride[wheel + 1] - step;
-        for (size_t base = 0; base < size; base += step + wrap) {
-            lower(least + base, own + base + step, wrap);
-            lower(least + base + step, own + base, wrap);
-            lower(least + base, own + base + wrap, step);
-            lower(least + base + wrap, own + base, step);
-        }
+}
+
+struct proof *proof_new(const struct lock *lock)
+{
+    const size_t bitset_bytes = lock->codes / 8 + 2 * MARGIN_BYTES;
+    struct proof *proof = allocate_zeroed(1, sizeof *proof + 2 * bitset_bytes);
+    uint32_t *detours = proof ? allocate(lock->codes, sizeof *detours) : NULL;
+    if (!detours) {
+        free(proof);
+        return NULL;
     }
-    lockdb_code neighbours[MAX_NEIGHBOURS];
-    const uint32_t count = lock_neighbours(lock, first, neighbours);
-    for (uint32_t i = 2 * PART_WHEELS; i < count; i++)
-        lower(least, entries + neighbours[i], size);
+    proof->lock = *lock;
+    proof->detours = detours;
+    proof->direct = proof->bitsets + MARGIN_BYTES;
+    proof->indirect = proof->direct + bitset_bytes;
+    proof->part_codes = lock->stride[MIN(lock->wheels, PART_WHEELS)];
+    proof->lanes = (proof->part_codes + LANE_BITS - 1) / LANE_BITS;
+    for (uint32_t move = 0; move < 2 * lock->wheels * lock->slots; move++)
+        plan_move(proof, move / 2 / lock->slots, move / 2 % lock->slots, move % 2);
+    const lockdb_code home = lock->start - lock->start % proof->part_codes;
+    for (uint32_t i = 0; i < proof->part_codes; i++) {
+        const uint8_t turns = (uint8_t)lock_free_distance(lock, home + i);
+        proof->lane_turns[i / LANE_BITS] = MAX(proof->lane_turns[i / LANE_BITS], turns);
+    }
+    return proof;
 }
 
-static inline bool follows(int32_t entry, uint32_t least_neighbour)
+void proof_free(struct proof *proof)
 {
-    const int32_t due =
-        (int32_t)least_neighbour < 0 ? LOCKDB_UNREACHED : (int32_t)least_neighbour + 1;
-    return entry == LOCKDB_DEADEND || entry == due;
+    if (proof)
+        free(proof->detours);
+    free(proof);
 }
 
-bool proof_holds(const struct lock *lock, const int32_t *entries, uint32_t part, lockdb_code *fault)
+void proof_enter(struct proof *proof, const struct claim *claim)
 {
-    const uint32_t size = part_codes(lock);
-    const lockdb_code first = part * size;
-    uint32_t least[MAX_PART_CODES] = {0};
-    find_least_neighbours(lock, entries, first, least);
+    uint32_t *detours = proof->detours + claim->first;
+    uint8_t *direct = proof->direct + claim->first / 8;
+    uint8_t *indirect = proof->indirect + claim->first / 8;
+    memset(detours, 0, claim->count * sizeof *detours);
+    memset(direct, 0xff, (claim->count + 7) / 8);
+    memset(indirect, 0, (claim->count + 7) / 8);
+    for (const uint16_t *at = claim->dead; at < claim->dead + claim->dead_count; at++) {
+        detours[*at] = DEAD;
+        direct[*at / 8] ^= (uint8_t)(1 << *at % 8);
+    }
+    for (uint32_t i = 0; i < claim->indirect_count; i++) {
+        const uint32_t at = claim->indirect[i];
+        detours[at] = claim->detour[i] ? claim->detour[i] : UNREACHED;
+        direct[at / 8] ^= (uint8_t)(1 << at % 8);
+        indirect[at / 8] |= (uint8_t)(1 << at % 8);
+    }
+}
 
-    for (lockdb_code code = first; code < first + size; code++) {
-        const int32_t entry = entries[code];
-        const bool right = code == lock->start ? entry == 0 || entry == LOCKDB_DEADEND
-                                               : follows(entry, least[code - first]);
-        if (!right) {
-            *fault = code;
-            return false;
+uint32_t proof_parts(const struct proof *proof)
+{
+    return proof->lock.codes / proof->part_codes;
+}
+
+/* One lane of the part that begins at `bit`, which may be negative, with some junk above it. */
+static inline uint64_t load_lane(const uint8_t *bits, int32_t bit, size_t lane)
+{
+    return load_little(bits + (bit >> 3) + lane * LANE_BITS / 8, 8) >> (bit & 7);
+}
+
+static uint64_t load_own_lane(const struct proof *proof, const uint8_t *bits, lockdb_code first,
+                              uint32_t lane)
+{
+    const uint32_t width = MIN(proof->part_codes - lane * LANE_BITS, LANE_BITS);
+    return load_lane(bits, (int32_t)first, lane) & ((UINT64_C(1) << width) - 1);
+}
+
+/* Marks the codes that have a direct neighbour nearer to the start, and the start itself. */
+static void find_supported(const struct proof *proof, lockdb_code first, uint64_t *restrict lanes)
+{
+    const struct lock *lock = &proof->lock;
+    for (const struct inward *move = proof->inward; move < proof->inward + proof->inward_count;
+         move++) {
+        for (size_t lane = 0; lane < proof->lanes; lane++)
+            lanes[lane] |=
+                move->lanes[lane] & load_lane(proof->direct, (int32_t)first + move->offset, lane);
+    }
+    for (uint32_t move = 2 * PART_WHEELS; move < 2 * lock->wheels; move++) {
+        const struct turn turn =
+            proof->turns[move / 2][lock_digit(lock, first, move / 2)][move % 2];
+        for (size_t lane = 0; turn.cost == 0 && lane < proof->lanes; lane++)
+            lanes[lane] |= load_lane(proof->direct, (int32_t)first + turn.offset, lane);
+    }
+    const uint32_t start = lock->start - first;
+    if (start < proof->part_codes)
+        lanes[start / LANE_BITS] |= UINT64_C(1) << start % LANE_BITS;
+}
+
+static bool follows_from_neighbours(const struct proof *proof, lockdb_code code)
+{
+    const uint32_t *own = proof->detours + code;
+    uint32_t least = code == proof->lock.start ? 0 : UNREACHED;
+    for (uint32_t wheel = 0; wheel < proof->lock.wheels; wheel++) {
+        const uint32_t rest = divide_code(code, proof->lock.slot_reciprocal);
+        const struct turn *turns = proof->turns[wheel][code - rest * proof->lock.slots];
+        least = MIN(least, own[turns[0].offset] + turns[0].cost);
+        least = MIN(least, own[turns[1].offset] + turns[1].cost);
+        code = rest;
+    }
+    return *own == least;
+}
+
+bool proof_holds(const struct proof *proof, uint32_t part, int32_t *farthest, lockdb_code *fault)
+{
+    const struct lock *lock = &proof->lock;
+    const lockdb_code first = part * proof->part_codes;
+    const uint32_t outer_turns = lock_free_distance(lock, first + lock->start % proof->part_codes);
+    uint64_t supported[MAX_LANES] = {0};
+    find_supported(proof, first, supported);
+
+    for (uint32_t lane = 0; lane < proof->lanes; lane++) {
+        const uint64_t direct = load_own_lane(proof, proof->direct, first, lane);
+        const uint64_t doubtful =
+            (direct & ~supported[lane]) | load_own_lane(proof, proof->indirect, first, lane);
+        const bool may_be_farthest = (int32_t)(outer_turns + proof->lane_turns[lane]) > *farthest;
+        for (uint64_t left = doubtful | (may_be_farthest ? direct : 0); left; left &= left - 1) {
+            const lockdb_code code = *fault = first + lane * LANE_BITS + lowest_bit(left);
+            if (doubtful >> lowest_bit(left) & 1 && !follows_from_neighbours(proof, code))
+                return false;
+            const uint32_t distance = proof->detours[code] + lock_free_distance(lock, code);
+            *farthest = distance < UNREACHED ? MAX(*farthest, (int32_t)distance) : *farthest;
         }
     }
     return true;

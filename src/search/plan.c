@@ -34,14 +34,12 @@ static void plan_shifts(struct plan *plan, const struct lock *lock, uint32_t whe
 
 static void plan_rings(struct plan *plan, const struct lock *lock)
 {
-    int32_t distances[ROW_BITS];
-    lock_free_distances(lock, lock->start - lock->start % plan->row_codes, plan->row_codes,
-                        distances);
+    const lockdb_code home = lock->start - lock->start % plan->row_codes;
     plan->rings = plan->inner_wheels * (lock->slots / 2) + 1;
     memset(plan->ring, 0, sizeof plan->ring);
     plan->whole = (struct row){{0}};
     for (uint32_t bit = 0; bit < plan->row_codes; bit++) {
-        bits_add(plan->ring[distances[bit]].words, bit);
+        bits_add(plan->ring[lock_free_distance(lock, home + bit)].words, bit);
         bits_add(plan->whole.words, bit);
     }
 }

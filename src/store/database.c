@@ -58,14 +58,10 @@ lockdb_status lockdb_resolve(lockdb *db, const char *name, char id[LOCKDB_ID_SIZ
 lockdb_status lockdb_find(lockdb *db, const lockdb_set *set, char id[LOCKDB_ID_SIZE],
                           lockdb_error *error)
 {
-    struct lock lock;
     struct deadends deadends;
-    struct digest digest;
-    TRY(lock_init(&lock, &set->lock, error));
-    TRY(lock_check_codes(lock.codes, set->deadends, set->count, error));
-    TRY(deadends_copy(&deadends, &lock, set->deadends, set->count, error));
-    deadends_digest(&lock, deadends.codes, deadends.count, &digest);
-    deadends_free(&deadends);
+    TRY(deadends_from(&deadends, set, error));
+    free(deadends.bits);
+    const struct digest digest = deadends.digest;
     memcpy(id, digest.id, LOCKDB_ID_SIZE);
 
     bool is_stored;

@@ -4,7 +4,7 @@
 
 #include "store/set_rows.h"
 
-enum { PAGE_IDS = 256 };
+enum { PAGE_IDS = 128 };
 
 /* Starts zeroed. */
 struct id_scan {

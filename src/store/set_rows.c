@@ -237,6 +237,19 @@ lockdb_status sets_read_block(struct store *store, const char *id, uint32_t bloc
     return status == LOCKDB_NOT_FOUND ? sets_fail_missing(store, id, error) : status;
 }
 
+lockdb_status sets_read_record(struct store *store, const struct set_row *row,
+                               struct record **record, lockdb_error *error)
+{
+    struct record *made = record_new(row, code_count(&row->info.lock));
+    lockdb_status status = made ? LOCKDB_OK : FAIL_NO_MEMORY(error);
+    for (uint32_t block = 0; status == LOCKDB_OK && block < made->block_count; block++)
+        status = sets_read_block(store, row->info.id, block, &made->blocks[block], error);
+    *record = status == LOCKDB_OK ? made : NULL;
+    if (!*record)
+        record_free(made);
+    return status;
+}
+
 static lockdb_status insert_blocks(struct store *store, int64_t key, const struct record *record,
                                    lockdb_error *error)
 {

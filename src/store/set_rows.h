@@ -41,6 +41,10 @@ lockdb_status sets_contain(struct store *store, const char *id,
 lockdb_status sets_read_block(struct store *store, const char *id, uint32_t block,
                               struct blob *blob, lockdb_error *error);
 
+/* A new record with all the blocks of `row`, unchecked too. NULL on failure. */
+lockdb_status sets_read_record(struct store *store, const struct set_row *row,
+                               struct record **record, lockdb_error *error);
+
 /* These two need a write transaction. A set that is there already is left as it is. */
 lockdb_status sets_insert(struct store *store, const struct record *record, bool *is_new,
                           lockdb_error *error);

@@ -1,102 +1,92 @@
 #include "upkeep/verify_record.h"
 
-#include "base/error.h"
-#include "base/memory.h"
+#include "base/progress.h"
 #include "codec/codec.h"
 #include "lock/proof.h"
 
-#include <string.h>
-
-struct inspection {
-    const struct record *record;
-    struct lock lock;
-    int32_t *entries;
-    lockdb_code *deadends; /* room for as many as the row claims, and one more */
+struct proving {
+    const struct verifier *verifier;
+    const char *id;
+    int32_t farthest[MAX_WORKERS];
 };
 
-static lockdb_status decode(void *context, uint32_t block, uint32_t worker, lockdb_error *error)
+void verifier_free(struct verifier *verifier)
 {
-    (void)worker;
-    const struct inspection *inspection = context;
-    const lockdb_code first = block * BLOCK_CODES;
-    const uint32_t count = block_codes(inspection->lock.codes, block);
-    int32_t *entries = inspection->entries + first;
-    struct decoded_block decoded;
-    TRY(decode_block(&inspection->record->row.info, &inspection->lock, block,
-                     &inspection->record->blocks[block], &decoded, error));
-    lock_free_distances(&inspection->lock, first, count, entries);
-    for (uint32_t i = 0; i < decoded.dead_count; i++)
-        entries[decoded.dead[i]] = LOCKDB_DEADEND;
-    for (uint32_t i = 0; i < decoded.indirect_count; i++) {
-        int32_t *entry = &entries[decoded.indirect[i]];
-        *entry = decoded.detour[i] ? *entry + (int32_t)decoded.detour[i] : LOCKDB_UNREACHED;
-    }
-    return LOCKDB_OK;
+    proof_free(verifier->proof);
+    *verifier = (struct verifier){0};
 }
 
-static lockdb_status prove(void *context, uint32_t part, uint32_t worker, lockdb_error *error)
+static lockdb_status fail_counts(const char *id, lockdb_error *error)
 {
-    (void)worker;
-    const struct inspection *inspection = context;
-    lockdb_code fault;
-    if (proof_holds(&inspection->lock, inspection->entries, part, &fault))
-        return LOCKDB_OK;
-    return FAIL_DAMAGED(error, inspection->record->row.info.id, "the distances around %s are wrong",
-                        lock_code_text(&inspection->lock, fault).text);
+    return FAIL_DAMAGED(error, id, "its stored counts do not match its table");
 }
 
-static lockdb_status check_row(const struct inspection *inspection, lockdb_error *error)
+/* Enters every block in the proof, and checks all of the row but its greatest distance. */
+static lockdb_status enter_blocks(const struct verifier *verifier, const struct record *record,
+                                  const lockdb_options *report_to, lockdb_error *error)
 {
-    const struct set_row *row = &inspection->record->row;
-    const int32_t *entries = inspection->entries;
-    const uint32_t codes = inspection->lock.codes;
+    const lockdb_info *set = &record->row.info;
+    struct digester digester;
+    digest_begin(&digester, &set->lock);
     uint32_t dead = 0;
-    uint32_t reachable = 0;
-    int32_t farthest = -1;
-    for (size_t code = 0; code < codes; code++) {
-        dead += entries[code] == LOCKDB_DEADEND;
-        reachable += entries[code] >= 0;
-        farthest = MAX(farthest, entries[code]);
+    uint32_t unreached = 0;
+    for (uint32_t block = 0; block < record->block_count; block++) {
+        struct decoded_block lists;
+        TRY(progress_report(report_to, "decoding", block, record->block_count, error));
+        TRY(decode_block(set, &verifier->lock, block, &record->blocks[block], &lists, error));
+        const lockdb_code first = block * BLOCK_CODES;
+        proof_enter(verifier->proof,
+                    &(struct claim){first, lists.size, lists.dead_count, lists.indirect_count,
+                                    lists.dead, lists.indirect, lists.detour});
+        digest_add(&digester, first, lists.dead, lists.dead_count);
+        dead += lists.dead_count;
+        for (uint32_t i = 0; i < lists.indirect_count; i++)
+            unreached += lists.detour[i] == 0;
     }
-    if (dead != row->info.deadends || reachable != row->info.reachable ||
-        farthest != row->info.max_distance || record_bytes(inspection->record) != row->info.bytes)
-        return FAIL_DAMAGED(error, row->info.id, "its stored counts do not match its table");
-
-    lockdb_code *next = inspection->deadends;
-    for (lockdb_code code = 0; code < codes; code++) {
-        *next = code;
-        next += entries[code] == LOCKDB_DEADEND;
-    }
-    struct digest digest;
-    deadends_digest(&inspection->lock, inspection->deadends, dead, &digest);
-    if (strcmp(digest.id, row->info.id) != 0 || row_check_same(row, digest.tail, NULL) != LOCKDB_OK)
-        return FAIL_DAMAGED(error, row->info.id, "its deadends do not match its id");
+    if (dead != set->deadends || verifier->lock.codes - dead - unreached != set->reachable ||
+        record_bytes(record) != set->bytes)
+        return fail_counts(set->id, error);
+    const struct digest digest = digest_end(&digester);
+    if (strcmp(digest.id, set->id) != 0 ||
+        row_check_same(&record->row, digest.tail, NULL) != LOCKDB_OK)
+        return FAIL_DAMAGED(error, set->id, "its deadends do not match its id");
     return LOCKDB_OK;
 }
 
-static lockdb_status inspect(struct inspection *inspection, struct pool *pool,
-                             const lockdb_options *report_to, lockdb_error *error)
+static lockdb_status prove_part(void *context, uint32_t part, uint32_t worker, lockdb_error *error)
 {
-    const struct loop blocks = {decode, inspection, inspection->record->block_count, report_to,
-                                "decoding"};
-    const struct loop parts = {prove, inspection, proof_parts(&inspection->lock), report_to,
-                               "proving"};
-    TRY(pool_loop(pool, &blocks, error));
-    TRY(check_row(inspection, error));
-    return pool_loop(pool, &parts, error);
+    struct proving *proving = context;
+    int32_t farthest = proving->farthest[worker];
+    lockdb_code fault;
+    if (!proof_holds(proving->verifier->proof, part, &farthest, &fault))
+        return FAIL_DAMAGED(error, proving->id, "the distances around %s are wrong",
+                            lock_code_text(&proving->verifier->lock, fault).text);
+    proving->farthest[worker] = farthest;
+    return LOCKDB_OK;
 }
 
-lockdb_status verify_record(const struct record *record, struct pool *pool,
-                            const lockdb_options *report_to, lockdb_error *error)
+lockdb_status verify_record(struct verifier *verifier, const struct record *record,
+                            struct pool *pool, const lockdb_options *report_to, lockdb_error *error)
 {
-    struct inspection inspection = {.record = record};
-    TRY(lock_init(&inspection.lock, &record->row.info.lock, error));
-    inspection.entries = allocate(inspection.lock.codes, sizeof *inspection.entries);
-    inspection.deadends = allocate((size_t)record->row.info.deadends + 1, sizeof(lockdb_code));
-    const lockdb_status status = inspection.entries && inspection.deadends
-                                     ? inspect(&inspection, pool, report_to, error)
-                                     : FAIL_NO_MEMORY(error);
-    free(inspection.entries);
-    free(inspection.deadends);
-    return status;
+    const lockdb_info *set = &record->row.info;
+    if (!verifier->proof || !lock_is(&verifier->lock, &set->lock)) {
+        verifier_free(verifier);
+        TRY(lock_init(&verifier->lock, &set->lock, error));
+        verifier->proof = proof_new(&verifier->lock);
+        if (!verifier->proof)
+            return FAIL_NO_MEMORY(error);
+    }
+    TRY(enter_blocks(verifier, record, report_to, error));
+
+    /* Starting just short of the claim spares looking at the nearer codes, and still tests it. */
+    struct proving proving = {.verifier = verifier, .id = set->id};
+    int32_t farthest = MAX(set->max_distance - 1, -1);
+    for (size_t worker = 0; worker < MAX_WORKERS; worker++)
+        proving.farthest[worker] = farthest;
+    const struct loop parts = {prove_part, &proving, proof_parts(verifier->proof), report_to,
+                               "proving"};
+    TRY(pool_loop(pool, &parts, error));
+    for (size_t worker = 0; worker < MAX_WORKERS; worker++)
+        farthest = MAX(farthest, proving.farthest[worker]);
+    return farthest == set->max_distance ? LOCKDB_OK : fail_counts(set->id, error);
 }

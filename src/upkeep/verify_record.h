@@ -5,11 +5,20 @@
 #include "base/pool.h"
 #include "codec/record.h"
 
+/* One thread's working memory: four bytes for each code. It starts zeroed. */
+struct verifier {
+    struct lock lock;
+    struct proof *proof;
+};
+
+void verifier_free(struct verifier *verifier);
+
 /*
  * Checks the blocks' checksums, the id against the deadends, the row's counts, and every distance.
- * Takes four bytes for each code. `pool` and `report_to` are as for pool_loop.
+ * `pool` and `report_to` are as for pool_loop.
  */
-lockdb_status verify_record(const struct record *record, struct pool *pool,
-                            const lockdb_options *report_to, lockdb_error *error);
+lockdb_status verify_record(struct verifier *verifier, const struct record *record,
+                            struct pool *pool, const lockdb_options *report_to,
+                            lockdb_error *error);
 
 #endif

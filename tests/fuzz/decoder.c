@@ -47,7 +47,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     if (decode_block(&row.info, &lock, 0, blob, &lists, NULL) == LOCKDB_OK) {
         check_cached(&lists);
         /* No set has that id. */
-        REQUIRE(verify_record(record, NULL, NULL, NULL) == LOCKDB_DAMAGED);
+        static struct verifier verifier;
+        REQUIRE(verify_record(&verifier, record, NULL, NULL, NULL) == LOCKDB_DAMAGED);
     }
     record_free(record);
     return 0;

@@ -17,12 +17,13 @@ static void describe(const struct puzzle_case *each)
     struct lock lock;
     struct deadends deadends;
     if (lock_init(&lock, &each->set.lock, NULL) != LOCKDB_OK ||
-        lock_check_codes(lock.codes, each->set.deadends, each->set.count, NULL) != LOCKDB_OK ||
-        deadends_copy(&deadends, &lock, each->set.deadends, each->set.count, NULL) != LOCKDB_OK)
+        deadends_from(&deadends, &each->set, NULL) != LOCKDB_OK)
         abort();
     fputc('[', reading);
-    for (uint32_t i = 0; i < deadends.count; i++)
-        fprintf(reading, "%s%s", i ? " " : "", lock_code_text(&lock, deadends.codes[i]).text);
+    for (uint32_t code = 0, count = 0; count < deadends.count; code++) {
+        if (bits_has(deadends.bits, code))
+            fprintf(reading, "%s%s", count++ ? " " : "", lock_code_text(&lock, code).text);
+    }
     fputc(']', reading);
     if (lock.start != 0)
         fprintf(reading, " from %s", lock_code_text(&lock, lock.start).text);
@@ -31,7 +32,7 @@ static void describe(const struct puzzle_case *each)
     if (each->has_expected)
         fprintf(reading, " is %d", each->expected);
     fputc(';', reading);
-    deadends_free(&deadends);
+    free(deadends.bits);
 }
 
 char *reading_of(const char *path, struct input_options options)

@@ -1,6 +1,7 @@
 #include "input/text/values.h"
 
-#include "lock/deadends.h"
+#include "base/memory.h"
+#include "lock/code.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -87,14 +88,19 @@ static lockdb_status make_room(const struct input_options *options, struct code_
 {
     if (deadends->capacity - deadends->count >= RUN_CODES)
         return LOCKDB_OK;
-    struct lock lock;
-    TRY(lock_init(&lock, &options->lock, error));
-    if (deadends->count > (size_t)lock.codes + lock.codes / 4 + RUN_CODES) {
-        struct deadends distinct;
-        TRY(deadends_copy(&distinct, &lock, deadends->items, deadends->count, error));
-        deadends->count = distinct.count;
-        memcpy(deadends->items, distinct.codes, distinct.count * sizeof *distinct.codes);
-        deadends_free(&distinct);
+    const uint32_t codes = code_count(&options->lock);
+    if (deadends->count > (size_t)codes + codes / 4 + RUN_CODES) {
+        uint64_t *seen = allocate_zeroed(bits_words(codes), sizeof *seen);
+        if (!seen)
+            return FAIL_NO_MEMORY(error);
+        size_t kept = 0;
+        for (size_t i = 0; i < deadends->count; i++) {
+            const lockdb_code code = deadends->items[kept] = deadends->items[i];
+            kept += !bits_has(seen, code);
+            bits_add(seen, code);
+        }
+        deadends->count = kept;
+        free(seen);
     }
     return ARRAY_RESERVE(deadends, (size_t)2 * RUN_CODES) ? LOCKDB_OK : FAIL_NO_MEMORY(error);
 }

@@ -1,0 +1,30 @@
+/* A set's SHA-256, and the id that is its beginning. */
+#ifndef LOCK_DIGEST_H
+#define LOCK_DIGEST_H
+
+#include "lock/code.h"
+
+#include <nettle/sha2.h>
+
+enum { ID_DIGITS = LOCKDB_ID_SIZE - 1, MIN_PREFIX_DIGITS = 6, DIGEST_TAIL_BYTES = 24 };
+
+/* The id is the first 8 bytes, and the tail tells sets with one id apart. */
+struct digest {
+    char id[LOCKDB_ID_SIZE];
+    uint8_t tail[DIGEST_TAIL_BYTES];
+};
+
+struct digester {
+    lockdb_lock lock;
+    struct sha256_ctx hash;
+};
+
+/* Add the deadends in ascending order, each as its place after `first`. */
+void digest_begin(struct digester *digester, const lockdb_lock *lock);
+void digest_add(struct digester *digester, lockdb_code first, const uint16_t *places, size_t count);
+struct digest digest_end(struct digester *digester);
+
+/* Whether `name` could be an id or a prefix of one. */
+bool is_id_prefix(const char *name, size_t length);
+
+#endif

@@ -1,0 +1,36 @@
+/* Reading a database's sets and proving each one: what verify and merge share. */
+#ifndef UPKEEP_SET_SCAN_H
+#define UPKEEP_SET_SCAN_H
+
+#include "codec/record.h"
+#include "store/store.h"
+
+struct set_scan {
+    struct store *source;
+    const lockdb_options *options;
+    const char *stage;
+
+    /* Damage in the source is told here, unless this is NULL, and the scan goes on. */
+    lockdb_damage_fn *damaged;
+    void *damage_context;
+    uint64_t faults;
+
+    /* Either may be NULL, and a failure of either ends the scan. `keep` gets the sound records. */
+    lockdb_status (*skips)(void *context, const struct set_row *row, bool *is_skipped,
+                           lockdb_error *error);
+    lockdb_status (*keep)(void *context, struct record *record, lockdb_error *error);
+    void *context;
+};
+
+/* Checks the file, then the named sets; with a `count` of 0, all of them. */
+lockdb_status scan_sets(struct set_scan *scan, const char *const *names, size_t count,
+                        lockdb_error *error);
+
+/* Reports LOCKDB_DAMAGED as a fault and turns it into LOCKDB_OK. `id` may be NULL. */
+lockdb_status scan_tolerate(struct set_scan *scan, const char *id, lockdb_status status,
+                            const lockdb_error *cause, lockdb_error *error);
+
+/* LOCKDB_DAMAGED, with `sequel` at the end of its message, if there were faults. */
+lockdb_status scan_verdict(const struct set_scan *scan, const char *sequel, lockdb_error *error);
+
+#endif

@@ -1,0 +1,14 @@
+#include "store/database.h"
+#include "upkeep/set_scan.h"
+
+lockdb_status lockdb_verify(lockdb *db, const char *const *names, size_t count,
+                            lockdb_damage_fn *damaged, void *context, lockdb_error *error)
+{
+    struct set_scan scan = {.source = &db->file.store,
+                            .options = &db->file.options,
+                            .stage = "verifying",
+                            .damaged = damaged,
+                            .damage_context = context};
+    TRY(scan_sets(&scan, names, count, error));
+    return scan_verdict(&scan, "", error);
+}
