@@ -4,9 +4,10 @@ TIDY_STAMPS := $(patsubst %.c,$(BUILD)/tidy/%.ok,$(filter %.c,$(C_FILES)))
 
 .PHONY: lint format
 
-lint: $(TIDY_STAMPS)
+lint: all $(TIDY_STAMPS)
 	$(call say,FORMAT) clang-format --dry-run --Werror $(C_FILES)
-	scripts/check-layers
+	scripts/check-layers $(CLI_OBJECTS) $(INPUT_OBJECTS) $(LIBRARY_OBJECTS)
+	scripts/check-layers $(EXTENSION_OBJECTS)
 	shellcheck $(SHELL_SCRIPTS)
 	shellcheck --shell=bash scripts/completion.bash
 	$(MAKE) BUILD=$(BUILD)/strict-gcc CC=gcc CFLAGS='-O3 -Werror' all test-programs bench-programs

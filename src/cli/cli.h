@@ -70,7 +70,4 @@ extern const struct command build_command, query_command, path_command, dump_com
     audit_command, list_command, info_command, map_command, verify_command, remove_command,
     merge_command;
 
-/* In the order of the help, up to a NULL. */
-extern const struct command *const commands[];
-
 #endif

@@ -5,7 +5,7 @@
 
 #include <stdio.h>
 
-void help_overview(void)
+void help_overview(const struct command *const *commands)
 {
     output_string("lockdb answers the \"Open the Lock\" puzzle: it searches once for each set of\n"
                   "deadends, stores the table of distances, and looks any target up.\n\n"

@@ -3,7 +3,7 @@
 
 #include "cli/cli.h"
 
-void help_overview(void);
+void help_overview(const struct command *const *commands);
 void help_command(const struct command *command);
 
 #endif

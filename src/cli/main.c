@@ -1,6 +1,7 @@
 /* Finds the command, runs it, and turns its outcome into a message and an exit code. */
 #include "cli/help.h"
 #include "cli/options.h"
+#include "cli/output/messages.h"
 #include "cli/output/output.h"
 #include "cli/output/terminal.h"
 #include "cli/session.h"
@@ -9,7 +10,8 @@
 #include <sqlite3.h>
 #include <string.h>
 
-const struct command *const commands[] = {
+/* In the order of the help. */
+static const struct command *const commands[] = {
     &build_command,  &query_command, &path_command, &dump_command, &solve_command,
     &audit_command,  &list_command,  &info_command, &map_command,  &verify_command,
     &remove_command, &merge_command, NULL,
@@ -47,7 +49,7 @@ static lockdb_status run(int argc, char **argv, struct call *call)
     if (call->operand_count == 0 && !call->given[OPTION_HELP])
         return FAIL(&call->error, LOCKDB_INVALID, "no command is given; see `lockdb --help`");
     if (call->operand_count == 0) {
-        help_overview();
+        help_overview(commands);
         return LOCKDB_OK;
     }
 
@@ -58,7 +60,7 @@ static lockdb_status run(int argc, char **argv, struct call *call)
         return LOCKDB_OK;
     }
     TRY(options_settle(command, call));
-    call->input.warn = terminal_say;
+    call->input.warn = say;
     call->input.before_read = flush_before_waiting;
     return command->run(call);
 }
@@ -80,6 +82,6 @@ int main(int argc, char **argv)
     signals_die_if_caught();
     if (status == LOCKDB_OK)
         return (int)call.verdict;
-    terminal_say(call.error.message);
+    say(call.error.message);
     return status == LOCKDB_INVALID ? EXIT_BAD_INPUT : EXIT_TROUBLE;
 }

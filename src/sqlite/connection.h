@@ -24,4 +24,12 @@ lockdb_status connection_table(struct connection *connection, sqlite3_value *nam
  */
 void connection_rest(struct connection *connection);
 
+/* The SQLite result for a failure. */
+static inline int result_for(lockdb_status status)
+{
+    if (status == LOCKDB_NO_MEMORY)
+        return SQLITE_NOMEM;
+    return status == LOCKDB_BUSY ? SQLITE_BUSY : SQLITE_ERROR;
+}
+
 #endif

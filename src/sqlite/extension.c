@@ -4,11 +4,13 @@
  *     .load build/sqlite/lockdb
  *     SELECT lock_distance('67cf2e8fb930da9d', '0202');
  */
-#include "sqlite/extension.h"
-
-SQLITE_EXTENSION_INIT1
+#include "sqlite/functions.h"
 
 enum { OLDEST_SQLITE = 3039000 }; /* for sqlite3_db_name */
+
+/* SQLite derives this name from the file's. */
+__attribute__((visibility("default"))) int sqlite3_lockdb_init(sqlite3 *sql, char **message,
+                                                               const sqlite3_api_routines *api);
 
 int sqlite3_lockdb_init(sqlite3 *sql, char **message, const sqlite3_api_routines *api)
 {

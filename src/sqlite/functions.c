@@ -1,6 +1,6 @@
 /* lock_distance(set, target) and lock_path(set, target). */
+#include "sqlite/functions.h"
 #include "base/error.h"
-#include "sqlite/extension.h"
 
 /*
  * Auxiliary data under a negative number lasts for one run of a statement, whatever the arguments;

@@ -1,7 +1,7 @@
 /* lock_table(set): a table-valued function with a row for each code, in ascending order. */
 #include "base/error.h"
 #include "base/memory.h"
-#include "sqlite/extension.h"
+#include "sqlite/functions.h"
 
 #include <string.h>
 

@@ -1,5 +1,5 @@
 #include "cli/commands/solve.h"
-#include "cli/output/terminal.h"
+#include "cli/output/messages.h"
 #include "cli/session.h"
 #include "input/text/values.h"
 

@@ -1,5 +1,6 @@
 #include "base/clock.h"
 #include "base/macros.h"
+#include "cli/output/messages.h"
 #include "cli/output/output.h"
 #include "cli/output/rows.h"
 #include "cli/output/terminal.h"
@@ -123,9 +124,9 @@ static lockdb_status run(struct call *call)
     if (stored != LOCKDB_OK)
         status = stored;
     if (status == LOCKDB_OK || status == LOCKDB_STOPPED)
-        terminal_summary("%s%" PRIu64 " set%s, %" PRIu64 " new,",
-                         status == LOCKDB_OK ? "" : "stopped; run it again to resume: ",
-                         build.sets_done, plural(build.sets_done), build.sets_new);
+        say_summary("%s%" PRIu64 " set%s, %" PRIu64 " new,",
+                    status == LOCKDB_OK ? "" : "stopped; run it again to resume: ", build.sets_done,
+                    plural(build.sets_done), build.sets_new);
     return status;
 }
 

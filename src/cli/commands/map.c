@@ -1,6 +1,6 @@
 #include "cli/options.h"
 #include "cli/output/heat_map.h"
-#include "cli/output/terminal.h"
+#include "cli/output/messages.h"
 #include "cli/set_operand.h"
 
 #include <string.h>
@@ -39,7 +39,7 @@ static lockdb_status draw(struct call *call, const struct loaded_set *set)
     if (status == LOCKDB_OK)
         output_heat_map(set->info, entries, &finding);
     if (status == LOCKDB_OK && target && !finding.route)
-        terminal_say(reason_in_words(&finding).text);
+        say(reason_in_words(&finding).text);
     lockdb_route_free(finding.route);
     return status;
 }

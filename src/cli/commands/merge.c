@@ -1,3 +1,4 @@
+#include "cli/output/messages.h"
 #include "cli/output/terminal.h"
 #include "cli/session.h"
 #include "cli/signals.h"
@@ -8,7 +9,7 @@ static void warn_of_damage(void *source, const char *id, const char *problem)
     error_format(&warning, "%s", problem);
     if (id)
         error_locate(&warning, source);
-    terminal_say(warning.message);
+    say(warning.message);
 }
 
 /* Before the destination exists, this only checks that the source opens. */
@@ -22,7 +23,7 @@ static lockdb_status merge_one(struct call *call, const char *path)
     lockdb_close(source);
     if (status != LOCKDB_DAMAGED)
         return status;
-    terminal_say(call->error.message);
+    say(call->error.message);
     call->verdict = EXIT_TROUBLE;
     return LOCKDB_OK;
 }
@@ -36,7 +37,7 @@ static lockdb_status run(struct call *call)
     TRY(open_database(call, call->db_path, LOCKDB_CREATE, &call->db));
     for (size_t i = 0; i < call->operand_count; i++)
         TRY(merge_one(call, call->operands[i]));
-    terminal_summary("merged %zu database%s", call->operand_count, plural(call->operand_count));
+    say_summary("merged %zu database%s", call->operand_count, plural(call->operand_count));
     return LOCKDB_OK;
 }
 

@@ -1,6 +1,6 @@
 #include "cli/options.h"
 #include "cli/output/answers.h"
-#include "cli/output/terminal.h"
+#include "cli/output/messages.h"
 #include "cli/set_operand.h"
 
 static lockdb_status print_path(struct call *call, const struct loaded_set *set)
@@ -17,7 +17,7 @@ static lockdb_status print_path(struct call *call, const struct loaded_set *set)
     if (call->format != FORMAT_TEXT || finding.route)
         row_end(&rows);
     if (!finding.route) {
-        terminal_say(reason_in_words(&finding).text);
+        say(reason_in_words(&finding).text);
         call->verdict = EXIT_NO;
     }
     lockdb_route_free(finding.route);

@@ -1,6 +1,7 @@
 /* `query --pairs`: a set and a target on each line. */
+#include "cli/commands/query_pairs.h"
 #include "base/memory.h"
-#include "cli/commands/query.h"
+#include "cli/replies.h"
 #include "cli/session.h"
 #include "input/targets/pair_lines.h"
 #include "lock/deadends.h"

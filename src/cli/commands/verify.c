@@ -1,3 +1,4 @@
+#include "cli/output/messages.h"
 #include "cli/output/output.h"
 #include "cli/output/rows.h"
 #include "cli/output/terminal.h"
@@ -29,7 +30,7 @@ static lockdb_status verify(struct call *call, const struct set_ids *sets)
         TRY(status);
     rows_finish(&rows);
     call->verdict = status == LOCKDB_OK ? EXIT_DONE : EXIT_NO;
-    terminal_summary("%s, checked", status == LOCKDB_OK ? "no damage" : call->error.message);
+    say_summary("%s, checked", status == LOCKDB_OK ? "no damage" : call->error.message);
     return LOCKDB_OK;
 }
 

@@ -1,6 +1,6 @@
 #include "cli/output/heat_map.h"
 
-#include "cli/output/terminal.h"
+#include "cli/output/messages.h"
 
 /* Lengths are in pixels. Only digits and fixed words go into the text, so nothing needs escaping.
  */

@@ -2,10 +2,8 @@
 
 #include "base/clock.h"
 #include "base/macros.h"
-#include "cli/output/output.h"
 
 #include <inttypes.h>
-#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -41,24 +39,9 @@ void terminal_clear_progress(void)
     meter.is_drawn = false;
 }
 
-void terminal_say(const char *message)
+double terminal_seconds(void)
 {
-    output_flush();
-    terminal_clear_progress();
-    fprintf(stderr, "lockdb: %s\n", message);
-}
-
-void terminal_summary(const char *format, ...)
-{
-    if (!meter.is_watched)
-        return;
-    output_flush();
-    terminal_clear_progress();
-    va_list arguments;
-    va_start(arguments, format);
-    vfprintf(stderr, format, arguments);
-    va_end(arguments);
-    fprintf(stderr, " in %.2f s\n", (double)(monotonic_ms() - meter.started_ms) / 1000);
+    return (double)(monotonic_ms() - meter.started_ms) / 1000;
 }
 
 static bool locale_is_utf8(void)

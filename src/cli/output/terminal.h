@@ -1,15 +1,11 @@
-/* Standard error: messages always; progress and summaries only for a terminal. */
+/* What only a terminal gets: a progress line on standard error, and bars. */
 #ifndef CLI_OUTPUT_TERMINAL_H
 #define CLI_OUTPUT_TERMINAL_H
 
 #include "base/error.h"
 
-/* Prints "lockdb: message" on a line, after all the results that came before it. */
-void terminal_say(const char *message);
-
-/* A closing line, with the time since terminal_start_clock. */
-void terminal_summary(const char *format, ...) PRINTF_LIKE(1, 2);
 void terminal_start_clock(void);
+double terminal_seconds(void);
 
 struct progress {
     const char *stage;
@@ -28,10 +24,5 @@ struct bar {
 };
 
 struct bar terminal_bar(int fd, uint32_t filled, uint32_t width);
-
-static inline const char *plural(uint64_t count)
-{
-    return count == 1 ? "" : "s";
-}
 
 #endif

@@ -5,16 +5,16 @@
 static lockdb_status read_deadends(struct cases *cases, struct token *token, lockdb_error *error)
 {
     struct brackets_state *state = &cases->brackets;
-    case_begin(cases); /* forgets a trailer that came after its case was handed out */
+    draft_begin(&cases->draft); /* forgets a trailer that came after its case was handed out */
     while (token->kind == TOKEN_OPEN) {
-        cases->current.place = token->place;
+        cases->draft.parts.place = token->place;
         TRY(nesting_follow(&state->nesting, token, error));
         TRY(token_next_solid(&cases->text, token, error));
     }
     state->awaited = FIELD_TARGET;
-    cases->has[FIELD_DEADENDS] = true;
-    return add_bracketed(&cases->text, &state->nesting, token, cases->options, &cases->deadends,
-                         error);
+    cases->draft.has[FIELD_DEADENDS] = true;
+    return add_bracketed(&cases->text, &state->nesting, token, cases->options,
+                         &cases->draft.deadends, error);
 }
 
 static lockdb_status read_trailer(struct cases *cases, const struct token *word,
@@ -30,15 +30,16 @@ static lockdb_status read_trailer(struct cases *cases, const struct token *word,
     state->awaited = field == FIELD_TARGET ? FIELD_EXPECTED : FIELD_NONE;
     /* With no label to vouch for it, an answer is checked even where it is not needed. */
     if (field == FIELD_EXPECTED)
-        TRY(token_answer(word, &cases->current.expected, error));
-    return case_set_word(cases, field, word, error);
+        TRY(token_answer(word, &cases->draft.parts.expected, error));
+    return draft_set_word(&cases->draft, field, word, error);
 }
 
 static bool has_all_that_is_needed(const struct cases *cases)
 {
     const struct input_options *options = cases->options;
-    return cases->has[FIELD_DEADENDS] && (!options->needs_target || cases->current.has_target) &&
-           (!options->needs_answer || cases->current.has_expected);
+    return cases->draft.has[FIELD_DEADENDS] &&
+           (!options->needs_target || cases->draft.parts.has_target) &&
+           (!options->needs_answer || cases->draft.parts.has_expected);
 }
 
 lockdb_status read_brackets(struct cases *cases, bool *found, lockdb_error *error)
@@ -46,7 +47,7 @@ lockdb_status read_brackets(struct cases *cases, bool *found, lockdb_error *erro
     struct brackets_state *state = &cases->brackets;
     struct token *token = &state->held;
     for (bool is_new_line = false;; is_new_line = token->kind == TOKEN_LINE) {
-        *found = cases->has[FIELD_DEADENDS];
+        *found = cases->draft.has[FIELD_DEADENDS];
         /* Whoever feeds the pipe may be waiting for this case's result. */
         if (is_new_line && has_all_that_is_needed(cases) && text_is_idle(&cases->text))
             return LOCKDB_OK;

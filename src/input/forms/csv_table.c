@@ -7,11 +7,11 @@ static lockdb_status read_case_row(struct cases *cases, bool *found, lockdb_erro
     struct row_cells row;
     TRY(csv_next_row(text, &cases->opening.header, &row, error));
     *found = row.count > 0;
-    cases->current.place = text->place;
+    cases->draft.parts.place = text->place;
     for (enum field field = 0; *found && field < FIELD_NONE; field++) {
         struct text cell;
         TRY(csv_cell_text(text, &row.of[field], &cases->scratch, &cell, error));
-        TRY(case_set_cell(cases, field, &cell, error));
+        TRY(draft_set_cell(&cases->draft, field, &cell, error));
     }
     text_advance(text, row.length);
     return LOCKDB_OK;
@@ -27,17 +27,18 @@ static lockdb_status read_column(struct cases *cases, bool *found, lockdb_error 
         if (row.count == 0)
             return LOCKDB_OK;
         if (!*found)
-            cases->current.place = text->place;
-        *found = cases->has[FIELD_DEADENDS] = true;
+            cases->draft.parts.place = text->place;
+        *found = cases->draft.has[FIELD_DEADENDS] = true;
 
         struct text cell;
         lockdb_code code;
         TRY(csv_cell_text(text, &row.of[FIELD_DEADENDS], &cases->scratch, &cell, error));
         TRY(read_only_code(&cell, cases->options, &code, error));
-        TRY(add_deadend(code, cases->options, &cases->deadends, error));
+        TRY(add_deadend(code, cases->options, &cases->draft.deadends, error));
         text_advance(text, row.length);
         if (header->cells == 1)
-            TRY(add_fast_codes(text, GAPS_COLUMN, cases->options, &cases->deadends, NULL, error));
+            TRY(add_fast_codes(text, GAPS_COLUMN, cases->options, &cases->draft.deadends, NULL,
+                               error));
     }
 }
 

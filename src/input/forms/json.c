@@ -117,7 +117,7 @@ static lockdb_status take_deadend(struct cases *cases, struct member *member, lo
     lockdb_code code;
     TRY(check_scalar(member, error));
     TRY(read_only_code(&member->value, cases->options, &code, error));
-    return add_deadend(code, cases->options, &cases->deadends, error);
+    return add_deadend(code, cases->options, &cases->draft.deadends, error);
 }
 
 static lockdb_status take_field(struct cases *cases, struct member *member, lockdb_error *error)
@@ -125,7 +125,7 @@ static lockdb_status take_field(struct cases *cases, struct member *member, lock
     enum field field = 0;
     while (field < FIELD_NONE && !text_is_name(member->key, field_name(field)))
         field++;
-    if (field == FIELD_NONE || is_type(member, "null") || case_ignores(cases, field))
+    if (field == FIELD_NONE || is_type(member, "null") || draft_ignores(&cases->draft, field))
         return LOCKDB_OK;
     if (cases->json->has_key[field])
         return FAIL_AT(error, &member->key.place, "this object has \"%s\" twice; keep one",
@@ -133,11 +133,11 @@ static lockdb_status take_field(struct cases *cases, struct member *member, lock
     cases->json->has_key[field] = true;
 
     if (field == FIELD_DEADENDS && is_type(member, "array")) {
-        cases->has[FIELD_DEADENDS] = true;
+        cases->draft.has[FIELD_DEADENDS] = true;
         return each_member(cases, LEVEL_DEADENDS, &member->value, take_deadend, error);
     }
     TRY(check_scalar(member, error));
-    return case_set_cell(cases, field, &member->value, error);
+    return draft_set_cell(&cases->draft, field, &member->value, error);
 }
 
 static lockdb_status take_member(struct cases *cases, struct member *member, lockdb_error *error)
@@ -166,10 +166,10 @@ lockdb_status read_json(struct cases *cases, bool *found, lockdb_error *error)
             return LOCKDB_OK;
     }
     *found = true;
-    cases->current.place = token.place;
+    cases->draft.parts.place = token.place;
     memset(json->has_key, 0, sizeof json->has_key);
     TRY(json_split(&cases->text, &token, json->nesting.depth, cases->options, &json->object,
-                   &cases->deadends, error));
+                   &cases->draft.deadends, error));
     const struct text object =
         text_slice(json->object.text.items, json->object.text.count, token.place);
     return each_member(cases, LEVEL_CASE, &object, take_member, error);

@@ -20,7 +20,7 @@ static bool ends_set(const struct token *token)
 static lockdb_status read_in_brackets(struct cases *cases, bool is_file, struct token *token,
                                       lockdb_error *error)
 {
-    TRY(add_list_in_brackets(&cases->text, token, cases->options, &cases->deadends, error));
+    TRY(add_list_in_brackets(&cases->text, token, cases->options, &cases->draft.deadends, error));
     TRY(next_token(&cases->text, is_file, token, error));
     if (ends_set(token))
         return LOCKDB_OK;
@@ -34,8 +34,8 @@ static lockdb_status read_set(struct cases *cases, bool is_file, bool *found, lo
     struct text *text = &cases->text;
     struct token token;
     TRY(next_token(text, true, &token, error));
-    *found = cases->has[FIELD_DEADENDS] = token.kind != TOKEN_END;
-    cases->current.place = token.place;
+    *found = cases->draft.has[FIELD_DEADENDS] = token.kind != TOKEN_END;
+    cases->draft.parts.place = token.place;
     if (token.kind == TOKEN_OPEN)
         return read_in_brackets(cases, is_file, &token, error);
 
@@ -44,7 +44,7 @@ static lockdb_status read_set(struct cases *cases, bool is_file, bool *found, lo
     bool may_warn = is_file && cases->options->form == FORM_ANY;
     while (!ends_set(&token)) {
         TRY(add_word(text, &token, is_file ? GAPS_LIST : GAPS_ONE_LINE, cases->options,
-                     &cases->deadends, error));
+                     &cases->draft.deadends, error));
         const uint64_t line = text->place.line;
         TRY(next_token(text, is_file, &token, error));
         if (!may_warn || ends_set(&token) || token.place.line != line)

@@ -39,12 +39,12 @@ static lockdb_status read_unbracketed(struct cases *cases, struct token *token, 
             token->text[token->length - 1] == '.')
             token->glyphs = --token->length; /* the sentence's full stop */
         if (token->kind != TOKEN_LINE)
-            TRY(add_word(text, token, GAPS_LIST, cases->options, &cases->deadends, error));
+            TRY(add_word(text, token, GAPS_LIST, cases->options, &cases->draft.deadends, error));
         if (label_at(text, text_skip(text, 0, " ,;\"'`*->"), &label))
             break;
         TRY(token_next(text, token, error));
     }
-    cases->has[FIELD_DEADENDS] = cases->deadends.count > 0;
+    cases->draft.has[FIELD_DEADENDS] = cases->draft.deadends.count > 0;
     return LOCKDB_OK;
 }
 
@@ -56,8 +56,8 @@ static lockdb_status read_deadends(struct cases *cases, const struct label *labe
     TRY(token_next(text, &token, error));
     if (token.kind != TOKEN_OPEN)
         return read_unbracketed(cases, &token, error);
-    cases->has[FIELD_DEADENDS] = true;
-    TRY(add_list_in_brackets(text, &token, cases->options, &cases->deadends, error));
+    cases->draft.has[FIELD_DEADENDS] = true;
+    TRY(add_list_in_brackets(text, &token, cases->options, &cases->draft.deadends, error));
     /* As in []string{"0201"} or ["0201"] + more: the list was only the beginning. */
     struct label next;
     if ((is_name_part(text_byte(text, 0)) && !label_at(text, 0, &next)) ||
@@ -86,7 +86,7 @@ static lockdb_status read_scalar(struct cases *cases, enum field field, lockdb_e
          word.glyphs < MAX_TOKEN_BYTES &&
          continues_value(text, next = text_glyph(text, 0), word.glyphs == 0 && !is_quoted);)
         token_take(&word, text, next);
-    TRY(case_set_word(cases, field, &word, error));
+    TRY(draft_set_word(&cases->draft, field, &word, error));
     if (is_quoted && !is_answer(field) && text_glyph(text, text_skip(text, 0, " ")).c != first.c)
         return FAIL_AT(error, &word.place,
                        "the quote is not closed after %s; write one code between quotes",
@@ -103,19 +103,20 @@ lockdb_status read_statement(struct cases *cases, bool *found, lockdb_error *err
             TRY(find_label(&cases->text, *found ? case_line : 0, label, error));
         if (label->field == FIELD_NONE)
             return LOCKDB_OK;
-        const bool is_answered = cases->has[FIELD_EXPECTED] || cases->has[FIELD_OUTPUT];
-        state->is_holding = !is_answer(label->field) && (cases->has[label->field] || is_answered);
+        const bool is_answered = cases->draft.has[FIELD_EXPECTED] || cases->draft.has[FIELD_OUTPUT];
+        state->is_holding =
+            !is_answer(label->field) && (cases->draft.has[label->field] || is_answered);
         if (state->is_holding)
             return LOCKDB_OK;
 
         /* Where no answer is needed, one ends its case at once, and one without a case is prose. */
-        if (case_ignores(cases, label->field)) {
+        if (draft_ignores(&cases->draft, label->field)) {
             if (*found)
                 return LOCKDB_OK;
             continue;
         }
         if (!*found)
-            cases->current.place = label->place;
+            cases->draft.parts.place = label->place;
         *found = true;
         TRY(label->field == FIELD_DEADENDS ? read_deadends(cases, label, error)
                                            : read_scalar(cases, label->field, error));

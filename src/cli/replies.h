@@ -1,6 +1,6 @@
-/* What `query SET` and `query --pairs` share. */
-#ifndef CLI_COMMANDS_QUERY_H
-#define CLI_COMMANDS_QUERY_H
+/* Replying to a row of input, as `query SET` and `query --pairs` do. */
+#ifndef CLI_REPLIES_H
+#define CLI_REPLIES_H
 
 #include "cli/output/answers.h"
 #include "input/targets/targets.h"
@@ -17,7 +17,5 @@ lockdb_status tolerate_bad_target(struct call *call);
 /* Both end the row. */
 void print_answer(struct rows *rows, const struct finding *finding);
 void print_no_answer(struct rows *rows, struct excerpt value);
-
-lockdb_status query_pairs(struct call *call);
 
 #endif

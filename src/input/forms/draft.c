@@ -1,0 +1,65 @@
+#include "input/forms/draft.h"
+
+#include <string.h>
+
+void draft_begin(struct draft *draft)
+{
+    draft->parts = (struct puzzle_case){.set.lock = draft->options->lock};
+    draft->deadends.count = 0;
+    memset(draft->has, 0, sizeof draft->has);
+}
+
+lockdb_status draft_set_word(struct draft *draft, enum field field, const struct token *word,
+                             lockdb_error *error)
+{
+    struct puzzle_case *current = &draft->parts;
+    const bool is_first = !draft->has[field];
+    draft->has[field] = true;
+    if (field == FIELD_START)
+        return token_code(word, draft->options, &current->set.lock.start, error);
+    if (field == FIELD_TARGET) {
+        current->has_target = true;
+        return token_code(word, draft->options, &current->target, error);
+    }
+    if (draft_ignores(draft, field) || !is_first ||
+        (field == FIELD_OUTPUT && draft->has[FIELD_EXPECTED]))
+        return LOCKDB_OK;
+    current->has_expected = true;
+    return token_answer(word, &current->expected, error);
+}
+
+static lockdb_status add_cell_of_deadends(struct draft *draft, struct text *cell,
+                                          lockdb_error *error)
+{
+    struct token token;
+    TRY(token_next_solid(cell, &token, error));
+    if (token.kind == TOKEN_END)
+        return FAIL_AT(error, &token.place,
+                       "the deadends are missing here; a lock without any is written []");
+    draft->has[FIELD_DEADENDS] = true;
+    const bool is_bracketed = token.kind == TOKEN_OPEN;
+    if (is_bracketed) {
+        TRY(add_list_in_brackets(cell, &token, draft->options, &draft->deadends, error));
+        TRY(token_next_solid(cell, &token, error));
+    }
+    if (is_bracketed && token.kind != TOKEN_END)
+        return FAIL_AT(error, &token.place, "%s follows the list of deadends; remove it",
+                       token_shown(&token).text);
+    while (token.kind != TOKEN_END) {
+        TRY(add_word(cell, &token, GAPS_LIST, draft->options, &draft->deadends, error));
+        TRY(token_next_solid(cell, &token, error));
+    }
+    return LOCKDB_OK;
+}
+
+lockdb_status draft_set_cell(struct draft *draft, enum field field, struct text *cell,
+                             lockdb_error *error)
+{
+    if (field == FIELD_DEADENDS)
+        return add_cell_of_deadends(draft, cell, error);
+    if (text_byte(cell, text_skip(cell, 0, " \n")) == TEXT_END || draft_ignores(draft, field))
+        return LOCKDB_OK;
+    struct token word;
+    TRY(read_only_word(cell, &word, error));
+    return draft_set_word(draft, field, &word, error);
+}

@@ -1,0 +1,32 @@
+/* The case that is being read, and what every form's reader has to work with. */
+#ifndef INPUT_FORMS_DRAFT_H
+#define INPUT_FORMS_DRAFT_H
+
+#include "input/cases.h"
+#include "input/fields.h"
+#include "input/text/values.h"
+
+struct draft {
+    const struct input_options *options;
+    struct puzzle_case parts; /* all but the deadends */
+    struct code_array deadends;
+    bool has[FIELD_NONE];
+};
+
+void draft_begin(struct draft *draft);
+
+/* Data sets keep all sorts of things under "output", which matter only to an audit. */
+static inline bool draft_ignores(const struct draft *draft, enum field field)
+{
+    return is_answer(field) && !draft->options->needs_answer;
+}
+
+/* Sets the target, the start or an answer. `expected` wins, else the first answer. */
+lockdb_status draft_set_word(struct draft *draft, enum field field, const struct token *word,
+                             lockdb_error *error);
+
+/* Sets any field from a table's cell or a JSON string. Only the deadends may not be empty. */
+lockdb_status draft_set_cell(struct draft *draft, enum field field, struct text *cell,
+                             lockdb_error *error);
+
+#endif

@@ -1,0 +1,5 @@
+#include "store/sqlite.h"
+
+#ifdef LOCKDB_EXTENSION
+SQLITE_EXTENSION_INIT1
+#endif
