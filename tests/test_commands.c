@@ -267,7 +267,7 @@ TEST(merging_and_removing)
         {"lockdb list | grep -c .", 0, "2\n", ""},
         {"sqlite3 lock.db \"UPDATE lockdb_sets SET bytes = 1 WHERE id = '" ID
          "'\" && lockdb build d",
-         3, "", "lockdb remove " ID},
+         3, "", "remove it and build it again"},
         {"lockdb verify d --format json | cut -d , -f 1", 0, "{\"id\":\"" ID "\"\n", ""},
         {"lockdb remove d 67cf2e && lockdb verify && lockdb list | cut -c 1-16", 0, ID_8888 "\n",
          ""},

@@ -91,7 +91,7 @@ TEST(truncation)
 
 static void note_damage(void *named, const char *id, const char *problem)
 {
-    assert_non_null(strstr(problem, "lockdb remove"));
+    assert_non_null(strstr(problem, "build it again"));
     for (size_t set = 0; id && set < SETS; set++)
         *(uint32_t *)named |= (uint32_t)(strcmp(id, ids[set].text) == 0) << set;
 }

@@ -59,8 +59,8 @@ uint32_t block_checksum(const lockdb_info *set, uint32_t block, const uint8_t *b
 void explain_damage(lockdb_error *error, const char *id)
 {
     if (error)
-        error_format(error, "set %s is damaged: %s; run `lockdb remove %s` and build it again", id,
-                     error->message, id);
+        error_format(error, "set %s is damaged: %s; remove it and build it again", id,
+                     error->message);
 }
 
 bool row_is_same(const struct set_row *a, const struct set_row *b)

@@ -31,7 +31,7 @@ static lockdb_status fail_no_way_back(const struct lock *lock, lockdb_code code,
                                       lockdb_error *error)
 {
     return FAIL(error, LOCKDB_DAMAGED,
-                "the table is damaged: it has no way back from %s; run lockdb verify",
+                "the table is damaged: it has no way back from %s; verify the database",
                 lock_code_text(lock, code).text);
 }
 

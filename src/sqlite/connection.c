@@ -84,7 +84,7 @@ static lockdb_status locate(void *context, const char *name, size_t length,
     if (!hunt.met_lockdb)
         return FAIL(error, LOCKDB_NOT_FOUND,
                     "this connection has no lockdb database; open one, or ATTACH it");
-    return FAIL(error, LOCKDB_NOT_FOUND, "no set %s is stored; store it with `lockdb build`",
+    return FAIL(error, LOCKDB_NOT_FOUND, "no set %s is stored; check the id, or build the set",
                 show_quoted(name, length).text);
 }
 

@@ -53,7 +53,7 @@ static lockdb_status check_path(const char *path, lockdb_mode mode, lockdb_error
         if (mode == LOCKDB_CREATE)
             return LOCKDB_OK;
         return FAIL(error, LOCKDB_IO,
-                    "%s: no such database; check the path, or create it with `lockdb build`",
+                    "%s: no such database; check the path, or build a set to create it",
                     show_bare(path).text);
     }
     /* SQLite takes a file of one byte for an empty one, and would write over it. */

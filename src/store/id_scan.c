@@ -22,8 +22,8 @@ lockdb_status id_scan_page(struct id_scan *scan, struct store *store, struct set
         return LOCKDB_OK; /* a failure comes up again on the next page */
     if (status == LOCKDB_OK && scan->met_garbage)
         return FAIL(error, LOCKDB_DAMAGED,
-                    "%s: some ids are damaged; save the sound sets with `lockdb merge` into a new "
-                    "database and build the rest again",
+                    "%s: some ids are damaged; merge the file into a new database, which "
+                    "saves its sound sets, and build the rest again",
                     show_bare(store->name).text);
     return status;
 }

@@ -54,8 +54,7 @@ static const void *column_bytes(sqlite3_stmt *statement, int column, int type, s
 
 lockdb_status sets_fail_missing(const struct store *store, const char *name, lockdb_error *error)
 {
-    return FAIL(error, LOCKDB_NOT_FOUND,
-                "%s: no set %s is stored; see `lockdb list`, or store it with `lockdb build`",
+    return FAIL(error, LOCKDB_NOT_FOUND, "%s: no set %s is stored; check the id, or build the set",
                 show_bare(store->name).text, name);
 }
 
@@ -304,7 +303,7 @@ static lockdb_status check_index_entry(struct store *store, const char *id, lock
     sqlite3_reset(statement);
     if (status == LOCKDB_NOT_FOUND)
         return FAIL(error, LOCKDB_DAMAGED,
-                    "%s: the index is damaged at set %s; run `lockdb verify`",
+                    "%s: the index is damaged at set %s; verify the database",
                     show_bare(store->name).text, id);
     return status;
 }

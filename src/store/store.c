@@ -21,8 +21,8 @@ static lockdb_status fail_damaged_file(const struct store *store, const char *ca
                                        lockdb_error *error)
 {
     return FAIL(error, LOCKDB_DAMAGED,
-                "%s: the file is damaged (%s); restore a copy, or save its sound sets with "
-                "`lockdb merge` into a new database and build the rest again",
+                "%s: the file is damaged (%s); restore a copy, or merge it into a new "
+                "database, which saves its sound sets, and build the rest again",
                 show_bare(store->name).text, show_bare(cause).text);
 }
 
