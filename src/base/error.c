@@ -27,7 +27,7 @@ static struct shown show(const char *text, size_t length, size_t room, const cha
     size_t at = 0;
     while (at < length && used < room) {
         uint32_t character;
-        const size_t width = utf8_decode((const uint8_t *)text + at, length - at, &character);
+        const size_t width = utf8_decode(text + at, length - at, &character);
         if (width > 0 && utf8_is_printable(character)) {
             memcpy(shown.text + used, text + at, width);
             used += width;

@@ -37,7 +37,7 @@ static void write_json_string(const char *bytes, size_t length)
     output_char('"');
     for (size_t at = 0, width; at < length; at += width ? width : 1) {
         uint32_t c = 0xfffd; /* JSON has no way to write a byte that is not UTF-8 */
-        width = utf8_decode((const uint8_t *)bytes + at, length - at, &c);
+        width = utf8_decode(bytes + at, length - at, &c);
         if (c == '"' || c == '\\')
             output_char('\\');
         if (width > 0 && utf8_is_printable(c))
