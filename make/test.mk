@@ -12,6 +12,9 @@ PLAIN_EXTENSION ?= $(EXTENSION)
 TEST_NEEDS ?= $(PROGRAM) $(EXTENSION)
 COMMA := ,
 
+# For tests/support/reading.c, which cuts the input into pieces.
+FEED_READS := -Wl,--wrap=read
+
 .PHONY: test test-programs sanitize
 
 $(BUILD)/obj/tests/%.o: OWN_FLAGS = -Itests $(shell $(PKG_CONFIG) --cflags cmocka)
@@ -26,7 +29,7 @@ $(BUILD)/tests/test_search $(BUILD)/tests/test_codec: $(BUILD)/tests/%: \
 $(BUILD)/tests/test_faults: $(call objects,tests/test_faults.c tests/support/faults.c) \
 		$(filter-out %/base/memory.o,$(TEST_OBJECTS))
 	@mkdir -p $(@D)
-	$(LINK) $(call libs,cmocka $(PACKAGES)) $(ICONV) $(LDLIBS)
+	$(LINK) $(call libs,cmocka $(PACKAGES)) $(ICONV) $(FEED_READS) $(LDLIBS)
 
 $(BUILD)/tests/test_release_1_0: $(BUILD)/obj/tests/test_release_1_0.o $(BUILD)/$(SHARED)
 	@mkdir -p $(@D)
@@ -34,7 +37,7 @@ $(BUILD)/tests/test_release_1_0: $(BUILD)/obj/tests/test_release_1_0.o $(BUILD)/
 
 $(BUILD)/tests/%: $(BUILD)/obj/tests/%.o $(TEST_OBJECTS)
 	@mkdir -p $(@D)
-	$(LINK) $(call libs,cmocka $(PACKAGES)) $(ICONV) $(LDLIBS)
+	$(LINK) $(call libs,cmocka $(PACKAGES)) $(ICONV) $(FEED_READS) $(LDLIBS)
 
 test-programs: $(TEST_PROGRAMS)
 

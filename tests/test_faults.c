@@ -192,8 +192,9 @@ static lockdb_status read_and_solve(const char *path)
     const struct puzzle_case *each;
     lockdb_answer answer = {6, LOCKDB_REACHED};
     lockdb_code *route = NULL;
-    TRY(cases_open(path, &options, &cases, NULL));
-    lockdb_status status = cases_next(cases, &each, NULL);
+    lockdb_status status = cases_open(path, &options, &cases, NULL);
+    for (each = NULL; !each && (status == LOCKDB_OK || status == INPUT_PAUSED);)
+        status = cases_next(cases, &each, NULL);
     if (status == LOCKDB_OK)
         status = lockdb_solve(&each->set, each->target, &answer, &route, NULL);
     assert_true(status != LOCKDB_OK || answer.distance == 6);

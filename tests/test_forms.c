@@ -68,10 +68,8 @@ TEST(lists)
         {"0201, 0101;\t\"0201\" '0101'、0201\n", TWO, PLAIN},
         {"# 7777\n0201 // 8888\n\n,,\n\"\"\n0101#9999\n", TWO, PLAIN},
         {"０２０１，“0101”　「0201」&quot;0101&quot;", TWO, PLAIN},
-        {"\x93"
-         "0201\x94\xa0"
-         "0101",
-         TWO, PLAIN},
+        {"Caf\xe9 \x93old\x94\n0201 # \xa0\xff\n0101", TWO, PLAIN},
+        {"0201\n0101\xa0", "<f:2:1: \"0101\\xa0\" is not a code*UTF-8>", PLAIN},
         {"'0201\n=\"0101\"\n", TWO, PLAIN},
         {"Here it is:\n``` text\n0201\n0101\n```\n", TWO, PLAIN},
         {"```0201 0101```", TWO, PLAIN},
@@ -123,8 +121,8 @@ TEST(brackets)
         {"[\"0201\"}", "<f:1:8: *closes no bracket*", PLAIN},
         {"[\"0201\",\"\"]", "<f:1:9: a code is missing*", PLAIN},
         {"[8888]\noops\n", "[8888];<f:2:1: \"oops\"*", PLAIN},
-        {"[8888]\n02x2\n", "<f:2:1: \"02x2\"*", PLAIN},
-        {"[8888]\n0009\n0010\n", "<f:3:1: \"0010\" is not an answer*", PLAIN},
+        {"[8888]\n02x2\n", "[8888];<f:2:1: \"02x2\"*", PLAIN},
+        {"[8888]\n0009\n0010\n", "[8888];<f:3:1: \"0010\" is not an answer*", PLAIN},
         {"[8888] 0009 1 2", "<f:1:15: *belongs to no list*", PLAIN},
         {"[8888]\n[0201] 0202", "<f:1:1: this case has no target*", SOLVE},
         {"[8888] 0009", "<f:1:1: this case has no expected answer*", AUDIT},

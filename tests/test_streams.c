@@ -58,43 +58,13 @@ TEST(ordinary_resavings)
     }
 }
 
-static struct {
-    int fd;
-    const char *next, *end;
-} drip;
-
-static lockdb_status drip_one_byte(void *context, const struct read_ahead *ahead,
-                                   lockdb_error *error)
-{
-    (void)context;
-    (void)ahead;
-    (void)error;
-    if (drip.next < drip.end)
-        assert_int_equal(write(drip.fd, drip.next++, 1), 1);
-    else if (drip.fd >= 0 && close(drip.fd) == 0)
-        drip.fd = -1;
-    return LOCKDB_OK;
-}
-
 /* One byte a read splits every character and line end, and never lets the fast path run. */
 static void check_dripping(const char *path, struct input_options options)
 {
     size_t size;
-    int ends[2];
     char *bytes = read_file(path, &size);
-    assert_non_null(freopen(path, "r", stdin));
-    char *whole = reading_of("-", options);
-
-    assert_int_equal(pipe(ends), 0);
-    dup2(ends[0], STDIN_FILENO);
-    close(ends[0]);
-    drip.fd = ends[1];
-    drip.next = bytes;
-    drip.end = bytes + size;
-    options.before_read = drip_one_byte;
-    char *dripped = reading_of("-", options);
-    if (drip.fd >= 0)
-        close(drip.fd);
+    char *whole = reading_in_pieces(bytes, size, SIZE_MAX, options);
+    char *dripped = reading_in_pieces(bytes, size, 1, options);
     assert_string_equal(dripped, whole);
     free(dripped);
     free(whole);

@@ -61,7 +61,6 @@ static lockdb_status run(int argc, char **argv, struct call *call)
     }
     TRY(options_settle(command, call));
     call->input.warn = say;
-    call->input.before_read = flush_before_waiting;
     return command->run(call);
 }
 

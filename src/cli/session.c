@@ -3,7 +3,6 @@
 #include "cli/output/output.h"
 #include "cli/output/terminal.h"
 #include "cli/signals.h"
-#include "input/text/bytes.h"
 
 static bool report_progress(void *context, const char *stage, uint64_t done, uint64_t total)
 {
@@ -23,35 +22,39 @@ const char *file_operand(const struct call *call, size_t file)
     return call->operand_count > 0 ? call->operands[file] : "-";
 }
 
+lockdb_status heed_pause(struct call *call, const struct text *text)
+{
+    if (text_is_idle(text, 0))
+        output_flush();
+    return output_status(&call->error);
+}
+
 static lockdb_status visit_cases(struct call *call, struct cases *cases, size_t file,
-                                 case_fn *visit, void *context)
+                                 const struct case_visitor *visitor)
 {
     for (;;) {
         const struct puzzle_case *each;
-        TRY(cases_next(cases, &each, &call->error));
-        if (!each)
-            return LOCKDB_OK;
-        TRY(visit(context, each, file));
+        const lockdb_status status = cases_next(cases, &each, &call->error);
+        if (status == INPUT_PAUSED)
+            TRY(visitor->pause ? visitor->pause(visitor->context, cases_text(cases))
+                               : heed_pause(call, cases_text(cases)));
+        else if (each)
+            TRY(visitor->visit(visitor->context, each, file));
+        else
+            return status;
     }
 }
 
-lockdb_status each_case(struct call *call, case_fn *visit, void *context)
+lockdb_status each_case(struct call *call, const struct case_visitor *visitor)
 {
     for (size_t file = 0; file < MAX(call->operand_count, 1); file++) {
         struct cases *cases;
-        TRY(cases_open(file_operand(call, file), &call->input, &cases, &call->error));
-        const lockdb_status status = visit_cases(call, cases, file, visit, context);
+        lockdb_status status =
+            cases_open(file_operand(call, file), &call->input, &cases, &call->error);
+        if (status == LOCKDB_OK)
+            status = visit_cases(call, cases, file, visitor);
         cases_close(cases);
         TRY(status);
     }
     return LOCKDB_OK;
-}
-
-lockdb_status flush_before_waiting(void *context, const struct read_ahead *ahead,
-                                   lockdb_error *error)
-{
-    (void)context;
-    if (ahead->may_block && !becomes_readable(ahead->fd, 0))
-        output_flush();
-    return output_status(error);
 }

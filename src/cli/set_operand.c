@@ -8,14 +8,23 @@
 #include <string.h>
 #include <sys/stat.h>
 
+static lockdb_status next_case(struct call *call, struct cases *cases,
+                               const struct puzzle_case **each)
+{
+    lockdb_status status;
+    while ((status = cases_next(cases, each, &call->error)) == INPUT_PAUSED)
+        continue;
+    return status;
+}
+
 static lockdb_status find_only_set(struct call *call, struct cases *cases, char id[LOCKDB_ID_SIZE])
 {
     const struct puzzle_case *each;
-    TRY(cases_next(cases, &each, &call->error));
+    TRY(next_case(call, cases, &each));
     lockdb_error lookup;
     const struct place file = {.file = each->place.file};
     const lockdb_status status = lockdb_find(call->db, &each->set, id, &lookup);
-    TRY(cases_next(cases, &each, &call->error));
+    TRY(next_case(call, cases, &each));
     if (each)
         return FAIL_AT(&call->error, &each->place,
                        "a second set begins here; name one by its id, which `lockdb build` prints");
@@ -31,8 +40,9 @@ static lockdb_status find_only_set(struct call *call, struct cases *cases, char 
 static lockdb_status resolve_file(struct call *call, const char *path, char id[LOCKDB_ID_SIZE])
 {
     struct cases *cases;
-    TRY(cases_open(path, &call->input, &cases, &call->error));
-    const lockdb_status status = find_only_set(call, cases, id);
+    lockdb_status status = cases_open(path, &call->input, &cases, &call->error);
+    if (status == LOCKDB_OK)
+        status = find_only_set(call, cases, id);
     cases_close(cases);
     return status;
 }

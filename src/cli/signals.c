@@ -16,13 +16,27 @@ void signals_init(void)
     signal(SIGXFSZ, SIG_IGN);
 }
 
+static void handle_by(void (*handler)(int))
+{
+    static void (*current)(int) = SIG_DFL;
+    static const int numbers[] = {SIGINT, SIGTERM};
+    /* Without SA_RESTART, so that a blocked read or write comes back. */
+    struct sigaction action = {.sa_handler = handler, .sa_flags = (int)SA_RESETHAND};
+    for (size_t i = 0; handler != current && i < 2; i++) {
+        sigemptyset(&action.sa_mask);
+        sigaction(numbers[i], &action, NULL);
+    }
+    current = handler;
+}
+
 void signals_catch(void)
 {
-    /* Without SA_RESTART, so that a blocked read or write comes back. */
-    struct sigaction action = {.sa_handler = note, .sa_flags = (int)SA_RESETHAND};
-    sigemptyset(&action.sa_mask);
-    sigaction(SIGINT, &action, NULL);
-    sigaction(SIGTERM, &action, NULL);
+    handle_by(note);
+}
+
+void signals_release(void)
+{
+    handle_by(SIG_DFL);
 }
 
 bool signals_caught(void)

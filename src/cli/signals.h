@@ -8,6 +8,7 @@ void signals_init(void);
 
 /* For commands that write: SIGINT and SIGTERM now only ask to stop. A second one kills. */
 void signals_catch(void);
+void signals_release(void);
 bool signals_caught(void);
 
 /* Ends the program as the caught signal would have, so that a shell's loop stops too. */

@@ -6,20 +6,17 @@
 lockdb_status cases_open(const char *path, const struct input_options *options,
                          struct cases **cases, lockdb_error *error)
 {
-    *cases = allocate_zeroed(1, sizeof **cases);
-    if (!*cases)
+    struct cases *made = *cases = allocate_zeroed(1, sizeof *made);
+    if (!made)
         return FAIL_NO_MEMORY(error);
-    struct text *text = &(*cases)->text;
-    (*cases)->options = (*cases)->draft.options = options;
-    lockdb_status status = text_open(text, path, options, error);
-    if (status == LOCKDB_OK)
-        status = detect_form(text, FIELD_DEADENDS, options, &(*cases)->opening, error);
-    status = text_outcome(text, status, error);
-    if (status != LOCKDB_OK) {
-        cases_close(*cases);
-        *cases = NULL;
-    }
-    return status;
+    made->options = made->draft.options = options;
+    draft_begin(&made->draft);
+    return text_open(&made->text, path, error);
+}
+
+const struct text *cases_text(const struct cases *cases)
+{
+    return &cases->text;
 }
 
 void cases_close(struct cases *cases)
@@ -33,41 +30,45 @@ void cases_close(struct cases *cases)
     free(cases);
 }
 
-static lockdb_status check_complete(const struct cases *cases, lockdb_error *error)
-{
-    const struct puzzle_case *current = &cases->draft.parts;
-    if (!cases->draft.has[FIELD_DEADENDS])
-        return FAIL_AT(error, &current->place,
-                       "this case has no deadends; a lock without any is written []");
-    if (cases->options->needs_target && !current->has_target)
-        return FAIL_AT(error, &current->place,
-                       "this case has no target; add one, or pass --target CODE");
-    if (cases->options->needs_answer && !current->has_expected)
-        return FAIL_AT(error, &current->place,
-                       "this case has no expected answer; add one, or pass --expected FILE");
-    return LOCKDB_OK;
-}
-
-lockdb_status cases_next(struct cases *cases, const struct puzzle_case **next, lockdb_error *error)
+static lockdb_status read_case(struct cases *cases, bool *found, lockdb_error *error)
 {
     static form_fn *const readers[] = {
         [FORM_JSON] = read_json,           [FORM_BRACKETS] = read_brackets,
         [FORM_STATEMENT] = read_statement, [FORM_TABLE] = read_table,
-        [FORM_LIST] = read_list,           [FORM_LINES] = read_lines,
+        [FORM_LIST] = read_list,           [FORM_LINES] = read_list,
     };
+    if (cases->opening.form == FORM_ANY) {
+        TRY(text_pace(&cases->text));
+        TRY(detect_form(&cases->text, FIELD_DEADENDS, cases->options, &cases->opening, error));
+    }
+    return readers[cases->opening.form](cases, found, error);
+}
+
+lockdb_status cases_next(struct cases *cases, const struct puzzle_case **next, lockdb_error *error)
+{
+    static const char *const lacks[FIELD_NONE] = {
+        [FIELD_DEADENDS] = "deadends; a lock without any is written []",
+        [FIELD_TARGET] = "target; add one, or pass --target CODE",
+        [FIELD_EXPECTED] = "expected answer; add one, or pass --expected FILE",
+    };
+    struct draft *draft = &cases->draft;
     *next = NULL;
-    draft_begin(&cases->draft);
+    if (cases->is_between_cases)
+        draft_begin(draft);
     bool found = false;
-    TRY(text_outcome(&cases->text, readers[cases->opening.form](cases, &found, error), error));
+    const lockdb_status status = read_case(cases, &found, error);
+    cases->is_between_cases = status != INPUT_PAUSED;
+    TRY(text_outcome(&cases->text, status, error));
     if (!found && cases->count == 0)
         return FAIL_AT(error, &(struct place){.file = cases->text.place.file},
                        "no set of deadends is in it; a lock without any is written []");
     if (!found)
         return LOCKDB_OK;
-    TRY(check_complete(cases, error));
-    cases->draft.parts.set.deadends = cases->draft.deadends.items;
-    cases->draft.parts.set.count = cases->draft.deadends.count;
+    if (draft_lack(draft) != FIELD_NONE)
+        return FAIL_AT(error, &draft->parts.place, "this case has no %s", lacks[draft_lack(draft)]);
+    draft->parts.set.deadends = draft->deadends.items;
+    draft->parts.set.count = draft->deadends.count;
     cases->count++;
-    *next = &cases->draft.parts;
+    *next = &draft->parts;
     return LOCKDB_OK;
 }

@@ -2,7 +2,7 @@
 #ifndef INPUT_CASES_H
 #define INPUT_CASES_H
 
-#include "input/input.h"
+#include "input/text/text.h"
 
 struct puzzle_case {
     struct place place; /* where it begins */
@@ -14,12 +14,17 @@ struct puzzle_case {
 
 struct cases;
 
-/* "-" is standard input. `path` and `options` must outlive the stream. */
+/* "-" is standard input. `path` and `options` must outlive the stream. Close it even if this
+ * fails. */
 lockdb_status cases_open(const char *path, const struct input_options *options,
                          struct cases **cases, lockdb_error *error);
 void cases_close(struct cases *cases);
 
-/* `next` is NULL at the end, and otherwise lasts until the next call. A failure ends the stream. */
+/* `next` is NULL at the end, and otherwise lasts until the next call. Any failure but INPUT_PAUSED
+ * ends the stream. */
 lockdb_status cases_next(struct cases *cases, const struct puzzle_case **next, lockdb_error *error);
+
+/* For asking, after a pause, whether the input is idle. */
+const struct text *cases_text(const struct cases *cases);
 
 #endif

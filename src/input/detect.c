@@ -231,11 +231,9 @@ static lockdb_status judge_titles(const struct detector *detector, lockdb_error 
         is_above_targets ? detector->first_title : detector->title_with_code;
     if (doubtful.end && found != FORM_ANY && (is_unlabelled(found) || is_above_targets)) {
         const struct place place = text_place_at(detector->text, doubtful.begin);
-        lockdb_error warning;
-        error_format(&warning,
-                     "skipped %s as a title; if it is data, put each code on a line of its own",
-                     quote_line(detector, doubtful).text);
-        warn_at(detector->options, &place, warning.message);
+        WARN_AT(detector->options, &place,
+                "skipped %s as a title; if it is data, put each code on a line of its own",
+                quote_line(detector, doubtful).text);
     }
     return LOCKDB_OK;
 }
@@ -245,9 +243,6 @@ lockdb_status detect_form(struct text *text, enum field field, const struct inpu
 {
     *opening =
         (struct opening){.form = options->form == FORM_STATEMENT ? FORM_STATEMENT : FORM_ANY};
-    /* A byte-order mark reads as a space, but takes no column. */
-    if (text_glyph(text, 0).width == 3 && memcmp(text->at, "\xef\xbb\xbf", 3) == 0)
-        text->at += 3;
     if (opening->form == FORM_STATEMENT)
         return LOCKDB_OK;
 

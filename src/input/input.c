@@ -1,6 +1,8 @@
 #include "input/input.h"
 
 #include <inttypes.h>
+#include <stdarg.h>
+#include <stdio.h>
 
 void error_locate(lockdb_error *error, const struct place *place)
 {
@@ -13,11 +15,18 @@ void error_locate(lockdb_error *error, const struct place *place)
                      place->line, place->column, error->message);
 }
 
-void warn_at(const struct input_options *options, const struct place *place, const char *message)
+void warn_once(const struct input_options *options, bool *has_warned, const struct place *place,
+               const char *format, ...)
 {
+    if (*has_warned || !options->warn)
+        return;
+    *has_warned = true;
     lockdb_error warning;
-    error_format(&warning, "warning: %s", message);
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(warning.message, sizeof warning.message, format, arguments);
+    va_end(arguments);
+    error_format(&warning, "warning: %s", warning.message);
     error_locate(&warning, place);
-    if (options->warn)
-        options->warn(warning.message);
+    options->warn(warning.message);
 }

@@ -12,12 +12,11 @@ enum {
 
 enum form { FORM_ANY, FORM_JSON, FORM_BRACKETS, FORM_STATEMENT, FORM_TABLE, FORM_LIST, FORM_LINES };
 
-/* What a reader is about to read, for the `before_read` callback. */
-struct read_ahead {
-    int fd;
-    bool may_block;
-    uint64_t bytes_read;
-};
+/*
+ * No failure: the reader is about to read more, which may mean waiting. Its caller can now flush or
+ * commit, and then calls it again.
+ */
+#define INPUT_PAUSED LOCKDB_BUSY
 
 struct input_options {
     lockdb_lock lock;
@@ -26,12 +25,7 @@ struct input_options {
     bool column_is_optional; /* the usual names will do if it is missing */
     bool pad;
     bool needs_target, needs_answer;
-
-    /* Either may be NULL. A failure of `before_read` ends the input with that failure. */
-    void (*warn)(const char *message);
-    lockdb_status (*before_read)(void *context, const struct read_ahead *ahead,
-                                 lockdb_error *error);
-    void *context;
+    void (*warn)(const char *message); /* may be NULL */
 };
 
 /* Lines and columns count from 1, columns in characters. A line of 0 means the file as a whole. */
@@ -45,6 +39,10 @@ struct place {
     (error_format(error, __VA_ARGS__), error_locate(error, place), LOCKDB_INVALID)
 
 void error_locate(lockdb_error *error, const struct place *place);
-void warn_at(const struct input_options *options, const struct place *place, const char *message);
+
+/* Warns unless `has_warned` is set, and sets it. */
+void warn_once(const struct input_options *options, bool *has_warned, const struct place *place,
+               const char *format, ...) PRINTF_LIKE(4, 5);
+#define WARN_AT(options, place, ...) warn_once(options, &(bool){false}, place, __VA_ARGS__)
 
 #endif

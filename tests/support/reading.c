@@ -4,6 +4,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 static FILE *reading;
 
@@ -48,11 +49,57 @@ char *reading_of(const char *path, struct input_options options)
     const struct puzzle_case *each;
     lockdb_error error;
     lockdb_status status = cases_open(path, &options, &cases, &error);
-    while (status == LOCKDB_OK && (status = cases_next(cases, &each, &error)) == LOCKDB_OK && each)
-        describe(each);
+    while (status == LOCKDB_OK || status == INPUT_PAUSED) {
+        status = cases_next(cases, &each, &error);
+        if (each)
+            describe(each);
+        else if (status == LOCKDB_OK)
+            break;
+    }
     if (status != LOCKDB_OK)
         note(error.message);
     cases_close(cases);
     fclose(reading);
     return text;
+}
+
+static struct {
+    const char *next, *end;
+    size_t most;
+    uint64_t random;
+} feed;
+
+/* The linker sends the readers' calls of read() here. */
+ssize_t feed_read(int fd, void *bytes, size_t count) __asm__("__wrap_read");
+ssize_t real_read(int fd, void *bytes, size_t count) __asm__("__real_read");
+
+ssize_t feed_read(int fd, void *bytes, size_t count)
+{
+    if (fd != STDIN_FILENO || !feed.next)
+        return real_read(fd, bytes, count);
+    feed.random = feed.random * UINT64_C(6364136223846793005) + 1;
+    if (feed.most != SIZE_MAX)
+        count = MIN(count, 1 + (feed.random >> 33) % feed.most);
+    count = MIN(count, (size_t)(feed.end - feed.next));
+    memcpy(bytes, feed.next, count);
+    feed.next += count;
+    return (ssize_t)count;
+}
+
+/* A pipe that stays empty makes the readers take every piece for the last in a while. */
+void feed_in_pieces(const void *bytes, size_t size, size_t most)
+{
+    static int ends[2] = {-1, -1};
+    if (ends[0] < 0 && (pipe(ends) != 0 || dup2(ends[0], STDIN_FILENO) < 0))
+        abort();
+    feed.next = bytes;
+    feed.end = feed.next + size;
+    feed.most = most;
+    feed.random = size;
+}
+
+char *reading_in_pieces(const void *bytes, size_t size, size_t most, struct input_options options)
+{
+    feed_in_pieces(bytes, size, most);
+    return reading_of("-", options);
 }

@@ -10,4 +10,9 @@
  */
 char *reading_of(const char *path, struct input_options options);
 
+/* From now on, standard input gives these bytes in reads of 1 to `most`, or if it can, in one. */
+void feed_in_pieces(const void *bytes, size_t size, size_t most);
+
+char *reading_in_pieces(const void *bytes, size_t size, size_t most, struct input_options options);
+
 #endif

@@ -15,7 +15,12 @@ struct audit {
 
 static lockdb_status next_answer(struct audit *audit, struct token *word, lockdb_error *error)
 {
-    return text_outcome(&audit->answers, token_next_solid(&audit->answers, word, error), error);
+    do {
+        while (text_pace(&audit->answers) == INPUT_PAUSED)
+            TRY(heed_pause(audit->solving.call, &audit->answers));
+        TRY(text_outcome(&audit->answers, token_next(&audit->answers, word, error), error));
+    } while (word->kind == TOKEN_LINE);
+    return LOCKDB_OK;
 }
 
 static lockdb_status find_expected(struct audit *audit, const struct puzzle_case *each,
@@ -77,8 +82,8 @@ static lockdb_status check_all(struct call *call, struct audit *audit)
         return FAIL(&call->error, LOCKDB_INVALID,
                     "the cases and their answers cannot both be standard input; name a file");
     if (answers)
-        TRY(text_open(&audit->answers, answers, &call->input, &call->error));
-    TRY(each_case(call, check_case, audit));
+        TRY(text_open(&audit->answers, answers, &call->error));
+    TRY(each_case(call, &(struct case_visitor){check_case, NULL, audit}));
 
     struct token word = {.kind = TOKEN_END};
     if (answers)

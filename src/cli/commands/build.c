@@ -6,7 +6,6 @@
 #include "cli/output/terminal.h"
 #include "cli/session.h"
 #include "cli/signals.h"
-#include "input/text/bytes.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -25,6 +24,7 @@ struct build {
     struct rows rows;
     uint64_t sets_read, sets_done, sets_new;
     uint64_t last_set_ms;
+    bool is_typed;
     uint64_t total_bytes; /* 0 if unknown */
     uint64_t bytes_before, bytes_of_file;
 };
@@ -54,33 +54,31 @@ static lockdb_status check_may_go_on(lockdb_error *error)
     return signals_caught() ? FAIL_STOPPED(error) : output_status(error);
 }
 
-static lockdb_status before_read(void *context, const struct read_ahead *ahead, lockdb_error *error)
+/* Committing whenever a pipe runs dry would cost a sync for every few sets. */
+static lockdb_status commit_if_idle(void *context, const struct text *text)
 {
     struct build *build = context;
-    if (ahead->bytes_read < build->bytes_of_file)
-        build->bytes_before += build->bytes_of_file;
-    build->bytes_of_file = ahead->bytes_read;
-    TRY(check_may_go_on(error));
-    if (!ahead->may_block || !isatty(ahead->fd)) /* a bar would get in the way of typing */
-        terminal_show_progress(&(struct progress){"building",
-                                                  build->bytes_before + ahead->bytes_read,
+    lockdb_error *error = &build->call->error;
+    const uint64_t taken = text_bytes_taken(text);
+    build->bytes_before += taken < build->bytes_of_file ? build->bytes_of_file : 0;
+    build->bytes_of_file = taken;
+    if (!build->is_typed) /* a bar would get in the way */
+        terminal_show_progress(&(struct progress){"building", build->bytes_before + taken,
                                                   build->total_bytes, build->sets_read, "sets"});
-    /* A set that is long in coming does not hold back those before it. */
-    if (build->sets_done < build->sets_read && monotonic_ms() - build->last_set_ms >= LONG_SET_MS)
+    /* Nor does a set that is long in coming hold back those before it. */
+    if (build->sets_done < build->sets_read &&
+        (monotonic_ms() - build->last_set_ms >= LONG_SET_MS || text_is_idle(text, IDLE_MS)))
         TRY(lockdb_batch_flush(build->batch, error));
-    /* Committing whenever a pipe runs dry would cost a sync for every few sets. */
-    while (ahead->may_block && !becomes_readable(ahead->fd, IDLE_MS)) {
-        if (build->batch)
-            TRY(lockdb_batch_flush(build->batch, error));
-        TRY(check_may_go_on(error));
-    }
-    return LOCKDB_OK;
+    if (build->sets_done == build->sets_read) /* a signal would have nothing to save */
+        signals_release();
+    return check_may_go_on(error);
 }
 
 static lockdb_status add_case(void *context, const struct puzzle_case *each, size_t file)
 {
     struct build *build = context;
     struct call *call = build->call;
+    signals_catch();
     TRY(check_may_go_on(&call->error));
     if (!build->batch) {
         TRY(open_database(call, call->db_path, LOCKDB_CREATE, &call->db));
@@ -110,13 +108,13 @@ static lockdb_status run(struct call *call)
 {
     struct build build = {.call = call,
                           .rows = {call->format, "id,file,line", false},
+                          .is_typed =
+                              strcmp(file_operand(call, 0), "-") == 0 && isatty(STDIN_FILENO),
                           .total_bytes = size_of_input(call)};
-    call->input.before_read = before_read;
-    call->input.context = &build;
-    signals_catch();
     terminal_start_clock();
 
-    lockdb_status status = each_case(call, add_case, &build);
+    lockdb_status status =
+        each_case(call, &(struct case_visitor){add_case, commit_if_idle, &build});
     /* Whatever ended the input, the sets before it are stored; failing at that matters more. */
     const lockdb_status stored =
         build.batch ? lockdb_batch_flush(build.batch, &call->error) : LOCKDB_OK;

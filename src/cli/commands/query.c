@@ -3,6 +3,7 @@
 
 #include "cli/options.h"
 #include "cli/output/messages.h"
+#include "cli/session.h"
 #include "cli/set_operand.h"
 
 #include <string.h>
@@ -94,6 +95,10 @@ static lockdb_status answer_stream(struct query *query)
     for (;;) {
         struct target target;
         const lockdb_status status = targets_next(targets, &target, &call->error);
+        if (status == INPUT_PAUSED) {
+            TRY(heed_pause(call, &targets->text));
+            continue;
+        }
         if (target.kind == TARGET_NONE)
             return status;
         TRY(target.kind == TARGET_STRAY_QUOTE ? tolerate_bad_target(call)

@@ -90,6 +90,10 @@ static lockdb_status answer_all(struct pairs_query *query)
     for (;;) {
         struct pair pair;
         const lockdb_status status = pairs_next(&query->pairs, &pair, &call->error);
+        if (status == INPUT_PAUSED) {
+            TRY(heed_pause(call, &query->pairs.text));
+            continue;
+        }
         if (pair.kind == PAIR_NONE)
             return status;
         TRY(answer(query, &pair));
@@ -103,7 +107,7 @@ static lockdb_status answer_file(struct pairs_query *query, const char *path)
     struct call *call = query->call;
     TRY(open_database(call, call->db_path, LOCKDB_READ, &call->db));
     TRY(lockdb_cache_open(call->db, &query->cache, &call->error));
-    TRY(text_open(&query->pairs.text, path, &call->input, &call->error));
+    TRY(text_open(&query->pairs.text, path, &call->error));
     TRY(text_widen(&query->pairs.text, READ_BYTES, &call->error));
     TRY(answer_all(query));
     rows_finish(&query->rows);

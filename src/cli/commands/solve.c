@@ -47,7 +47,7 @@ static lockdb_status run(struct call *call)
     struct solving solving;
     TRY(solving_begin(&solving, call,
                       call->given[OPTION_PATH] ? ANSWER_COLUMNS ",path" : ANSWER_COLUMNS));
-    return each_case(call, print_solution, &solving);
+    return each_case(call, &(struct case_visitor){print_solution, NULL, &solving});
 }
 
 const struct command solve_command = {

@@ -1,22 +1,6 @@
 /* The form `brackets`: a list, then perhaps its target, then perhaps its answer. */
 #include "input/forms/forms.h"
 
-/* An opening bracket with another right after it only groups. */
-static lockdb_status read_deadends(struct cases *cases, struct token *token, lockdb_error *error)
-{
-    struct brackets_state *state = &cases->brackets;
-    draft_begin(&cases->draft); /* forgets a trailer that came after its case was handed out */
-    while (token->kind == TOKEN_OPEN) {
-        cases->draft.parts.place = token->place;
-        TRY(nesting_follow(&state->nesting, token, error));
-        TRY(token_next_solid(&cases->text, token, error));
-    }
-    state->awaited = FIELD_TARGET;
-    cases->draft.has[FIELD_DEADENDS] = true;
-    return add_bracketed(&cases->text, &state->nesting, token, cases->options,
-                         &cases->draft.deadends, error);
-}
-
 static lockdb_status read_trailer(struct cases *cases, const struct token *word,
                                   lockdb_error *error)
 {
@@ -34,39 +18,48 @@ static lockdb_status read_trailer(struct cases *cases, const struct token *word,
     return draft_set_word(&cases->draft, field, word, error);
 }
 
-static bool has_all_that_is_needed(const struct cases *cases)
+static lockdb_status read_bracket(struct cases *cases, const struct token *token,
+                                  lockdb_error *error)
 {
-    const struct input_options *options = cases->options;
-    return cases->draft.has[FIELD_DEADENDS] &&
-           (!options->needs_target || cases->draft.parts.has_target) &&
-           (!options->needs_answer || cases->draft.parts.has_expected);
+    struct brackets_state *state = &cases->brackets;
+    struct draft *draft = &cases->draft;
+    if (token->kind == TOKEN_OPEN && state->is_in_list && draft->deadends.count > 0)
+        return fail_still_open(&draft->parts.place, error);
+    TRY(nesting_follow(&state->nesting, token, error));
+    if (token->kind == TOKEN_OPEN) { /* one with another right after it only groups */
+        draft_begin(draft);          /* forgets a trailer of the case that was handed out */
+        draft->parts.place = token->place;
+    } else if (state->is_in_list) {
+        draft->has[FIELD_DEADENDS] = true;
+        state->awaited = FIELD_TARGET;
+    }
+    state->is_in_list = token->kind == TOKEN_OPEN;
+    return LOCKDB_OK;
 }
 
 lockdb_status read_brackets(struct cases *cases, bool *found, lockdb_error *error)
 {
     struct brackets_state *state = &cases->brackets;
+    struct draft *draft = &cases->draft;
     struct token *token = &state->held;
-    for (bool is_new_line = false;; is_new_line = token->kind == TOKEN_LINE) {
-        *found = cases->draft.has[FIELD_DEADENDS];
-        /* Whoever feeds the pipe may be waiting for this case's result. */
-        if (is_new_line && has_all_that_is_needed(cases) && text_is_idle(&cases->text))
-            return LOCKDB_OK;
-        if (!state->is_holding)
+    for (;;) {
+        if (!state->is_holding) {
+            TRY(text_pace(&cases->text));
             TRY(token_next(&cases->text, token, error));
-        /* A line of words is a bad record of its own, and does not spoil this one. */
-        state->is_holding =
-            *found && (token->kind == TOKEN_OPEN ||
-                       (is_new_line && token_is_wordy(token) && has_all_that_is_needed(cases)));
-        if (state->is_holding)
+        }
+        *found = draft->has[FIELD_DEADENDS];
+        state->is_holding = *found && token->kind == TOKEN_OPEN;
+        /* Whoever feeds a pipe may be waiting for the result, so nothing below can spoil a case. */
+        if (state->is_holding || (token->kind == TOKEN_LINE && draft_lack(draft) == FIELD_NONE))
             return LOCKDB_OK;
 
-        if (token->kind == TOKEN_OPEN)
-            TRY(read_deadends(cases, token, error));
+        if (token->kind == TOKEN_END)
+            return nesting_follow(&state->nesting, token, error);
+        if (token->kind == TOKEN_WORD && state->is_in_list)
+            TRY(add_word(&cases->text, token, GAPS_LIST, cases->options, &draft->deadends, error));
         else if (token->kind == TOKEN_WORD)
             TRY(read_trailer(cases, token, error));
-        else
-            TRY(nesting_follow(&state->nesting, token, error));
-        if (token->kind == TOKEN_END)
-            return LOCKDB_OK;
+        else if (token->kind != TOKEN_LINE)
+            TRY(read_bracket(cases, token, error));
     }
 }

@@ -24,6 +24,7 @@ static lockdb_status read_column(struct cases *cases, bool *found, lockdb_error 
     for (;;) {
         struct row_cells row;
         TRY(csv_next_row(text, header, &row, error));
+        *found = cases->draft.has[FIELD_DEADENDS];
         if (row.count == 0)
             return LOCKDB_OK;
         if (!*found)

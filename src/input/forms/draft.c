@@ -9,6 +9,15 @@ void draft_begin(struct draft *draft)
     memset(draft->has, 0, sizeof draft->has);
 }
 
+enum field draft_lack(const struct draft *draft)
+{
+    if (!draft->has[FIELD_DEADENDS])
+        return FIELD_DEADENDS;
+    if (draft->options->needs_target && !draft->parts.has_target)
+        return FIELD_TARGET;
+    return draft->options->needs_answer && !draft->parts.has_expected ? FIELD_EXPECTED : FIELD_NONE;
+}
+
 lockdb_status draft_set_word(struct draft *draft, enum field field, const struct token *word,
                              lockdb_error *error)
 {

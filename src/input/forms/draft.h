@@ -15,6 +15,9 @@ struct draft {
 
 void draft_begin(struct draft *draft);
 
+/* The first field that is needed and missing, or FIELD_NONE. */
+enum field draft_lack(const struct draft *draft);
+
 /* Data sets keep all sorts of things under "output", which matter only to an audit. */
 static inline bool draft_ignores(const struct draft *draft, enum field field)
 {

@@ -1,4 +1,5 @@
-/* What the readers of the forms share. Each reads one case into `draft`, or finds the end. */
+/* What the readers of the forms share. Each reads one case into `draft`, or finds the end.
+ * After INPUT_PAUSED it is called again, and goes on with the same draft. */
 #ifndef INPUT_FORMS_FORMS_H
 #define INPUT_FORMS_FORMS_H
 
@@ -9,8 +10,14 @@
 struct brackets_state {
     struct nesting nesting;
     struct token held; /* read, but part of the next case */
-    bool is_holding;
+    bool is_holding, is_in_list;
     enum field awaited; /* what a word after the last list would be */
+};
+
+struct list_state {
+    struct nesting nesting;
+    bool is_closed, has_warned;
+    uint64_t last_line, crowded_line; /* that had a code, and that had several */
 };
 
 struct statement_state {
@@ -22,11 +29,13 @@ struct cases {
     struct text text;
     const struct input_options *options;
     struct opening opening;
+    bool is_between_cases;
     uint64_t count; /* of the cases handed out */
 
     struct draft draft;
 
     struct brackets_state brackets;
+    struct list_state list;
     struct statement_state statement;
     struct json_reader *json;
     struct byte_array scratch;
@@ -34,7 +43,7 @@ struct cases {
 
 typedef lockdb_status form_fn(struct cases *cases, bool *found, lockdb_error *error);
 
-form_fn read_json, read_brackets, read_statement, read_table, read_list, read_lines;
+form_fn read_json, read_brackets, read_statement, read_table, read_list;
 void json_reader_free(struct json_reader *json);
 
 #endif

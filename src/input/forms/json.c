@@ -154,7 +154,8 @@ lockdb_status read_json(struct cases *cases, bool *found, lockdb_error *error)
     struct json_reader *json = cases->json;
     struct token token;
     for (;;) {
-        TRY(token_next_solid(&cases->text, &token, error));
+        TRY(text_pace(&cases->text));
+        TRY(token_next(&cases->text, &token, error));
         if (token.kind == TOKEN_OPEN && token.text[0] == '{')
             break;
         if (token.kind == TOKEN_WORD || (token.kind == TOKEN_OPEN && json->nesting.depth > 0))

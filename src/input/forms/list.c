@@ -1,71 +1,56 @@
-/* The forms `list`, a set a file, and `lines`, a set a line. */
+/* The forms `list`, a set a file, and `lines`, a set a line. Either may stand in one bracket. */
 #include "input/forms/forms.h"
 
-/* Outside brackets, "" is a spreadsheet's empty cell. */
-static lockdb_status next_token(struct text *text, bool pass_lines, struct token *token,
+/* Fast codes never include their line's last, so the tokens alone show which lines have several. */
+static void note_line(struct cases *cases, const struct token *word)
+{
+    struct list_state *state = &cases->list;
+    const uint64_t line = word->place.line;
+    if (line != state->last_line || cases->options->form != FORM_ANY)
+        return;
+    if (state->crowded_line != 0 && state->crowded_line != line)
+        warn_once(cases->options, &state->has_warned, &(struct place){word->place.file, line, 1},
+                  "several lines have several codes, and all are read as one set; pass --form "
+                  "lines for a set a line, or --form list to confirm");
+    state->crowded_line = line;
+}
+
+static lockdb_status take_token(struct cases *cases, const struct token *token, enum gap_rules gaps,
                                 lockdb_error *error)
 {
-    do
-        TRY(token_next(text, token, error));
-    while ((token->kind == TOKEN_WORD && token->glyphs == 0) ||
-           (pass_lines && token->kind == TOKEN_LINE));
-    return LOCKDB_OK;
-}
-
-static bool ends_set(const struct token *token)
-{
-    return token->kind == TOKEN_END || token->kind == TOKEN_LINE;
-}
-
-static lockdb_status read_in_brackets(struct cases *cases, bool is_file, struct token *token,
-                                      lockdb_error *error)
-{
-    TRY(add_list_in_brackets(&cases->text, token, cases->options, &cases->draft.deadends, error));
-    TRY(next_token(&cases->text, is_file, token, error));
-    if (ends_set(token))
-        return LOCKDB_OK;
-    return FAIL_AT(error, &token->place,
-                   "%s follows the list of deadends; remove it, or pass --form brackets",
-                   token_shown(token).text);
-}
-
-static lockdb_status read_set(struct cases *cases, bool is_file, bool *found, lockdb_error *error)
-{
-    struct text *text = &cases->text;
-    struct token token;
-    TRY(next_token(text, true, &token, error));
-    *found = cases->draft.has[FIELD_DEADENDS] = token.kind != TOKEN_END;
-    cases->draft.parts.place = token.place;
-    if (token.kind == TOKEN_OPEN)
-        return read_in_brackets(cases, is_file, &token, error);
-
-    /* A run never takes its last code, so the tokens alone show which lines have several. */
-    uint64_t crowded_line = 0;
-    bool may_warn = is_file && cases->options->form == FORM_ANY;
-    while (!ends_set(&token)) {
-        TRY(add_word(text, &token, is_file ? GAPS_LIST : GAPS_ONE_LINE, cases->options,
-                     &cases->draft.deadends, error));
-        const uint64_t line = text->place.line;
-        TRY(next_token(text, is_file, &token, error));
-        if (!may_warn || ends_set(&token) || token.place.line != line)
-            continue;
-        if (crowded_line != 0 && crowded_line != line) {
-            warn_at(cases->options, &(struct place){text->place.file, line, 1},
-                    "several lines have several codes, and all are read as one set; pass --form "
-                    "lines for a set a line, or --form list to confirm");
-            may_warn = false;
-        }
-        crowded_line = line;
-    }
+    struct list_state *state = &cases->list;
+    struct draft *draft = &cases->draft;
+    const bool is_first = !draft->has[FIELD_DEADENDS];
+    draft->has[FIELD_DEADENDS] = true;
+    if (is_first)
+        draft->parts.place = token->place;
+    else if (state->is_closed)
+        return FAIL_AT(error, &token->place,
+                       "%s follows the list of deadends; remove it, or pass --form brackets",
+                       token_shown(token).text);
+    state->is_closed = token->kind == TOKEN_CLOSE;
+    if (token->kind == TOKEN_CLOSE || (token->kind == TOKEN_OPEN && is_first))
+        return nesting_follow(&state->nesting, token, error);
+    note_line(cases, token);
+    TRY(add_word(&cases->text, token, gaps, cases->options, &draft->deadends, error));
+    state->last_line = cases->text.place.line;
     return LOCKDB_OK;
 }
 
 lockdb_status read_list(struct cases *cases, bool *found, lockdb_error *error)
 {
-    return read_set(cases, true, found, error);
-}
-
-lockdb_status read_lines(struct cases *cases, bool *found, lockdb_error *error)
-{
-    return read_set(cases, false, found, error);
+    const bool is_by_line = cases->opening.form == FORM_LINES;
+    const struct nesting *nesting = &cases->list.nesting;
+    for (;;) {
+        struct token token;
+        TRY(text_pace(&cases->text));
+        TRY(token_next(&cases->text, &token, error));
+        *found = cases->draft.has[FIELD_DEADENDS];
+        if (token.kind == TOKEN_END ||
+            (token.kind == TOKEN_LINE && is_by_line && *found && nesting->depth == 0))
+            return nesting_follow(&cases->list.nesting, &token, error);
+        /* Outside brackets, "" is a spreadsheet's empty cell. */
+        if (token.glyphs > 0 || (token.kind == TOKEN_WORD && nesting->depth > 0))
+            TRY(take_token(cases, &token, is_by_line ? GAPS_ONE_LINE : GAPS_LIST, error));
+    }
 }

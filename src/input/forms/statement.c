@@ -98,7 +98,12 @@ lockdb_status read_statement(struct cases *cases, bool *found, lockdb_error *err
 {
     struct statement_state *state = &cases->statement;
     struct label *label = &state->held;
+    *found = cases->draft.parts.place.line > 0;
     for (uint64_t case_line = 0;; case_line = cases->text.place.line) {
+        if (!*found && !state->is_holding) {
+            text_advance(&cases->text, text_glyph(&cases->text, 0).c == '\n');
+            TRY(text_pace(&cases->text));
+        }
         if (!state->is_holding)
             TRY(find_label(&cases->text, *found ? case_line : 0, label, error));
         if (label->field == FIELD_NONE)

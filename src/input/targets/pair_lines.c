@@ -45,7 +45,10 @@ static lockdb_status split_line(struct pairs *pairs, struct text *line, struct p
 static lockdb_status next_pair(struct pairs *pairs, struct pair *pair, lockdb_error *error)
 {
     struct text *text = &pairs->text;
-    while (pair->kind == PAIR_NONE && text_byte(text, 0) != TEXT_END) {
+    while (pair->kind == PAIR_NONE) {
+        TRY(text_pace(text));
+        if (text_byte(text, 0) == TEXT_END)
+            break;
         const size_t length = text_line_end(text, 0, MAX_TOKEN_BYTES + 1);
         if (length > MAX_TOKEN_BYTES)
             return FAIL_AT(error, &text->place,

@@ -8,7 +8,7 @@ lockdb_status targets_open(struct targets *targets, const char *path,
 {
     *targets =
         (struct targets){.options = options, .wants_rows = wants_rows, .token.kind = TOKEN_LINE};
-    TRY(text_open(&targets->text, path, options, error));
+    TRY(text_open(&targets->text, path, error));
     const lockdb_status status =
         detect_form(&targets->text, FIELD_TARGET, options, &targets->opening, error);
     if (targets->opening.form == FORM_TABLE)
@@ -74,6 +74,7 @@ static lockdb_status next_in_list(struct targets *targets, struct target *target
 {
     struct token *token = &targets->token;
     do {
+        TRY(text_pace(&targets->text));
         if (targets->wants_rows && token->kind == TOKEN_LINE)
             TRY(keep_line(targets, error));
         const lockdb_status status = token_next(&targets->text, token, error);

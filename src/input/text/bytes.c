@@ -14,8 +14,8 @@
 
 enum { STAGE_BYTES = 1 << 16, PIPE_BYTES = 1 << 20, GZIP_WINDOW_BITS = 16 + MAX_WBITS };
 
-typedef lockdb_status read_fn(struct source *source, uint8_t *bytes, size_t capacity, size_t *count,
-                              lockdb_error *error);
+typedef lockdb_status read_fn(struct byte_source *source, uint8_t *bytes, size_t capacity,
+                              size_t *count, lockdb_error *error);
 
 /* What one step has read from the step below and not used yet. Plain text passes it by. */
 struct stage {
@@ -24,43 +24,36 @@ struct stage {
     uint8_t bytes[STAGE_BYTES];
 };
 
-struct source {
-    const struct input_options *options;
-    struct read_ahead file;
-    bool owns_fd, is_gzip, is_inside_member, is_utf16;
+struct byte_source {
+    int fd;
+    uint64_t taken;
+    bool owns_fd, may_block, is_gzip, is_inside_member, is_utf16;
     z_stream gzip;
     iconv_t utf16;
     struct stage zipped, encoded;
 };
 
-lockdb_status source_open(const char *path, const struct input_options *options,
-                          struct source **source, lockdb_error *error)
+lockdb_status bytes_open(const char *path, struct byte_source **source, lockdb_error *error)
 {
-    *source = allocate_zeroed(1, sizeof **source);
-    if (!*source)
+    struct byte_source *made = *source = allocate_zeroed(1, sizeof *made);
+    if (!made)
         return FAIL_NO_MEMORY(error);
     const bool is_stdin = strcmp(path, "-") == 0;
-    const int fd = is_stdin ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC);
-    if (fd < 0) {
-        const int cause = errno;
-        free(*source);
-        *source = NULL;
+    made->fd = is_stdin ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC);
+    if (made->fd < 0)
         return FAIL(error, LOCKDB_INVALID, "%s: %s; check the path", show_bare(path).text,
-                    strerror(cause));
-    }
+                    strerror(errno));
     struct stat facts;
-    (*source)->options = options;
-    (*source)->owns_fd = !is_stdin;
-    (*source)->file = (struct read_ahead){
-        .fd = fd, .may_block = fstat(fd, &facts) != 0 || !S_ISREG(facts.st_mode)};
+    made->owns_fd = !is_stdin;
+    made->may_block = fstat(made->fd, &facts) != 0 || !S_ISREG(facts.st_mode);
 #ifdef F_SETPIPE_SZ
-    if ((*source)->file.may_block)
-        fcntl(fd, F_SETPIPE_SZ, PIPE_BYTES); /* fewer switches between the writer and us */
+    if (made->may_block)
+        fcntl(made->fd, F_SETPIPE_SZ, PIPE_BYTES); /* fewer switches between the writer and us */
 #endif
     return LOCKDB_OK;
 }
 
-void source_close(struct source *source)
+void bytes_close(struct byte_source *source)
 {
     if (!source)
         return;
@@ -69,43 +62,44 @@ void source_close(struct source *source)
     if (source->is_utf16)
         iconv_close(source->utf16);
     if (source->owns_fd)
-        close(source->file.fd);
+        close(source->fd);
     free(source);
 }
 
-bool becomes_readable(int fd, int timeout_ms)
+static bool becomes_readable(int fd, int wait_ms)
 {
-    return poll(&(struct pollfd){.fd = fd, .events = POLLIN}, 1, timeout_ms) > 0;
+    return poll(&(struct pollfd){.fd = fd, .events = POLLIN}, 1, wait_ms) > 0;
 }
 
-bool source_is_idle(const struct source *source)
+bool bytes_are_idle(const struct byte_source *source, int wait_ms)
 {
-    return source->file.may_block && !becomes_readable(source->file.fd, 0);
+    return source->may_block && source->zipped.at == source->zipped.end &&
+           source->encoded.end - source->encoded.at < 2 && !becomes_readable(source->fd, wait_ms);
 }
 
-static lockdb_status read_file(struct source *source, uint8_t *bytes, size_t capacity,
+uint64_t bytes_taken(const struct byte_source *source)
+{
+    return source->taken;
+}
+
+static lockdb_status read_file(struct byte_source *source, uint8_t *bytes, size_t capacity,
                                size_t *count, lockdb_error *error)
 {
-    const struct input_options *options = source->options;
-    for (;;) {
-        if (options->before_read)
-            TRY(options->before_read(options->context, &source->file, error));
-        const ssize_t got = read(source->file.fd, bytes, capacity);
-        if (got >= 0) {
-            *count = (size_t)got;
-            source->file.bytes_read += *count;
-            return LOCKDB_OK;
-        }
-        if (errno == EAGAIN)
-            becomes_readable(source->file.fd, -1);
-        else if (errno != EINTR)
+    ssize_t got;
+    while ((got = read(source->fd, bytes, capacity)) < 0) {
+        if (errno == EINTR)
+            return FAIL_STOPPED(error);
+        if (errno != EAGAIN)
             return FAIL(error, LOCKDB_INVALID, "cannot read it: %s; name a readable file",
                         strerror(errno));
+        becomes_readable(source->fd, -1);
     }
+    source->taken += *count = (size_t)got;
+    return LOCKDB_OK;
 }
 
 /* Reads until `stage` has `wanted` bytes, or the step below ends. */
-static lockdb_status top_up(struct source *source, struct stage *stage, read_fn *below,
+static lockdb_status top_up(struct byte_source *source, struct stage *stage, read_fn *below,
                             size_t wanted, lockdb_error *error)
 {
     while (stage->end - stage->at < wanted && !stage->has_ended) {
@@ -120,13 +114,12 @@ static lockdb_status top_up(struct source *source, struct stage *stage, read_fn 
     return LOCKDB_OK;
 }
 
-static bool begins_with(const struct stage *stage, uint8_t first, uint8_t second)
+static bool begins_with(const struct stage *stage, const char *mark)
 {
-    return stage->end - stage->at >= 2 && stage->bytes[stage->at] == first &&
-           stage->bytes[stage->at + 1] == second;
+    return stage->end >= strlen(mark) && memcmp(stage->bytes, mark, strlen(mark)) == 0;
 }
 
-static lockdb_status pass_through(struct source *source, struct stage *stage, read_fn *below,
+static lockdb_status pass_through(struct byte_source *source, struct stage *stage, read_fn *below,
                                   uint8_t *bytes, size_t capacity, size_t *count,
                                   lockdb_error *error)
 {
@@ -138,9 +131,12 @@ static lockdb_status pass_through(struct source *source, struct stage *stage, re
     return LOCKDB_OK;
 }
 
-/* Members may follow one another, as `cat a.gz b.gz` makes them. */
-static lockdb_status unzip(struct source *source, uint8_t *bytes, size_t capacity, size_t *count,
-                           lockdb_error *error)
+/*
+ * Not gzread, which holds back a pipe's lines and ignores junk after a member: input is answered as
+ * it comes, and nothing is dropped in silence. Members may follow one another.
+ */
+static lockdb_status unzip(struct byte_source *source, uint8_t *bytes, size_t capacity,
+                           size_t *count, lockdb_error *error)
 {
     struct stage *stage = &source->zipped;
     z_stream *gzip = &source->gzip;
@@ -171,14 +167,14 @@ static lockdb_status unzip(struct source *source, uint8_t *bytes, size_t capacit
     }
 }
 
-static lockdb_status read_unzipped(struct source *source, uint8_t *bytes, size_t capacity,
+static lockdb_status read_unzipped(struct byte_source *source, uint8_t *bytes, size_t capacity,
                                    size_t *count, lockdb_error *error)
 {
     struct stage *stage = &source->zipped;
     if (!stage->is_sniffed) {
         TRY(top_up(source, stage, read_file, 2, error));
         stage->is_sniffed = true;
-        source->is_gzip = begins_with(stage, 0x1f, 0x8b);
+        source->is_gzip = begins_with(stage, "\x1f\x8b");
         if (source->is_gzip && inflateInit2(&source->gzip, GZIP_WINDOW_BITS) != Z_OK)
             return FAIL_NO_MEMORY(error);
     }
@@ -187,7 +183,7 @@ static lockdb_status read_unzipped(struct source *source, uint8_t *bytes, size_t
     return pass_through(source, stage, read_file, bytes, capacity, count, error);
 }
 
-static lockdb_status transcode(struct source *source, uint8_t *bytes, size_t capacity,
+static lockdb_status transcode(struct byte_source *source, uint8_t *bytes, size_t capacity,
                                size_t *count, lockdb_error *error)
 {
     struct stage *stage = &source->encoded;
@@ -200,37 +196,38 @@ static lockdb_status transcode(struct source *source, uint8_t *bytes, size_t cap
             iconv(source->utf16, &in, &left, &out, &room) == (size_t)-1 && errno == EILSEQ;
         stage->at = stage->end - left;
         *count = capacity - room;
-        if (*count == 0 && is_broken) {
-            /* Half a surrogate pair: harmless in ignored text, and an error anywhere else. */
-            static const uint8_t replacement[] = {0xef, 0xbf, 0xbd};
-            memcpy(bytes, replacement, *count = sizeof replacement);
-            stage->at += 2;
-        }
         if (*count > 0 || (stage->has_ended && left == 0))
             return LOCKDB_OK;
-        if (stage->has_ended)
-            return FAIL(error, LOCKDB_INVALID, "the UTF-16 text is cut short; get the file again");
+        if (is_broken || stage->has_ended)
+            return FAIL(error, LOCKDB_INVALID,
+                        "the UTF-16 text is damaged or cut short; get the file again");
         TRY(top_up(source, stage, read_unzipped, left + 1, error));
     }
 }
 
-lockdb_status source_read(struct source *source, uint8_t *bytes, size_t capacity, size_t *count,
-                          lockdb_error *error)
+/* The one place that knows byte-order marks. iconv reads the order from UTF-16's, and drops it. */
+static lockdb_status sniff_encoding(struct byte_source *source, lockdb_error *error)
 {
     struct stage *stage = &source->encoded;
-    if (!stage->is_sniffed) {
-        TRY(top_up(source, stage, read_unzipped, 2, error));
-        stage->is_sniffed = true;
-        const bool is_big_endian = begins_with(stage, 0xfe, 0xff);
-        if (is_big_endian || begins_with(stage, 0xff, 0xfe)) {
-            source->utf16 = iconv_open("UTF-8", is_big_endian ? "UTF-16BE" : "UTF-16LE");
-            source->is_utf16 = (intptr_t)source->utf16 != -1;
-            if (!source->is_utf16)
-                return FAIL(error, LOCKDB_IO, "cannot convert UTF-16: %s; save the input as UTF-8",
-                            strerror(errno));
-        }
-    }
+    stage->is_sniffed = true;
+    TRY(top_up(source, stage, read_unzipped, 2, error));
+    TRY(top_up(source, stage, read_unzipped, begins_with(stage, "\xef\xbb") ? 3 : 2, error));
+    stage->at = begins_with(stage, "\xef\xbb\xbf") ? 3 : 0;
+    if (!begins_with(stage, "\xfe\xff") && !begins_with(stage, "\xff\xfe"))
+        return LOCKDB_OK;
+    source->utf16 = iconv_open("UTF-8", "UTF-16");
+    source->is_utf16 = (intptr_t)source->utf16 != -1;
+    return source->is_utf16 ? LOCKDB_OK
+                            : FAIL(error, LOCKDB_IO, "cannot convert UTF-16: %s; save it as UTF-8",
+                                   strerror(errno));
+}
+
+lockdb_status bytes_read(struct byte_source *source, uint8_t *bytes, size_t capacity, size_t *count,
+                         lockdb_error *error)
+{
+    if (!source->encoded.is_sniffed)
+        TRY(sniff_encoding(source, error));
     if (source->is_utf16)
         return transcode(source, bytes, capacity, count, error);
-    return pass_through(source, stage, read_unzipped, bytes, capacity, count, error);
+    return pass_through(source, &source->encoded, read_unzipped, bytes, capacity, count, error);
 }

@@ -1,27 +1,26 @@
-/* A file's bytes, unzipped and turned from UTF-16 into UTF-8 where its first bytes call for it. */
+/* A file's bytes as UTF-8: unzipped, and turned from UTF-16, where its first bytes call for it. */
 #ifndef INPUT_TEXT_BYTES_H
 #define INPUT_TEXT_BYTES_H
 
 #include "input/input.h"
 
-struct source;
+struct byte_source;
 
-/* "-" is standard input. `options` must outlive the source. */
-lockdb_status source_open(const char *path, const struct input_options *options,
-                          struct source **source, lockdb_error *error);
-void source_close(struct source *source);
+/* "-" is standard input. Call bytes_close even if this fails. */
+lockdb_status bytes_open(const char *path, struct byte_source **source, lockdb_error *error);
+void bytes_close(struct byte_source *source);
 
 /*
  * Waits only until it has some bytes; none means the end. `capacity` is at least 16. Messages for
- * LOCKDB_INVALID lack their place, which the caller knows.
+ * LOCKDB_INVALID lack their place, which the caller knows. A signal gives LOCKDB_STOPPED.
  */
-lockdb_status source_read(struct source *source, uint8_t *bytes, size_t capacity, size_t *count,
-                          lockdb_error *error);
+lockdb_status bytes_read(struct byte_source *source, uint8_t *bytes, size_t capacity, size_t *count,
+                         lockdb_error *error);
 
-/* Whether reading now would have to wait. */
-bool source_is_idle(const struct source *source);
+/* Whether nothing comes to be read within that time. */
+bool bytes_are_idle(const struct byte_source *source, int wait_ms);
 
-/* Waits until reading `fd` would not block. False on a timeout or a signal; -1 means no timeout. */
-bool becomes_readable(int fd, int timeout_ms);
+/* How many bytes have been taken from the file itself. */
+uint64_t bytes_taken(const struct byte_source *source);
 
 #endif

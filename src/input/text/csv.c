@@ -35,6 +35,7 @@ static lockdb_status split_quoted(struct splitter *splitter, size_t opening, str
                        (byte != '"' || text_byte(text, at + 1) == '"');) {
         spans_lines |= byte == '\n' || byte == '\r';
         at += byte == '"' ? 2 : 1;
+        TRY(text_pace_ahead(text, at));
     }
     if (text_byte(text, at) != TEXT_END) {
         splitter->offset = skip_padding(splitter, at + 1);
@@ -154,9 +155,10 @@ bool csv_find_header(struct text line, char separator, enum field field,
     return header->cells > 0;
 }
 
-static void skip_blank_rows(struct text *text)
+static lockdb_status skip_blank_rows(struct text *text)
 {
     for (;;) {
+        TRY(text_pace(text));
         size_t end = text_skip(text, 0, " ,;\"");
         end = text_skip(text, end + fence_length(text, end), " ");
         const struct glyph next = text_glyph(text, end);
@@ -165,10 +167,10 @@ static void skip_blank_rows(struct text *text)
         for (size_t i = 0; i < end; i++)
             quotes += text->at[i] == '"';
         if ((next.c != '\n' && next.c != TEXT_END) || quotes % 2)
-            return;
+            return LOCKDB_OK;
         text_advance(text, end + next.width);
         if (next.c == TEXT_END)
-            return;
+            return LOCKDB_OK;
     }
 }
 
@@ -176,7 +178,7 @@ lockdb_status csv_next_row(struct text *text, const struct header *header, struc
                            lockdb_error *error)
 {
     *row = (struct row_cells){0};
-    skip_blank_rows(text);
+    TRY(skip_blank_rows(text));
     struct splitter splitter = {text, header->separator, 0, text_byte(text, 0) == TEXT_END};
     size_t count = 0;
     bool has_extra = false;

@@ -3,7 +3,6 @@
 #include "base/kernel.h"
 #include "base/macros.h"
 #include "base/memory.h"
-#include "base/utf8.h"
 
 #include <string.h>
 
@@ -11,16 +10,16 @@
 enum { PAGE_BYTES = 4096, WINDOW_BYTES = (1 << 17) + 2 * PAGE_BYTES };
 
 struct stream {
-    struct source *source;
+    struct byte_source *source;
     uint8_t *window;
     size_t capacity;
     bool has_ended;
+    const uint8_t *paused_at; /* NULL if something was read since the last pause */
     lockdb_status status;
     lockdb_error error;
 };
 
-lockdb_status text_open(struct text *text, const char *path, const struct input_options *options,
-                        lockdb_error *error)
+lockdb_status text_open(struct text *text, const char *path, lockdb_error *error)
 {
     struct stream *stream = allocate_zeroed(1, sizeof *stream);
     enum kernel kernel;
@@ -31,8 +30,8 @@ lockdb_status text_open(struct text *text, const char *path, const struct input_
         stream->window = allocate(stream->capacity = WINDOW_BYTES, 1);
     if (!stream || !stream->window)
         return FAIL_NO_MEMORY(error);
-    text->at = text->end = stream->window;
-    return source_open(path, options, &stream->source, error);
+    text->at = text->end = text->settled = stream->window;
+    return bytes_open(path, &stream->source, error);
 }
 
 lockdb_status text_widen(struct text *text, size_t bytes, lockdb_error *error)
@@ -42,7 +41,7 @@ lockdb_status text_widen(struct text *text, size_t bytes, lockdb_error *error)
     uint8_t *window = reallocate(stream->window, capacity, 1);
     if (!window)
         return FAIL_NO_MEMORY(error);
-    text->at = text->end = stream->window = window;
+    text->at = text->end = text->settled = stream->window = window;
     stream->capacity = capacity;
     return LOCKDB_OK;
 }
@@ -50,7 +49,7 @@ lockdb_status text_widen(struct text *text, size_t bytes, lockdb_error *error)
 void text_close(struct text *text)
 {
     if (text->stream) {
-        source_close(text->stream->source);
+        bytes_close(text->stream->source);
         free(text->stream->window);
     }
     free(text->stream);
@@ -61,14 +60,17 @@ lockdb_status text_outcome(const struct text *text, lockdb_status status, lockdb
 {
     if (!text->saw_end || !text->stream || text->stream->status == LOCKDB_OK)
         return status;
-    if (error)
-        *error = text->stream->error;
-    return text->stream->status;
+    return error_pass_on(text->stream->status, &text->stream->error, error);
 }
 
-bool text_is_idle(const struct text *text)
+bool text_is_idle(const struct text *text, int wait_ms)
 {
-    return text->at == text->end && text->stream && source_is_idle(text->stream->source);
+    return bytes_are_idle(text->stream->source, wait_ms);
+}
+
+uint64_t text_bytes_taken(const struct text *text)
+{
+    return bytes_taken(text->stream->source);
 }
 
 static lockdb_status make_room(struct text *text)
@@ -117,7 +119,7 @@ static lockdb_status read_more(struct text *text, size_t *count)
     const size_t used = (size_t)(text->end - stream->window);
     const size_t room = (stream->capacity - used) / PAGE_BYTES * PAGE_BYTES;
     const lockdb_status status =
-        source_read(stream->source, stream->window + used, room, count, &stream->error);
+        bytes_read(stream->source, stream->window + used, room, count, &stream->error);
     if (status == LOCKDB_INVALID) {
         const struct place end = text_place_at(text, held);
         error_locate(&stream->error, &end);
@@ -128,47 +130,89 @@ static lockdb_status read_more(struct text *text, size_t *count)
     return LOCKDB_OK;
 }
 
-bool text_reach(struct text *text, size_t offset)
+static void refill(struct text *text)
 {
     struct stream *stream = text->stream;
+    size_t count = 0;
+    stream->status = read_more(text, &count);
+    stream->has_ended = stream->status != LOCKDB_OK || count == 0;
+    stream->paused_at = NULL;
+    const uint8_t *settled = text->end;
+    while (settled > text->at && text->end - settled < 2L * MAX_TOKEN_BYTES &&
+           settled[-1] != '\n' && settled[-1] != '\r')
+        settled--;
+    text->settled = settled;
+}
+
+bool text_reach(struct text *text, size_t offset)
+{
     while (offset >= (size_t)(text->end - text->at)) {
-        if (!stream || stream->has_ended) {
+        if (!text->stream || text->stream->has_ended) {
             text->saw_end = true;
             return false;
         }
-        size_t count = 0;
-        stream->status = read_more(text, &count);
-        stream->has_ended = stream->status != LOCKDB_OK || count == 0;
+        refill(text);
     }
     return true;
 }
 
-static int32_t plain_form(uint32_t c)
+static bool pauses_here(const struct text *text)
 {
-    static const struct {
-        uint16_t first, last;
-        char plain;
-    } forms[] = {
-        {'\t', '\t', ' '},      {'\v', '\f', ' '},     {0x00a0, 0x00a0, ' '}, {0x2000, 0x200f, ' '},
-        {0x2018, 0x201b, '\''}, {0x201c, 0x201f, '"'}, {0x202f, 0x202f, ' '}, {0x205f, 0x2060, ' '},
-        {0x2212, 0x2212, '-'},  {0x3000, 0x3000, ' '}, {0x3001, 0x3001, ','}, {0x3002, 0x3002, '.'},
-        {0x300c, 0x300f, '"'},  {0xfeff, 0xfeff, ' '},
-    };
-    if (c >= 0xff01 && c <= 0xff5e) /* full-width ASCII */
-        return (int32_t)(c - 0xff01 + '!');
-    for (size_t i = 0; i < COUNT_OF(forms); i++) {
-        if (c >= forms[i].first && c <= forms[i].last)
-            return forms[i].plain;
-    }
-    return (int32_t)c;
+    const bool is_new = text->stream->paused_at != text->at;
+    text->stream->paused_at = text->at;
+    return is_new;
 }
 
-/* Windows-1252 has the no-break space and the curly quotes as single bytes. */
-static int32_t plain_byte(int32_t byte)
+lockdb_status text_pause(struct text *text)
 {
-    if (byte >= 0x91 && byte <= 0x94)
-        return byte <= 0x92 ? '\'' : '"';
-    return byte == 0xa0 ? ' ' : STRAY_BYTE + byte;
+    while (text->at >= text->settled && !text->stream->has_ended) {
+        if (pauses_here(text))
+            return INPUT_PAUSED;
+        if (text_is_idle(text, 0)) /* what is at hand may be enough for this step */
+            break;
+        refill(text);
+    }
+    return LOCKDB_OK;
+}
+
+lockdb_status text_pace_ahead(struct text *text, size_t offset)
+{
+    /* A long step does not start over, which would make it quadratic. */
+    const bool would_wait = offset >= (size_t)(text->end - text->at) && offset < WINDOW_BYTES &&
+                            text->stream && !text->stream->has_ended && text_is_idle(text, 0);
+    return would_wait && pauses_here(text) ? INPUT_PAUSED : LOCKDB_OK;
+}
+
+static bool is_continuation(int32_t byte)
+{
+    return (byte & 0xc0) == 0x80;
+}
+
+/*
+ * By hand, because text that is ignored may be in any encoding, which a converter would refuse.
+ * UTF-8 sorts as its characters do, so nothing needs decoding.
+ */
+static int32_t plain_form(const uint8_t *bytes, size_t width)
+{
+    static const struct {
+        char first[4], last[4], plain;
+        bool counts_up;
+    } forms[] = {
+        {"\u00a0", "\u00a0", ' ', false},  {"\u2000", "\u200f", ' ', false},
+        {"\u2018", "\u201b", '\'', false}, {"\u201c", "\u201f", '"', false},
+        {"\u202f", "\u202f", ' ', false},  {"\u205f", "\u2060", ' ', false},
+        {"\u2212", "\u2212", '-', false},  {"\u3000", "\u3000", ' ', false},
+        {"\u3001", "\u3001", ',', false},  {"\u3002", "\u3002", '.', false},
+        {"\u300c", "\u300f", '"', false},  {"\ufeff", "\ufeff", ' ', false},
+        {"\uff01", "\uff3f", '!', true},   {"\uff40", "\uff5e", '`', true},
+    };
+    char own[4] = "";
+    memcpy(own, bytes, width);
+    for (size_t i = 0; i < COUNT_OF(forms) && memcmp(own, forms[i].first, 4) >= 0; i++) {
+        if (memcmp(own, forms[i].last, 4) <= 0)
+            return forms[i].plain + (forms[i].counts_up ? own[2] - forms[i].first[2] : 0);
+    }
+    return bytes[0];
 }
 
 static struct glyph entity(struct text *text, size_t offset)
@@ -199,14 +243,12 @@ struct glyph text_unusual_glyph(struct text *text, size_t offset)
         return (struct glyph){
             '\n', text->at + offset + 1 < text->end && text->at[offset + 1] == '\n' ? 2 : 1};
 
-    size_t width = 1;
-    while (width < utf8_width((uint8_t)lead) &&
-           utf8_is_continuation((uint8_t)text_byte(text, offset + width)))
+    if (lead < 0x80)
+        return (struct glyph){is_one_of(lead, "\t\v\f") ? ' ' : lead, 1};
+    uint32_t width = 1;
+    while (width < 4 && is_continuation(text_byte(text, offset + width)))
         width++;
-    uint32_t c;
-    if (utf8_decode(text->at + offset, width, &c) == 0)
-        return (struct glyph){plain_byte(lead), 1};
-    return (struct glyph){plain_form(c), (uint32_t)width};
+    return (struct glyph){plain_form(text->at + offset, width), width};
 }
 
 struct place text_place_at(const struct text *text, size_t offset)
@@ -218,7 +260,7 @@ struct place text_place_at(const struct text *text, size_t offset)
             place.line += byte == '\r' || i == 0 || text->at[i - 1] != '\r';
             place.column = 1;
         } else {
-            place.column += !utf8_is_continuation(byte);
+            place.column += !is_continuation(byte);
         }
     }
     return place;
@@ -267,7 +309,9 @@ size_t text_match(struct text *text, size_t offset, const char *word)
     size_t length = 0;
     for (struct glyph due; (due = text_glyph(&wanted, 0)).c != TEXT_END; wanted.at += due.width) {
         const struct glyph found = text_glyph(text, offset + length);
-        if (lower_case(found.c) != lower_case(due.c))
+        if (lower_case(found.c) != lower_case(due.c) ||
+            (due.c >= 0x80 && (found.width != due.width ||
+                               memcmp(text->at + offset + length, wanted.at, due.width) != 0)))
             return 0;
         length += found.width;
     }

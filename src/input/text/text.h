@@ -15,7 +15,8 @@ struct stream;
 
 struct text {
     const uint8_t *at, *end;
-    struct stream *stream; /* NULL for a slice */
+    const uint8_t *settled; /* before this, a line end or two tokens' worth of bytes lies ahead */
+    struct stream *stream;  /* NULL for a slice */
     struct place place;
     bool is_pinned; /* the place does not move: the text is not spelled as it was in the file */
     bool after_cr;  /* a line feed that comes next belongs to the line before */
@@ -24,18 +25,15 @@ struct text {
     int32_t open_quote; /* the tokenizer's: the quote that is open on this line, or 0 */
 };
 
-/* One character in its plain form. Every line end is '\n', and every kind of space is ' '. */
+/* One character in its plain form. Every line end is '\n', and every kind of space is ' '. One
+ * that has no plain form is its first byte. */
 struct glyph {
     int32_t c;
     uint32_t width;
 };
 
-/* Added to a byte that is not UTF-8, to put it beyond all characters. */
-enum { STRAY_BYTE = 0x110000 };
-
 /* Call text_close even if this fails. */
-lockdb_status text_open(struct text *text, const char *path, const struct input_options *options,
-                        lockdb_error *error);
+lockdb_status text_open(struct text *text, const char *path, lockdb_error *error);
 
 /* Has each read take up to `bytes`. Only right after text_open. */
 lockdb_status text_widen(struct text *text, size_t bytes, lockdb_error *error);
@@ -49,8 +47,23 @@ static inline struct text text_slice(const void *bytes, size_t length, struct pl
 /* A reader's `status`, unless the reader ran into a failure of the source. */
 lockdb_status text_outcome(const struct text *text, lockdb_status status, lockdb_error *error);
 
-/* Whether nothing is at hand, and nothing would be without waiting. */
-bool text_is_idle(const struct text *text);
+lockdb_status text_pause(struct text *text);
+
+/*
+ * Readers call this between steps that each stay within a line, and pass INPUT_PAUSED on. It comes
+ * before each read, and before each step that may have to wait for the rest of its line.
+ */
+static inline lockdb_status text_pace(struct text *text)
+{
+    return !text->stream || text->at < text->settled ? LOCKDB_OK : text_pause(text);
+}
+
+/* The same before looking at `offset`, for a step that can start over. */
+lockdb_status text_pace_ahead(struct text *text, size_t offset);
+
+/* After a pause: whether nothing more comes within that time, and how much of the file is read. */
+bool text_is_idle(const struct text *text, int wait_ms);
+uint64_t text_bytes_taken(const struct text *text);
 
 /* Reads on until `offset` is in the window, which moves it. False at the end. */
 bool text_reach(struct text *text, size_t offset);
@@ -75,10 +88,7 @@ static inline struct glyph text_glyph(struct text *text, size_t offset)
 void text_advance(struct text *text, size_t bytes);
 struct place text_place_at(const struct text *text, size_t offset);
 
-/*
- * The offset of the first glyph from `offset` on that is not in `set`, going no further than a
- * token.
- */
+/* The offset of the first glyph from `offset` on that is not in `set`, within a token's length. */
 size_t text_skip(struct text *text, size_t offset, const char *set);
 
 /* The offset of the line end, or `limit` if that comes first. */

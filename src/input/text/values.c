@@ -1,6 +1,7 @@
 #include "input/text/values.h"
 
 #include "base/memory.h"
+#include "base/utf8.h"
 #include "lock/code.h"
 
 #include <stdlib.h>
@@ -17,8 +18,10 @@ lockdb_status token_code(const struct token *token, const struct input_options *
     if (token->glyphs == 0)
         return FAIL_AT(error, place, "a code is missing here; write its %u digits", lock->wheels);
     if (digits != token->glyphs)
-        return FAIL_AT(error, place, "%s is not a code; write %u digits from 0 to %u, or remove it",
-                       token_shown(token).text, lock->wheels, lock->slots - 1);
+        return FAIL_AT(error, place, "%s is not a code; write %u digits from 0 to %u, or %s",
+                       token_shown(token).text, lock->wheels, lock->slots - 1,
+                       is_utf8(token->text, token->length) ? "remove it"
+                                                           : "save the file as UTF-8");
     if (digits > lock->wheels)
         return FAIL_AT(
             error, place,
@@ -138,18 +141,10 @@ lockdb_status add_word(struct text *text, const struct token *word, enum gap_rul
     return add_fast_codes(text, rules, options, deadends, NULL, error);
 }
 
-lockdb_status add_bracketed(struct text *text, struct nesting *nesting, struct token *token,
-                            const struct input_options *options, struct code_array *deadends,
-                            lockdb_error *error)
+lockdb_status fail_still_open(const struct place *bracket, lockdb_error *error)
 {
-    while (token->kind == TOKEN_WORD) {
-        TRY(add_word(text, token, GAPS_LIST, options, deadends, error));
-        TRY(token_next_solid(text, token, error));
-    }
-    if (token->kind == TOKEN_OPEN)
-        return FAIL_AT(error, &nesting->open[nesting->depth - 1].place,
-                       "this bracket is still open where another list begins; close it first");
-    return nesting_follow(nesting, token, error);
+    return FAIL_AT(error, bracket,
+                   "this bracket is still open where another list begins; close it first");
 }
 
 lockdb_status add_list_in_brackets(struct text *text, struct token *token,
@@ -158,6 +153,12 @@ lockdb_status add_list_in_brackets(struct text *text, struct token *token,
 {
     struct nesting nesting = {0};
     TRY(nesting_follow(&nesting, token, error));
-    TRY(token_next_solid(text, token, error));
-    return add_bracketed(text, &nesting, token, options, deadends, error);
+    for (;;) {
+        TRY(token_next_solid(text, token, error));
+        if (token->kind == TOKEN_OPEN)
+            return fail_still_open(&nesting.open[0].place, error);
+        if (token->kind != TOKEN_WORD)
+            return nesting_follow(&nesting, token, error);
+        TRY(add_word(text, token, GAPS_LIST, options, deadends, error));
+    }
 }

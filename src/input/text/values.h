@@ -27,12 +27,9 @@ lockdb_status add_word(struct text *text, const struct token *word, enum gap_rul
                        const struct input_options *options, struct code_array *deadends,
                        lockdb_error *error);
 
-/* A list up to its closing bracket. `token` is the first solid one after the opening bracket. */
-lockdb_status add_bracketed(struct text *text, struct nesting *nesting, struct token *token,
-                            const struct input_options *options, struct code_array *deadends,
-                            lockdb_error *error);
+lockdb_status fail_still_open(const struct place *bracket, lockdb_error *error);
 
-/* The same, from the opening bracket in `token`. */
+/* A list from the opening bracket in `token` to its closing one. */
 lockdb_status add_list_in_brackets(struct text *text, struct token *token,
                                    const struct input_options *options, struct code_array *deadends,
                                    lockdb_error *error);
