@@ -122,14 +122,20 @@ static lockdb_status settle_choice(struct call *call, enum option_id option,
                 option_specs[option].name, show_string(text).text, option_specs[option].help);
 }
 
+lockdb_status options_word(const char *what, const char *text, struct token *word,
+                           lockdb_error *error)
+{
+    struct text argument = text_slice(text, strlen(text), (struct place){.file = what});
+    argument.is_pinned = true;
+    return read_only_word(&argument, word, error);
+}
+
 lockdb_status options_code(struct call *call, const char *what, const char *text,
                            const lockdb_lock *lock, lockdb_code *code)
 {
-    struct input_options options = call->input;
-    options.lock = *lock;
-    struct text argument = text_slice(text, strlen(text), (struct place){.file = what});
-    argument.is_pinned = true;
-    return read_only_code(&argument, &options, code, &call->error);
+    struct token word;
+    TRY(options_word(what, text, &word, &call->error));
+    return token_code(&word, lock, call->input.pad, code, &call->error);
 }
 
 static lockdb_status settle_lock(struct call *call)
@@ -138,9 +144,8 @@ static lockdb_status settle_lock(struct call *call)
     const char *start = call->given[OPTION_START];
     *lock = (lockdb_lock)LOCKDB_STANDARD_LOCK;
     if (start && !call->given[OPTION_WHEELS]) {
-        struct text argument = text_slice(start, strlen(start), (struct place){0});
         struct token word;
-        read_only_word(&argument, &word, NULL); /* a fault is reported below */
+        options_word("--start", start, &word, NULL); /* a fault is reported below */
         if (word.glyphs < 1 || word.glyphs > MAX_WHEELS)
             return FAIL(&call->error, LOCKDB_INVALID,
                         "--start cannot be %s; give a code of 1 to 8 digits",

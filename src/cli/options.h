@@ -3,6 +3,7 @@
 #define CLI_OPTIONS_H
 
 #include "cli/cli.h"
+#include "input/text/token.h"
 
 struct option_spec {
     const char *name;
@@ -21,7 +22,9 @@ lockdb_status options_split(int argc, char **argv, struct call *call);
 /* Checks them against the command, and fills in the rest of the settings. */
 lockdb_status options_settle(const struct command *command, struct call *call);
 
-/* Reads a code that was given on the command line as `what`. */
+/* These read what was given on the command line as `what`. */
+lockdb_status options_word(const char *what, const char *text, struct token *word,
+                           lockdb_error *error);
 lockdb_status options_code(struct call *call, const char *what, const char *text,
                            const lockdb_lock *lock, lockdb_code *code);
 

@@ -2,19 +2,11 @@
 
 #include "cli/output/messages.h"
 
-void append_to_row(struct excerpt row, char separator, size_t missing_cells)
+void append_to_row(const struct input_row *row)
 {
-    output_text(row.bytes, row.length);
-    for (size_t i = 0; i <= missing_cells; i++)
-        output_char(separator);
-}
-
-lockdb_status find_answer(struct call *call, lockdb_table *table, struct finding *finding)
-{
-    /* A reason can take further blocks to find, and text does not show it. */
-    if (call->format == FORMAT_TEXT)
-        return lockdb_distance(table, finding->target, &finding->answer.distance, &call->error);
-    return lockdb_explain(table, finding->target, &finding->answer, NULL, &call->error);
+    output_text(row->text.bytes, row->text.length);
+    for (size_t i = 0; i <= row->missing_cells; i++)
+        output_char(row->separator);
 }
 
 void print_answer(struct rows *rows, const struct finding *finding)
@@ -26,19 +18,19 @@ void print_answer(struct rows *rows, const struct finding *finding)
     row_end(rows);
 }
 
-lockdb_status tolerate_bad_target(struct call *call)
+lockdb_status tolerate_bad_row(struct call *call, lockdb_status status)
 {
-    if (!call->given[OPTION_KEEP_GOING])
-        return LOCKDB_INVALID;
+    if (status != LOCKDB_INVALID || !call->given[OPTION_KEEP_GOING])
+        return status;
     say(call->error.message);
     call->verdict = EXIT_BAD_INPUT;
     return LOCKDB_OK;
 }
 
-void print_no_answer(struct rows *rows, struct excerpt value)
+void print_no_answer(struct rows *rows, struct excerpt target)
 {
     if (rows->format != FORMAT_TEXT) {
-        row_bytes(rows, "target", value.bytes, value.length);
+        row_bytes(rows, "target", target.bytes, target.length);
         row_null(rows, "distance");
         row_skip(rows);
     }

@@ -19,7 +19,7 @@ struct detector {
     struct opening *opening; /* its form is FORM_ANY until a line decides */
     bool is_settled;         /* no later line can change the form */
     bool is_header_alone;    /* a header of one name, which may yet prove to be a title */
-    char separator;          /* as declared, or 0 */
+    char separator[2];       /* as declared, or empty */
     size_t body;
     struct span first_title, last_title, title_with_code, title_with_list, unknown_header;
 };
@@ -74,11 +74,12 @@ static bool try_header(struct detector *detector, struct span line, const struct
         facts->has_words || facts->kind == LINE_BLANK || detector->options->column;
     struct header header;
     if ((wanted != FORM_ANY && wanted != FORM_TABLE) || is_comment || !has_names ||
-        !csv_find_header(text, detector->separator, detector->field, detector->options, &header))
+        !csv_find_header(text, detector->separator[0] ? detector->separator : CSV_SEPARATORS,
+                         detector->field, detector->options, &header))
         return false;
     detector->opening->header = header;
     detector->opening->header_length = line.end - line.begin;
-    detector->is_header_alone = csv_count_cells(text, header.separator).used == 1;
+    detector->is_header_alone = header.used == 1;
     /* `def f(self, deadends, target):` splits like a header, so a label below still counts. */
     const size_t length = detector->opening->header_length;
     const bool may_be_prose = memchr(text.at, '(', length) || memchr(text.at, ':', length);
@@ -102,7 +103,7 @@ static void examine_undecided(struct detector *detector, struct span line)
 {
     const char separator = line_declared_separator(slice(detector, line));
     if (separator) {
-        detector->separator = separator;
+        detector->separator[0] = separator;
         return;
     }
     const struct line_facts facts = line_examine(slice(detector, line), detector->options);
@@ -256,9 +257,11 @@ lockdb_status detect_form(struct text *text, enum field field, const struct inpu
     text_advance(text, detector.body);
     text->saw_end = false; /* looking ahead to the end is not reaching it */
 
-    if (opening->form == FORM_TABLE && opening->header.repeated_name)
-        return FAIL_AT(error, &text->place, "two columns are called %s; rename one",
-                       show_string(opening->header.repeated_name).text);
+    for (enum field each = 0; opening->form == FORM_TABLE && each < FIELD_NONE; each++) {
+        if (opening->header.column[each] && opening->header.repeated[each])
+            return FAIL_AT(error, &text->place, "two columns are called %s; rename one",
+                           show_string(opening->header.repeated[each]).text);
+    }
     if (options->form != FORM_ANY)
         opening->form = options->form;
     else if (opening->form == FORM_ANY)

@@ -24,6 +24,7 @@ struct input_options {
     const char *column;      /* a table's column, in place of the usual names; or NULL */
     bool column_is_optional; /* the usual names will do if it is missing */
     bool pad;
+    bool has_pairs; /* each target comes with its set */
     bool needs_target, needs_answer;
     void (*warn)(const char *message); /* may be NULL */
 };
@@ -32,6 +33,19 @@ struct input_options {
 struct place {
     const char *file;
     uint64_t line, column;
+};
+
+/* A piece of the input, good until the next read. */
+struct excerpt {
+    const char *bytes;
+    size_t length;
+};
+
+/* A row as it came, and how another cell would be added to it. */
+struct input_row {
+    struct excerpt text;
+    char separator;
+    size_t missing_cells; /* that it has fewer than the header */
 };
 
 /* Bad input, as "file:line:column: message". */

@@ -29,7 +29,8 @@ struct line_facts line_examine(struct text line, const struct input_options *opt
             continue;
         lockdb_code code;
         const bool is_code =
-            token.digits == token.glyphs && token_code(&token, options, &code, NULL) == LOCKDB_OK;
+            token.digits == token.glyphs &&
+            token_code(&token, &options->lock, options->pad, &code, NULL) == LOCKDB_OK;
         const bool is_codelike =
             token.kind == TOKEN_WORD && (is_code || is_near_code(&token, &options->lock));
         if (facts.kind == LINE_BLANK && token.kind == TOKEN_OPEN)
@@ -73,9 +74,9 @@ bool line_could_head(struct text title, struct text row)
 {
     /* A spreadsheet pads a title with separators, so empty cells at the end prove nothing. */
     for (const char *separator = CSV_SEPARATORS; *separator; separator++) {
-        const struct cell_count above = csv_count_cells(title, *separator);
-        const struct cell_count below = csv_count_cells(row, *separator);
-        if ((above.all == below.all || above.used == below.used) &&
+        const struct header above = csv_survey(title, *separator, NULL);
+        const struct header below = csv_survey(row, *separator, NULL);
+        if ((above.cells == below.cells || above.used == below.used) &&
             (above.used > 1 || below.used > 1))
             return true;
     }

@@ -1,6 +1,6 @@
 /* The readers of cases, targets and pairs. The first byte chooses the options. */
 #include "fuzz/fuzz.h"
-#include "input/targets/pair_lines.h"
+#include "input/targets/questions.h"
 #include "lock/lock.h"
 #include "support/reading.h"
 
@@ -19,41 +19,31 @@ static void require_printable(const char *message)
 }
 
 /* Folds every target, and the failure with its place, into one number. */
-static uint64_t read_targets(const struct input_options *options, bool wants_rows)
+static uint64_t read_questions(const struct input_options *options, bool wants_rows)
 {
-    struct targets targets;
-    struct target target = {.kind = TARGET_GOOD};
+    struct questions questions;
     lockdb_error error = {""};
     uint64_t sum = 0;
     rewind_input();
-    const lockdb_status opened = targets_open(&targets, "-", options, wants_rows, &error);
-    while (opened == LOCKDB_OK && target.kind != TARGET_NONE) {
+    lockdb_status status = questions_open(&questions, "-", options, &error);
+    questions.wants_rows = wants_rows;
+    for (bool goes_on = status == LOCKDB_OK; goes_on;) {
+        struct question question;
         lockdb_code codes[100];
-        targets_next(&targets, &target, &error);
-        sum = 31 * sum + (target.kind == TARGET_GOOD ? target.code : MAX_CODES);
-        for (size_t i = 0, count = wants_rows ? 0 : targets_run(&targets, codes, COUNT_OF(codes));
-             i < count; i++)
+        status = questions_next(&questions, &question, &error);
+        goes_on = question.kind != QUESTION_NONE || status == INPUT_PAUSED;
+        if (question.kind != QUESTION_GOOD || options->has_pairs ||
+            token_code(&question.target, &options->lock, options->pad, codes, &error) != LOCKDB_OK)
+            continue;
+        const size_t more = wants_rows ? 0 : questions_fast_codes(&questions, codes + 1, 99);
+        for (size_t i = 0; i <= more; i++)
             sum = 31 * sum + codes[i];
     }
-    targets_close(&targets);
+    questions_close(&questions);
     require_printable(error.message);
     for (const char *c = error.message; *c; c++)
         sum = 31 * sum + (uint8_t)*c;
     return sum;
-}
-
-static void read_pairs(const struct input_options *options)
-{
-    struct pairs pairs = {0};
-    struct pair pair = {.kind = PAIR_GOOD};
-    rewind_input();
-    REQUIRE(text_open(&pairs.text, "-", options, NULL) == LOCKDB_OK);
-    while (pair.kind != PAIR_NONE) {
-        lockdb_pair lines[4];
-        pairs_next(&pairs, &pair, NULL);
-        pairs_pass(&pairs, pairs_peek(&pairs, lines, COUNT_OF(lines)));
-    }
-    text_close(&pairs.text);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
@@ -83,8 +73,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 
     options.form =
         options.form == FORM_TABLE || options.form == FORM_LIST ? options.form : FORM_ANY;
-    REQUIRE(read_targets(&options, false) ==
-            read_targets(&options, true)); /* with the fast path, and without */
-    read_pairs(&options);
+    options.has_pairs = options.needs_answer;
+    REQUIRE(read_questions(&options, false) == read_questions(&options, true));
     return 0;
 }

@@ -1,40 +1,86 @@
-#include "cli/commands/query_pairs.h"
-#include "cli/replies.h"
-
+#include "base/memory.h"
 #include "cli/options.h"
 #include "cli/output/messages.h"
+#include "cli/replies.h"
 #include "cli/session.h"
 #include "cli/set_operand.h"
+#include "input/targets/questions.h"
 
-#include <string.h>
 #include <unistd.h>
 
 enum {
     SMALL_LOCK_CODES = 10000,
     WORTH_PREPARING = 256, /* a run of this many targets suggests that many more will come */
+    FEW_PAIRS = 64,
+    MANY_PAIRS = 65536,
+    PAIR_READ_BYTES = 1 << 20, /* enough lines to be worth waking other threads for */
 };
 
+/* Its arrays are left alone until they are needed, so that one target touches few pages. */
 struct query {
     struct call *call;
-    const struct loaded_set *set;
+    const struct loaded_set *set; /* NULL under --pairs, which has a cache instead */
+    lockdb_cache *cache;
     struct rows rows;
-    struct targets targets;
+    struct questions questions;
+    size_t appetite; /* how many pairs to try at once: few, where they have been failing */
     bool has_lines;
     uint32_t lines[SMALL_LOCK_CODES]; /* each target's answer, ready to print */
+    lockdb_pair pairs[MANY_PAIRS];
+    int32_t distances[MANY_PAIRS];
 };
 
-static lockdb_status answer(struct query *query, const struct target *target, char separator)
+static lockdb_status look_up(struct query *query, struct question *question,
+                             struct finding *finding)
 {
     struct call *call = query->call;
-    struct finding finding = {.lock = &query->set->lock, .target = target->code};
-    TRY(target->kind == TARGET_GOOD ? find_answer(call, query->set->table, &finding)
-                                    : tolerate_bad_target(call));
+    lockdb_table *table = query->set ? query->set->table : NULL;
+    const lockdb_status status =
+        table ? LOCKDB_OK
+              : lockdb_cache_get(query->cache, question->name.bytes, question->name.length, &table,
+                                 &call->error);
+    if (status != LOCKDB_OK) {
+        error_locate(&call->error, &question->name_place);
+        return status;
+    }
+    const lockdb_info *info = lockdb_table_info(table);
+    question->name = (struct excerpt){info->id, LOCKDB_ID_SIZE - 1};
+    finding->lock = &info->lock;
+    TRY(token_code(&question->target, &info->lock, call->input.pad, &finding->target,
+                   &call->error));
+    /* A reason can take further blocks to find, and text does not show it. */
+    if (call->format == FORMAT_TEXT)
+        return lockdb_distance(table, finding->target, &finding->answer.distance, &call->error);
+    return lockdb_explain(table, finding->target, &finding->answer, NULL, &call->error);
+}
+
+/* `status` is how the question was read. */
+static lockdb_status reply(struct query *query, struct question *question, lockdb_status status)
+{
+    struct call *call = query->call;
+    struct finding finding = {0};
+    if (question->kind == QUESTION_GOOD &&
+        (status = look_up(query, question, &finding)) != LOCKDB_OK)
+        question->kind = QUESTION_BAD;
+    if (status == LOCKDB_INVALID && query->set && call->operand_count > 1 &&
+        access(question->value.bytes, F_OK) == 0)
+        error_format(&call->error, "target: %s is a file; to read it, pass --targets before it",
+                     show_string(question->value.bytes).text);
+    TRY(tolerate_bad_row(call, status));
+    if (question->kind == QUESTION_STRAY_QUOTE)
+        return LOCKDB_OK;
     if (call->given[OPTION_APPEND])
-        append_to_row(target->row, separator, target->missing_cells);
-    if (target->kind == TARGET_GOOD)
+        append_to_row(&question->row);
+    if (question->kind == QUESTION_HEADER) {
+        output_string(call->given[OPTION_APPEND] ? "distance\n" : "");
+        return LOCKDB_OK;
+    }
+    if (query->cache && call->format != FORMAT_TEXT)
+        row_bytes(&query->rows, "id", question->name.bytes, question->name.length);
+    if (question->kind == QUESTION_GOOD)
         print_answer(&query->rows, &finding);
     else
-        print_no_answer(&query->rows, target->value);
+        print_no_answer(&query->rows, question->value);
     return LOCKDB_OK;
 }
 
@@ -43,14 +89,11 @@ static lockdb_status answer_arguments(struct query *query)
     struct call *call = query->call;
     for (size_t i = 1; i < call->operand_count; i++) {
         const struct excerpt written = {call->operands[i], strlen(call->operands[i])};
-        struct target target = {.value = written, .row = written};
+        struct question question = {.value = written, .row = {written, '\t', 0}};
         const lockdb_status status =
-            options_code(call, "target", written.bytes, &query->set->info->lock, &target.code);
-        target.kind = status == LOCKDB_OK ? TARGET_GOOD : TARGET_BAD;
-        if (status != LOCKDB_OK && access(written.bytes, F_OK) == 0)
-            error_format(&call->error, "target: %s is a file; to read it, pass --targets before it",
-                         show_string(written.bytes).text);
-        TRY(answer(query, &target, '\t'));
+            options_word("target", written.bytes, &question.target, &call->error);
+        question.kind = status == LOCKDB_OK ? QUESTION_GOOD : QUESTION_BAD;
+        TRY(reply(query, &question, status));
     }
     return LOCKDB_OK;
 }
@@ -80,67 +123,85 @@ static lockdb_status print_run(struct query *query, const lockdb_code *codes, si
     return status;
 }
 
+/* Stops at anything unusual, a failure too, and leaves that line to the general path. */
+static bool answer_clean_pairs(struct query *query)
+{
+    const size_t tried = questions_peek_pairs(&query->questions, query->pairs, query->appetite);
+    size_t count;
+    lockdb_cache_distances(query->cache, query->pairs, tried, query->distances, &count, NULL);
+    for (size_t done = 0; done < count; done += MAX_LINES_AT_ONCE)
+        output_distances(query->distances + done, MIN(count - done, MAX_LINES_AT_ONCE));
+    questions_pass_pairs(&query->questions, query->pairs, count);
+    query->appetite = count < tried ? FEW_PAIRS : MIN(MAX(2 * count, query->appetite), MANY_PAIRS);
+    return count > 0 && count == tried;
+}
+
 static lockdb_status answer_stream(struct query *query)
 {
     struct call *call = query->call;
-    struct targets *targets = &query->targets;
-    const bool is_table = targets->opening.form == FORM_TABLE;
-    const char separator = (char)(is_table ? targets->opening.header.separator : '\t');
-    if (is_table && targets->wants_rows) {
-        append_to_row(
-            (struct excerpt){(const char *)targets->text.at, targets->opening.header_length},
-            separator, 0);
-        output_string("distance\n");
-    }
+    struct questions *questions = &query->questions;
+    questions->wants_rows = call->given[OPTION_APPEND];
+    if (query->cache)
+        TRY(text_widen(&questions->text, PAIR_READ_BYTES, &call->error));
     for (;;) {
-        struct target target;
-        const lockdb_status status = targets_next(targets, &target, &call->error);
-        if (status == INPUT_PAUSED) {
-            TRY(heed_pause(call, &targets->text));
-            continue;
-        }
-        if (target.kind == TARGET_NONE)
+        struct question question;
+        const lockdb_status status = questions_next(questions, &question, &call->error);
+        if (question.kind == QUESTION_NONE && status != INPUT_PAUSED)
             return status;
-        TRY(target.kind == TARGET_STRAY_QUOTE ? tolerate_bad_target(call)
-                                              : answer(query, &target, separator));
-
+        TRY(status == INPUT_PAUSED ? heed_pause(call, &questions->text)
+                                   : reply(query, &question, status));
+        if (question.kind != QUESTION_GOOD || call->format != FORMAT_TEXT || questions->wants_rows)
+            continue;
+        while (query->cache && answer_clean_pairs(query))
+            continue;
         lockdb_code codes[MAX_LINES_AT_ONCE];
-        for (size_t count; call->format == FORMAT_TEXT && !targets->wants_rows &&
-                           (count = targets_run(targets, codes, MAX_LINES_AT_ONCE)) > 0;)
+        for (size_t count;
+             query->set && (count = questions_fast_codes(questions, codes, COUNT_OF(codes))) > 0;)
             TRY(print_run(query, codes, count));
     }
 }
 
-static lockdb_status answer_file(struct query *query)
+static lockdb_status answer_file(struct query *query, const char *path)
 {
     struct call *call = query->call;
     struct input_options options = call->input;
-    options.lock = query->set->info->lock;
-    if (query->set->came_from_file) /* --form was meant for that file */
+    const bool has_set_file = query->set && query->set->came_from_file;
+    options.lock = query->set ? query->set->lock : options.lock;
+    options.has_pairs = !query->set;
+    if (has_set_file) /* --form was meant for that file */
         options.form = FORM_ANY;
     if (options.form != FORM_TABLE && options.form != FORM_ANY)
         options.form = FORM_LIST;
-    options.column_is_optional &= query->set->came_from_file;
-
-    const char *path = call->given[OPTION_TARGETS] ? call->given[OPTION_TARGETS] : "-";
-    lockdb_status status =
-        targets_open(&query->targets, path, &options, call->given[OPTION_APPEND], &call->error);
+    options.column_is_optional &= has_set_file;
+    lockdb_status status = questions_open(&query->questions, path, &options, &call->error);
     if (status == LOCKDB_OK)
         status = answer_stream(query);
-    targets_close(&query->targets);
+    questions_close(&query->questions);
     return status;
 }
 
-static lockdb_status query_set(struct call *call, const struct loaded_set *set)
+static lockdb_status answer_all(struct call *call, const struct loaded_set *set)
 {
-    struct query query; /* `lines` is left alone, so that one target touches few pages */
-    query.call = call;
-    query.set = set;
-    query.rows = (struct rows){call->format, ANSWER_COLUMNS, false};
-    query.has_lines = false;
-    TRY(call->operand_count > 1 ? answer_arguments(&query) : answer_file(&query));
-    rows_finish(&query.rows);
-    return LOCKDB_OK;
+    struct query *query = allocate_zeroed(1, sizeof *query);
+    if (!query)
+        return FAIL_NO_MEMORY(&call->error);
+    query->call = call;
+    query->set = set;
+    query->rows = (struct rows){call->format, set ? ANSWER_COLUMNS : "id," ANSWER_COLUMNS, false};
+    query->appetite = FEW_PAIRS;
+    const char *path = set ? "-" : file_operand(call, 0);
+    lockdb_status status =
+        set ? LOCKDB_OK : lockdb_cache_open(call->db, &query->cache, &call->error);
+    if (status == LOCKDB_OK && set && call->operand_count > 1)
+        status = answer_arguments(query);
+    else if (status == LOCKDB_OK)
+        status =
+            answer_file(query, call->given[OPTION_TARGETS] ? call->given[OPTION_TARGETS] : path);
+    if (status == LOCKDB_OK)
+        rows_finish(&query->rows);
+    lockdb_cache_close(query->cache);
+    free(query);
+    return status;
 }
 
 static lockdb_status run(struct call *call)
@@ -149,8 +210,13 @@ static lockdb_status run(struct call *call)
     if (call->given[OPTION_APPEND] && call->format != FORMAT_TEXT)
         return FAIL(&call->error, LOCKDB_INVALID,
                     "--append keeps the input's own format; leave out --format");
-    if (call->given[OPTION_PAIRS])
-        return query_pairs(call);
+    if (call->given[OPTION_PAIRS]) {
+        if (call->operand_count + (targets != NULL) > 1)
+            return FAIL(&call->error, LOCKDB_INVALID,
+                        "too many arguments; usage: lockdb query --pairs [FILE]");
+        TRY(open_database(call, call->db_path, LOCKDB_READ, &call->db));
+        return answer_all(call, NULL);
+    }
     if (call->operand_count == 0)
         return FAIL(&call->error, LOCKDB_INVALID,
                     "too few arguments; usage: lockdb query SET [TARGET...]");
@@ -162,7 +228,7 @@ static lockdb_status run(struct call *call)
         say("warning: --targets is not read, because there are targets among the arguments");
     /* With two tables to read, --column may be meant for either. */
     call->input.column_is_optional = call->operand_count == 1;
-    return with_set(call, query_set);
+    return with_set(call, answer_all);
 }
 
 const struct command query_command = {

@@ -25,16 +25,26 @@ lockdb_status draft_set_word(struct draft *draft, enum field field, const struct
     const bool is_first = !draft->has[field];
     draft->has[field] = true;
     if (field == FIELD_START)
-        return token_code(word, draft->options, &current->set.lock.start, error);
+        return token_code(word, &draft->options->lock, draft->options->pad,
+                          &current->set.lock.start, error);
     if (field == FIELD_TARGET) {
         current->has_target = true;
-        return token_code(word, draft->options, &current->target, error);
+        return token_code(word, &draft->options->lock, draft->options->pad, &current->target,
+                          error);
     }
     if (draft_ignores(draft, field) || !is_first ||
         (field == FIELD_OUTPUT && draft->has[FIELD_EXPECTED]))
         return LOCKDB_OK;
     current->has_expected = true;
     return token_answer(word, &current->expected, error);
+}
+
+lockdb_status draft_add_code(struct draft *draft, struct text *cell, lockdb_error *error)
+{
+    struct token word;
+    draft->has[FIELD_DEADENDS] = true;
+    TRY(read_only_word(cell, &word, error));
+    return add_word(cell, &word, GAPS_LIST, draft->options, &draft->deadends, error);
 }
 
 static lockdb_status add_cell_of_deadends(struct draft *draft, struct text *cell,

@@ -28,6 +28,9 @@ static inline bool draft_ignores(const struct draft *draft, enum field field)
 lockdb_status draft_set_word(struct draft *draft, enum field field, const struct token *word,
                              lockdb_error *error);
 
+/* Adds the one code of a table's cell or a JSON string to the deadends. */
+lockdb_status draft_add_code(struct draft *draft, struct text *cell, lockdb_error *error);
+
 /* Sets any field from a table's cell or a JSON string. Only the deadends may not be empty. */
 lockdb_status draft_set_cell(struct draft *draft, enum field field, struct text *cell,
                              lockdb_error *error);

@@ -1,25 +1,30 @@
 /*
- * Cuts one object out of a stream of JSON, for SQLite to parse. Clean stretches of its deadends are
- * read on the way and left out of the copy, which stays valid JSON exactly if the object was.
+ * Cuts objects out of a stream of JSON, for SQLite to parse. Plain deadends are read on the way and
+ * left out of the copy, so they are fast and their errors have exact places.
  */
 #ifndef INPUT_FORMS_JSON_SPLIT_H
 #define INPUT_FORMS_JSON_SPLIT_H
 
-#include "input/text/values.h"
+#include "input/forms/draft.h"
 
-enum { KNOWN_PLACES = 1024 };
-
-/* Starts zeroed; free `text.items` when done. */
-struct json_object {
-    struct place place;
-    struct byte_array text;
-    struct place deadend_places[KNOWN_PLACES]; /* of the first deadends that are left in `text` */
-    size_t place_count;
+struct json_splitter {
+    struct text *text;
+    struct draft *draft;
+    struct byte_array copy;
+    uint64_t bytes; /* of the object so far, copied or not */
+    uint32_t depth, max_depth;
+    struct {
+        size_t key, opener; /* offsets into the copy; `key` is of the string before the opener */
+    } open[MAX_NESTING + 1];
+    uint32_t deadends_depth; /* the depth inside the array of deadends, or 0 */
 };
 
-/* `opener` is the object's "{", which has been read, `depth` arrays deep. */
-lockdb_status json_split(struct text *text, const struct token *opener, uint32_t depth,
-                         const struct input_options *options, struct json_object *object,
-                         struct code_array *deadends, lockdb_error *error);
+/* Begins an object whose "{" has been read, `depth` arrays deep. */
+lockdb_status json_split_begin(struct json_splitter *splitter, uint32_t depth, lockdb_error *error);
+
+/* Goes on until the copy is a whole object. It may pause. */
+lockdb_status json_split(struct json_splitter *splitter, lockdb_error *error);
+
+lockdb_status json_fail_invalid(const struct place *place, lockdb_error *error);
 
 #endif

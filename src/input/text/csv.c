@@ -64,15 +64,9 @@ static lockdb_status split_cell(struct splitter *splitter, struct cell *cell, lo
     return LOCKDB_OK;
 }
 
-/* For guessing at a line: a cell that does not split ends it. */
-static bool next_cell(struct splitter *splitter, struct text *content)
+static struct text cell_slice(const struct text *text, const struct cell *cell)
 {
-    struct cell cell;
-    if (splitter->has_ended || split_cell(splitter, &cell, NULL) != LOCKDB_OK)
-        return false;
-    *content =
-        text_slice(splitter->text->at + cell.begin, cell.end - cell.begin, splitter->text->place);
-    return true;
+    return text_slice(text->at + cell->begin, cell->end - cell->begin, text->place);
 }
 
 static bool is_blank(struct text text, const char *blanks)
@@ -90,66 +84,52 @@ bool text_is_name(struct text text, const char *name)
     return length > 0 && is_blank(text, " \"'");
 }
 
-struct cell_count csv_count_cells(struct text line, char separator)
+struct header csv_survey(struct text line, char separator, const struct input_options *options)
 {
+    const char *const others[] = {options ? options->column : NULL, "deadend", "code"};
     struct splitter splitter = {.text = &line, .separator = separator};
-    struct cell_count count = {0};
-    for (struct text cell; next_cell(&splitter, &cell);) {
-        count.all++;
-        if (!is_blank(cell, " "))
-            count.used = count.all;
+    struct header header = {.separator = separator};
+    /* This is only a guess, so a cell that does not split just ends the line. */
+    for (struct cell cell;
+         !splitter.has_ended && split_cell(&splitter, &cell, NULL) == LOCKDB_OK;) {
+        header.cells++;
+        header.used = is_blank(cell_slice(&line, &cell), " ") ? header.used : header.cells;
+        for (uint32_t use = 0; options && use < COLUMN_COUNT; use++) {
+            const char *name = use < FIELD_NONE ? field_name(use) : others[use - FIELD_NONE];
+            if (name && text_is_name(cell_slice(&line, &cell), name)) {
+                header.repeated[use] = header.column[use] ? name : NULL;
+                header.column[use] = header.cells;
+            }
+        }
     }
-    return count;
+    return header;
 }
 
-/* The column called `name`. If there are two, the header notes it. */
-static size_t find_column(struct text line, const char *name, struct header *header)
+static bool choose_column(struct header *header, enum field field,
+                          const struct input_options *options)
 {
-    struct splitter splitter = {.text = &line, .separator = header->separator};
-    size_t found = NO_COLUMN;
-    struct text cell;
-    for (size_t column = 0; name && next_cell(&splitter, &cell); column++) {
-        if (!text_is_name(cell, name))
-            continue;
-        if (found != NO_COLUMN)
-            header->repeated_name = name;
-        found = column;
-    }
-    return found;
+    const uint32_t uses[] = {COLUMN_CHOSEN, field, field == FIELD_DEADENDS ? COLUMN_DEADEND : field,
+                             COLUMN_CODE};
+    const uint32_t *use = uses;
+    while (!header->column[*use] && *use != COLUMN_CODE &&
+           (!options->column || options->column_is_optional))
+        use++;
+    header->has_cases = field == FIELD_DEADENDS && header->column[FIELD_TARGET] &&
+                        header->column[field] == header->column[*use];
+    header->column[field] = header->column[*use];
+    header->repeated[field] = header->repeated[*use];
+    for (enum field other = 0; !header->has_cases && other < FIELD_NONE; other++)
+        header->column[other] *= other == field;
+    return header->column[field] > 0;
 }
 
-static bool find_columns(struct text line, enum field field, const struct input_options *options,
-                         struct header *header)
-{
-    const bool may_guess = !options->column || options->column_is_optional;
-    const char *const names[] = {options->column, field_name(field),
-                                 field == FIELD_DEADENDS ? "deadend" : NULL, "code"};
-    size_t chosen = NO_COLUMN;
-    for (size_t i = 0; chosen == NO_COLUMN && i < (may_guess ? COUNT_OF(names) : 1); i++)
-        chosen = find_column(line, names[i], header);
-    if (chosen == NO_COLUMN)
-        return false;
-
-    struct header cases = *header;
-    cases.has_cases = true;
-    for (enum field each = 0; each < FIELD_NONE; each++) {
-        header->column[each] = each == field ? chosen : NO_COLUMN;
-        cases.column[each] = find_column(line, field_name(each), &cases);
-    }
-    if (field == FIELD_DEADENDS && cases.column[field] == chosen &&
-        cases.column[FIELD_TARGET] != NO_COLUMN)
-        *header = cases;
-    return true;
-}
-
-bool csv_find_header(struct text line, char separator, enum field field,
+bool csv_find_header(struct text line, const char *separators, enum field field,
                      const struct input_options *options, struct header *header)
 {
-    const char declared[] = {separator, '\0'};
     header->cells = 0;
-    for (const char *each = separator ? declared : CSV_SEPARATORS; *each; each++) {
-        struct header candidate = {.separator = *each, .cells = csv_count_cells(line, *each).all};
-        if (candidate.cells > header->cells && find_columns(line, field, options, &candidate))
+    for (; *separators; separators++) {
+        struct header candidate = csv_survey(line, *separators, options);
+        if (candidate.cells > header->cells && choose_column(&candidate, field, options))
             *header = candidate;
     }
     return header->cells > 0;
@@ -174,31 +154,32 @@ static lockdb_status skip_blank_rows(struct text *text)
     }
 }
 
-lockdb_status csv_next_row(struct text *text, const struct header *header, struct row_cells *row,
+lockdb_status csv_next_row(struct text *text, const struct header *header, struct row_cells *cells,
                            lockdb_error *error)
 {
-    *row = (struct row_cells){0};
+    *cells = (struct row_cells){0};
     TRY(skip_blank_rows(text));
-    struct splitter splitter = {text, header->separator, 0, text_byte(text, 0) == TEXT_END};
+    if (text_byte(text, 0) == TEXT_END)
+        return LOCKDB_OK;
+    struct splitter splitter = {.text = text, .separator = header->separator};
     size_t count = 0;
     bool has_extra = false;
-    for (struct cell cell; !splitter.has_ended; count++) {
+    for (struct cell cell; !splitter.has_ended;) {
         TRY(split_cell(&splitter, &cell, error));
+        count++;
         for (enum field field = 0; field < FIELD_NONE; field++) {
             if (header->column[field] == count)
-                row->of[field] = cell;
+                cells->of[field] = cell;
         }
-        has_extra |=
-            count >= header->cells &&
-            !is_blank(text_slice(text->at + cell.begin, cell.end - cell.begin, text->place), " ");
+        has_extra |= count > header->cells && !is_blank(cell_slice(text, &cell), " ");
     }
-    row->count = count;
-    row->length = splitter.offset;
+    cells->row = (struct input_row){{(const char *)text->at, splitter.offset},
+                                    header->separator,
+                                    header->cells - MIN(count, header->cells)};
 
-    /* A separator left unquoted shifts the cells after it, but cannot reach a lone code in front.
-     */
+    /* An unquoted separator shifts the cells after it, but cannot reach a lone code in front. */
     const bool is_safe = !header->has_cases && header->cells > 1 &&
-                         (header->column[FIELD_DEADENDS] == 0 || header->column[FIELD_TARGET] == 0);
+                         header->column[FIELD_DEADENDS] + header->column[FIELD_TARGET] == 1;
     if (has_extra && !is_safe)
         return FAIL_AT(error, &text->place, "this row has %zu cells and the header %zu; %s", count,
                        header->cells,

@@ -7,7 +7,17 @@
 #include "input/text/text.h"
 
 #define CSV_SEPARATORS ",;\t"
-#define NO_COLUMN SIZE_MAX
+
+/* What a column can be for: a field, or another name for the codes. */
+enum { COLUMN_CHOSEN = FIELD_NONE, COLUMN_DEADEND, COLUMN_CODE, COLUMN_COUNT };
+
+struct header {
+    char separator;
+    size_t cells, used;                 /* with and without the empty ones at its end */
+    size_t column[COLUMN_COUNT];        /* counted from 1; 0 where there is none */
+    const char *repeated[COLUMN_COUNT]; /* the column's name, if it stands twice */
+    bool has_cases;                     /* a case a row */
+};
 
 /* Offsets into the text. A quoted cell's span leaves out its outer quotes. */
 struct cell {
@@ -15,42 +25,29 @@ struct cell {
     bool is_quoted;
 };
 
-struct header {
-    char separator;
-    size_t cells;
-    size_t column[FIELD_NONE];
-    bool has_cases;            /* a case a row */
-    const char *repeated_name; /* of a column in use, or NULL */
-};
-
 struct row_cells {
+    struct input_row row;       /* its bytes are NULL at the end */
     struct cell of[FIELD_NONE]; /* empty where the table or the row lacks the column */
-    size_t count;
-    size_t length; /* bytes before the row's line end */
 };
 
 /* Whether `text`, without the spaces and quotes around it, is `name` in any letter case. */
 bool text_is_name(struct text text, const char *name);
 
-/* How many cells a line has, with and without the empty ones at its end. */
-struct cell_count {
-    size_t all, used;
-};
-
-struct cell_count csv_count_cells(struct text line, char separator);
+/* What `line` would be as a header. `options` may be NULL, to count its cells only. */
+struct header csv_survey(struct text line, char separator, const struct input_options *options);
 
 /*
  * Whether `line` is a header with a column for `field`, which is FIELD_DEADENDS or FIELD_TARGET.
- * `separator` is 0 unless the file has declared one.
+ * Only the fields in use then have columns.
  */
-bool csv_find_header(struct text line, char separator, enum field field,
+bool csv_find_header(struct text line, const char *separators, enum field field,
                      const struct input_options *options, struct header *header);
 
 /*
- * Consumes blank rows, and splits the next one without consuming it; `count` is 0 at the end.
- * A row with too many cells is an error that leaves `count` above 0, so it can be passed over.
+ * Consumes blank rows, and splits the next one without consuming it. A row with too many cells is
+ * an error that still gives the row, so that it can be passed over.
  */
-lockdb_status csv_next_row(struct text *text, const struct header *header, struct row_cells *row,
+lockdb_status csv_next_row(struct text *text, const struct header *header, struct row_cells *cells,
                            lockdb_error *error);
 
 /* The cell as text of its own, good until `text` or `scratch` next moves. */

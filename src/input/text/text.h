@@ -44,6 +44,11 @@ static inline struct text text_slice(const void *bytes, size_t length, struct pl
     return (struct text){.at = bytes, .end = (const uint8_t *)bytes + length, .place = place};
 }
 
+static inline struct excerpt text_rest(const struct text *text)
+{
+    return (struct excerpt){(const char *)text->at, (size_t)(text->end - text->at)};
+}
+
 /* A reader's `status`, unless the reader ran into a failure of the source. */
 lockdb_status text_outcome(const struct text *text, lockdb_status status, lockdb_error *error);
 

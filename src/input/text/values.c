@@ -9,10 +9,9 @@
 
 enum { RUN_CODES = 4096, MAX_ANSWER_DIGITS = 9 };
 
-lockdb_status token_code(const struct token *token, const struct input_options *options,
+lockdb_status token_code(const struct token *token, const lockdb_lock *lock, bool pad,
                          lockdb_code *code, lockdb_error *error)
 {
-    const lockdb_lock *lock = &options->lock;
     const struct place *place = &token->place;
     const uint32_t digits = token->digits;
     if (token->glyphs == 0)
@@ -27,7 +26,7 @@ lockdb_status token_code(const struct token *token, const struct input_options *
             error, place,
             "%s has %u digits, not %u; correct it, or choose a larger lock with --wheels",
             token_shown(token).text, digits, lock->wheels);
-    if (digits < lock->wheels && !options->pad)
+    if (digits < lock->wheels && !pad)
         return FAIL_AT(
             error, place,
             "%s has %u digit%s, not %u; if a spreadsheet dropped the leading zeros, pass --pad",
@@ -77,14 +76,6 @@ lockdb_status read_only_word(struct text *cell, struct token *word, lockdb_error
                    show_quoted((const char *)whole.at, (size_t)(whole.end - whole.at)).text);
 }
 
-lockdb_status read_only_code(struct text *cell, const struct input_options *options,
-                             lockdb_code *code, lockdb_error *error)
-{
-    struct token word;
-    TRY(read_only_word(cell, &word, error));
-    return token_code(&word, options, code, error);
-}
-
 /* Files have no size limit, so a list may not grow much beyond the codes of its lock. */
 static lockdb_status make_room(const struct input_options *options, struct code_array *deadends,
                                lockdb_error *error)
@@ -108,26 +99,15 @@ static lockdb_status make_room(const struct input_options *options, struct code_
     return ARRAY_RESERVE(deadends, (size_t)2 * RUN_CODES) ? LOCKDB_OK : FAIL_NO_MEMORY(error);
 }
 
-lockdb_status add_deadend(lockdb_code code, const struct input_options *options,
-                          struct code_array *deadends, lockdb_error *error)
-{
-    TRY(make_room(options, deadends, error));
-    deadends->items[deadends->count++] = code;
-    return LOCKDB_OK;
-}
-
 lockdb_status add_fast_codes(struct text *text, enum gap_rules rules,
                              const struct input_options *options, struct code_array *deadends,
-                             uint64_t *bytes, lockdb_error *error)
+                             lockdb_error *error)
 {
-    const uint8_t *const before = text->at;
     for (size_t count = RUN_CODES; count >= RUN_CODES - 1; deadends->count += count) {
         TRY(make_room(options, deadends, error));
         count = read_fast_codes(text, &options->lock, rules, deadends->items + deadends->count,
                                 RUN_CODES);
     }
-    if (bytes)
-        *bytes += (uint64_t)(text->at - before);
     return LOCKDB_OK;
 }
 
@@ -135,10 +115,10 @@ lockdb_status add_word(struct text *text, const struct token *word, enum gap_rul
                        const struct input_options *options, struct code_array *deadends,
                        lockdb_error *error)
 {
-    lockdb_code code;
-    TRY(token_code(word, options, &code, error));
-    TRY(add_deadend(code, options, deadends, error));
-    return add_fast_codes(text, rules, options, deadends, NULL, error);
+    TRY(make_room(options, deadends, error));
+    TRY(token_code(word, &options->lock, options->pad, &deadends->items[deadends->count], error));
+    deadends->count++;
+    return add_fast_codes(text, rules, options, deadends, error);
 }
 
 lockdb_status fail_still_open(const struct place *bracket, lockdb_error *error)

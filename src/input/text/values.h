@@ -6,21 +6,17 @@
 #include "input/text/fast_codes.h"
 #include "input/text/token.h"
 
-lockdb_status token_code(const struct token *token, const struct input_options *options,
+lockdb_status token_code(const struct token *token, const lockdb_lock *lock, bool pad,
                          lockdb_code *code, lockdb_error *error);
 lockdb_status token_answer(const struct token *token, int32_t *answer, lockdb_error *error);
 
 /* The one word of a cell, string or argument, empty if it has none. A second word is an error. */
 lockdb_status read_only_word(struct text *cell, struct token *word, lockdb_error *error);
-lockdb_status read_only_code(struct text *cell, const struct input_options *options,
-                             lockdb_code *code, lockdb_error *error);
 
 /* Each of these adds to `deadends`, and drops repeats when they begin to take room. */
-lockdb_status add_deadend(lockdb_code code, const struct input_options *options,
-                          struct code_array *deadends, lockdb_error *error);
 lockdb_status add_fast_codes(struct text *text, enum gap_rules rules,
                              const struct input_options *options, struct code_array *deadends,
-                             uint64_t *bytes, lockdb_error *error);
+                             lockdb_error *error);
 
 /* The word just read, and the clean run that follows it. */
 lockdb_status add_word(struct text *text, const struct token *word, enum gap_rules rules,

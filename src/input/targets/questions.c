@@ -1,0 +1,202 @@
+#include "input/targets/questions.h"
+
+#include "lock/digest.h"
+
+#include <stdlib.h>
+
+lockdb_status questions_open(struct questions *questions, const char *path,
+                             const struct input_options *options, lockdb_error *error)
+{
+    *questions = (struct questions){.options = options, .opening.form = FORM_LINES};
+    struct text *text = &questions->text;
+    TRY(text_open(text, path, error));
+    if (options->has_pairs)
+        return LOCKDB_OK;
+    return text_outcome(text, detect_form(text, FIELD_TARGET, options, &questions->opening, error),
+                        error);
+}
+
+void questions_close(struct questions *questions)
+{
+    text_close(&questions->text);
+    free(questions->scratch.items);
+}
+
+static void consume_row(struct questions *questions)
+{
+    text_advance(&questions->text, questions->row_bytes);
+    questions->row_bytes = 0;
+}
+
+static lockdb_status next_in_table(struct questions *questions, struct question *question,
+                                   lockdb_error *error)
+{
+    struct text *text = &questions->text;
+    struct row_cells cells;
+    const lockdb_status shape = csv_next_row(text, &questions->opening.header, &cells, error);
+    if (!cells.row.text.bytes)
+        return shape;
+    question->row = cells.row;
+    questions->row_bytes = cells.row.text.length;
+    question->kind = questions->is_past_header ? QUESTION_BAD : QUESTION_HEADER;
+    questions->is_past_header = true;
+    if (question->kind == QUESTION_HEADER)
+        return shape;
+
+    struct text cell;
+    TRY(csv_cell_text(text, &cells.of[FIELD_TARGET], &questions->scratch, &cell, error));
+    question->value = text_rest(&cell);
+    TRY(shape);
+    TRY(read_only_word(&cell, &question->target, error));
+    question->kind = QUESTION_GOOD;
+    return LOCKDB_OK;
+}
+
+/* Copies the line that begins here, and notes whether it has exactly one word. */
+static lockdb_status keep_line(struct questions *questions, lockdb_error *error)
+{
+    const size_t length = text_line_end(&questions->text, 0, MAX_TOKEN_BYTES);
+    questions->text.saw_end = false; /* looking ahead to the end is not reaching it */
+    struct text line = text_slice(questions->text.at, length, questions->text.place);
+    size_t words = 0;
+    for (struct token token; (void)token_next(&line, &token, NULL), token.kind != TOKEN_END;)
+        words += token.kind == TOKEN_WORD;
+    questions->is_alone_on_line = words == 1 && length < MAX_TOKEN_BYTES;
+    questions->scratch.count = 0;
+    return byte_array_append(&questions->scratch, questions->text.at, length)
+               ? LOCKDB_OK
+               : FAIL_NO_MEMORY(error);
+}
+
+static lockdb_status next_in_list(struct questions *questions, struct question *question,
+                                  lockdb_error *error)
+{
+    struct token *token = &question->target;
+    do {
+        TRY(text_pace(&questions->text));
+        if (questions->wants_rows && !questions->is_inside_line)
+            TRY(keep_line(questions, error));
+        const lockdb_status status = token_next(&questions->text, token, error);
+        questions->is_inside_line = token->kind != TOKEN_LINE;
+        if (status != LOCKDB_OK && token->kind == TOKEN_LINE)
+            question->kind = QUESTION_STRAY_QUOTE;
+        TRY(status);
+        TRY(nesting_follow(&questions->nesting, token, error));
+        if (token->kind == TOKEN_END)
+            return LOCKDB_OK;
+    } while (token->kind != TOKEN_WORD || (token->glyphs == 0 && questions->nesting.depth == 0));
+
+    question->kind = QUESTION_GOOD;
+    question->value = (struct excerpt){token->text, token->length};
+    const struct excerpt line = {questions->scratch.items, questions->scratch.count};
+    question->row =
+        (struct input_row){questions->is_alone_on_line ? line : question->value, '\t', 0};
+    return LOCKDB_OK;
+}
+
+static lockdb_status split_pair(struct questions *questions, struct text line,
+                                struct question *question, lockdb_error *error)
+{
+    struct token *name = &questions->name;
+    struct token *target = &question->target;
+    struct token extra;
+    question->kind = QUESTION_BAD;
+    do
+        TRY(token_next(&line, name, error));
+    while (name->kind == TOKEN_WORD && name->glyphs == 0);
+    question->name = (struct excerpt){name->text, name->length};
+    question->name_place = name->place;
+    TRY(token_next(&line, target, error));
+    question->value = (struct excerpt){target->text, target->length};
+    TRY(token_next(&line, &extra, error));
+
+    const struct text word = text_slice(target->text, target->length, target->place);
+    const bool is_header =
+        !questions->is_past_header && (text_is_name(word, "target") || text_is_name(word, "code"));
+    questions->is_past_header |= name->kind != TOKEN_END;
+    if (name->kind == TOKEN_END)
+        question->kind = QUESTION_NONE;
+    else if (extra.kind == TOKEN_END && target->kind == TOKEN_WORD &&
+             (is_header || is_id_prefix(name->text, name->length)))
+        question->kind = is_header ? QUESTION_HEADER : QUESTION_GOOD;
+    else
+        return FAIL_AT(error, &name->place, "%s is not a pair; write a set's id, then a target",
+                       show_quoted(question->row.text.bytes, question->row.text.length).text);
+    return LOCKDB_OK;
+}
+
+static lockdb_status next_line(struct questions *questions, struct question *question,
+                               lockdb_error *error)
+{
+    struct text *text = &questions->text;
+    while (question->kind == QUESTION_NONE) {
+        TRY(text_pace(text));
+        if (text_byte(text, 0) == TEXT_END)
+            break;
+        const size_t length = text_line_end(text, 0, MAX_TOKEN_BYTES + 1);
+        if (length > MAX_TOKEN_BYTES)
+            return FAIL_AT(error, &text->place,
+                           "this line is over 4 KiB; write one id and one target a line");
+        const size_t line_end = text_glyph(text, length).width;
+        const struct text line = text_slice(text->at, length, text->place);
+        question->row =
+            (struct input_row){text_rest(&line), memchr(line.at, ',', length) ? ',' : '\t', 0};
+        text_advance(text, length + line_end);
+        TRY(split_pair(questions, line, question, error));
+    }
+    return LOCKDB_OK;
+}
+
+lockdb_status questions_next(struct questions *questions, struct question *question,
+                             lockdb_error *error)
+{
+    const enum form form = questions->opening.form;
+    *question = (struct question){.name.bytes = "", .value.bytes = ""};
+    consume_row(questions);
+    const lockdb_status status = form == FORM_TABLE   ? next_in_table(questions, question, error)
+                                 : form == FORM_LINES ? next_line(questions, question, error)
+                                                      : next_in_list(questions, question, error);
+    /* What stands right before a failure of the file may be cut short. */
+    if (text_outcome(&questions->text, LOCKDB_OK, NULL) != LOCKDB_OK)
+        question->kind = QUESTION_NONE;
+    return text_outcome(&questions->text, status, error);
+}
+
+size_t questions_fast_codes(struct questions *questions, lockdb_code *codes, size_t capacity)
+{
+    const bool is_table = questions->opening.form == FORM_TABLE;
+    if (is_table && questions->opening.header.cells > 1)
+        return 0;
+    consume_row(questions);
+    return read_fast_codes(&questions->text, &questions->options->lock,
+                           is_table ? GAPS_COLUMN : GAPS_LIST, codes, capacity);
+}
+
+size_t questions_peek_pairs(struct questions *questions, lockdb_pair *lines, size_t capacity)
+{
+    enum { TARGET_AT = ID_DIGITS + 1, MAX_LINE = TARGET_AT + MAX_WHEELS + 2 };
+    const struct excerpt rest = text_rest(&questions->text);
+    const char *line = rest.bytes;
+    const char *feed = memchr(line, '\n', MIN(rest.length, MAX_LINE));
+    if (!feed || feed <= line + TARGET_AT)
+        return 0;
+    const size_t length = (size_t)(feed + 1 - line);
+    const size_t end = length - 1 - (feed[-1] == '\r');
+    size_t count = 0;
+    for (const size_t most = MIN(rest.length / length, capacity);
+         count < most && line[end] == rest.bytes[end] && line[length - 1] == '\n' &&
+         is_one_of(line[ID_DIGITS], " ,\t");
+         line += length)
+        lines[count++] =
+            (lockdb_pair){line, line + TARGET_AT, ID_DIGITS, (uint32_t)(end - TARGET_AT)};
+    return count;
+}
+
+void questions_pass_pairs(struct questions *questions, const lockdb_pair *lines, size_t count)
+{
+    if (count == 0)
+        return;
+    const char *end = lines[count - 1].target + lines[count - 1].target_length;
+    questions->text.at = (const uint8_t *)end + 1 + (*end == '\r');
+    questions->text.place.line += count;
+}

@@ -1,0 +1,49 @@
+/*
+ * What `query` is asked: targets, or pairs of a set and a target. They are read in constant memory,
+ * and never ahead of a line.
+ */
+#ifndef INPUT_TARGETS_QUESTIONS_H
+#define INPUT_TARGETS_QUESTIONS_H
+
+#include "input/detect.h"
+#include "input/text/values.h"
+
+struct question {
+    enum { QUESTION_NONE, QUESTION_GOOD, QUESTION_BAD, QUESTION_HEADER, QUESTION_STRAY_QUOTE } kind;
+    struct token target;        /* still a word, because only its set knows the lock */
+    struct excerpt name, value; /* the set and the target as they were written */
+    struct place name_place;
+    struct input_row row; /* in a list, the line if it has no other target */
+};
+
+struct questions {
+    struct text text;
+    const struct input_options *options;
+    struct opening opening; /* pairs outside a table are FORM_LINES */
+    bool wants_rows, is_past_header, is_inside_line, is_alone_on_line;
+    size_t row_bytes; /* of the row that was handed out last, and is yet to be consumed */
+    struct nesting nesting;
+    struct token name;
+    struct byte_array scratch; /* a list's current line, or an unescaped cell */
+};
+
+/* Call questions_close even if this fails. */
+lockdb_status questions_open(struct questions *questions, const char *path,
+                             const struct input_options *options, lockdb_error *error);
+void questions_close(struct questions *questions);
+
+/* Reading may go on after a failure, unless the kind is QUESTION_NONE, which is also the end. */
+lockdb_status questions_next(struct questions *questions, struct question *question,
+                             lockdb_error *error);
+
+/* The fast paths, for after a good question. They may well return 0. */
+size_t questions_fast_codes(struct questions *questions, lockdb_code *codes, size_t capacity);
+
+/*
+ * Lists the coming lines that are shaped like the first: a whole id, one separator, a target and a
+ * line end. It checks neither, and consumes nothing: pass the lines that proved good.
+ */
+size_t questions_peek_pairs(struct questions *questions, lockdb_pair *lines, size_t capacity);
+void questions_pass_pairs(struct questions *questions, const lockdb_pair *lines, size_t count);
+
+#endif
