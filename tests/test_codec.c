@@ -20,12 +20,12 @@ static struct encoded encode_with(enum kernel kernel, const struct puzzle *puzzl
     struct encoder *encoder = must(encoder_new());
     assert_ok(lock_init(&encoded.lock, &puzzle->set.lock, NULL));
     assert_ok(deadends_from(&deadends, &puzzle->set, NULL));
-    assert_ok(search_table(search, &encoded.lock, &deadends, NULL, &detours, NULL));
+    assert_ok(search_table(search, &puzzle->set.lock, &deadends, NULL, &detours, NULL));
 
     encoded.record =
         must(record_new(&(struct set_row){.info.lock = puzzle->set.lock}, puzzle->codes));
     memcpy(encoded.record->row.info.id, deadends.digest.id, LOCKDB_ID_SIZE);
-    const struct fresh_table table = {&encoded.record->row.info, &encoded.lock, &deadends, detours};
+    const struct fresh_table table = {&encoded.record->row.info, &deadends, detours};
     for (uint32_t block = 0; block < encoded.record->block_count; block++)
         assert_ok(encode_block(encoder, &table, block, &encoded.record->blocks[block], NULL));
     free(deadends.bits);
@@ -45,7 +45,7 @@ static lockdb_status decode(const struct encoded *encoded, uint32_t block, const
                             int32_t *detours)
 {
     static struct decoded_block lists;
-    TRY(decode_block(&encoded->record->row.info, &encoded->lock, block, blob, &lists, NULL));
+    TRY(decode_block(&encoded->record->row.info, block, blob, &lists, NULL));
     memset(detours, 0, lists.size * sizeof *detours);
     for (uint32_t i = 0; i < lists.dead_count; i++)
         detours[lists.dead[i]] = LOCKDB_DEADEND;

@@ -32,7 +32,7 @@ static bool holds(const struct puzzle *puzzle)
 {
     struct lock lock;
     assert_ok(lock_init(&lock, &puzzle->set.lock, NULL));
-    struct proof *proof = must(proof_new(&lock));
+    struct proof *proof = must(proof_new(&lock.spec));
     bool is_right = true;
     for (lockdb_code first = 0; first < lock.codes; first += STRETCH)
         is_right &= enter(proof, &lock, puzzle->entries, first, MIN(lock.codes - first, STRETCH));

@@ -56,7 +56,7 @@ static int32_t check(struct puzzle puzzle)
     const int32_t greatest = MAX(puzzle.entries[puzzle_farthest(&puzzle)], -1);
     for (size_t i = 0; i < search_count; i++) {
         const struct detours *table;
-        assert_ok(search_table(searches[i], &lock, &deadends, NULL, &table, NULL));
+        assert_ok(search_table(searches[i], &lock.spec, &deadends, NULL, &table, NULL));
         uint32_t reachable = 0;
         for (lockdb_code code = 0; code < puzzle.codes; code++) {
             reachable += puzzle.entries[code] >= 0;

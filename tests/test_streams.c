@@ -111,7 +111,7 @@ TEST(the_fast_path_agrees_with_the_general_one)
         char *const first = stpcpy(text, styles[style].before);
         char *end = first;
         for (uint32_t left = 1 + random_below(60); left-- > 0;)
-            end = stpcpy(stpcpy(end, lock_code_text(&lock, random_below(lock.codes)).text),
+            end = stpcpy(stpcpy(end, code_text(&lock.spec, random_below(lock.codes)).text),
                          left ? styles[style].gap : styles[style].after);
         if (random_below(3) > 0) /* an error must come at the same line and column */
             first[random_below((uint32_t)(end - first))] = "79/:x\"\n ,\xb0"[random_below(10)];

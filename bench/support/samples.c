@@ -43,8 +43,8 @@ static const struct detours *search_set(const struct kernel_run *run, size_t set
     struct deadends deadends = {.count = (uint32_t)run->sample->size};
     deadends.bits = dead;
     deadends_mark(&deadends,
-                  &(lockdb_set){lock_spec(lock), sample_set(run->sample, set), run->sample->size});
-    CHECK(search_table(run->search, lock, &deadends, NULL, &table, NULL) == LOCKDB_OK);
+                  &(lockdb_set){lock->spec, sample_set(run->sample, set), run->sample->size});
+    CHECK(search_table(run->search, &lock->spec, &deadends, NULL, &table, NULL) == LOCKDB_OK);
     return table;
 }
 

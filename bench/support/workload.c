@@ -60,7 +60,7 @@ void write_targets(const char *path, uint32_t wheels, size_t count)
     struct lock lock;
     FILE *file = begin_file(path, wheels, &lock);
     for (size_t i = 0; i < count; i++)
-        fprintf(file, "%s\n", lock_code_text(&lock, random_below(lock.codes)).text);
+        fprintf(file, "%s\n", code_text(&lock.spec, random_below(lock.codes)).text);
     CHECK(fclose(file) == 0);
 }
 

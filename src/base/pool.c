@@ -1,7 +1,5 @@
 #include "base/pool.h"
 
-#include "base/error.h"
-#include "base/macros.h"
 #include "base/memory.h"
 #include "base/progress.h"
 

@@ -1,5 +1,4 @@
-/* Threads that run tasks. The pool's owner is worker 0, and works whenever it would otherwise wait.
- */
+/* Threads that run tasks. The pool's owner is worker 0, and works where it would else wait. */
 #ifndef BASE_POOL_H
 #define BASE_POOL_H
 
@@ -16,10 +15,7 @@ struct task {
     bool is_pending;
 };
 
-/*
- * Starts no thread until there is work for one. 0 jobs means every processor. NULL if out of
- * memory.
- */
+/* Starts no thread until there is work. 0 jobs means every processor. NULL if out of memory. */
 struct pool *pool_new(uint32_t jobs);
 uint32_t pool_workers(const struct pool *pool);
 

@@ -3,8 +3,7 @@
 
 #include "base/error.h"
 
-/* Tells the progress callback, if any; `options` may be NULL. LOCKDB_STOPPED if it asks for that.
- */
+/* Tells the callback, if any; `options` may be NULL. LOCKDB_STOPPED if it asks for that. */
 static inline lockdb_status progress_report(const lockdb_options *options, const char *stage,
                                             uint64_t done, uint64_t total, lockdb_error *error)
 {

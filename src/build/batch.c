@@ -5,7 +5,6 @@
  *
  * Only the caller's thread touches the database. A large set goes alone, with all the threads.
  */
-#include "base/error.h"
 #include "base/memory.h"
 #include "build/chunk.h"
 #include "build/commit_queue.h"
@@ -35,7 +34,7 @@ static struct chunk *chunk_at(const lockdb_batch *batch, uint64_t number)
 
 static lockdb_status set_up(lockdb_batch *batch, lockdb_error *error)
 {
-    TRY(builder_init(&batch->builder, error));
+    TRY(kernel_choose(&batch->builder.kernel, error));
     TRY(database_prepare_to_write(batch->db, error));
     batch->pool = pool_new(batch->db->file.options.jobs);
     if (!batch->pool)
@@ -55,7 +54,8 @@ lockdb_status lockdb_batch_open(lockdb *db, lockdb_receipts_fn *committed, void 
     if (!*batch)
         return FAIL_NO_MEMORY(error);
     (*batch)->db = db;
-    commit_queue_init(&(*batch)->queue, &db->file.store, committed, context);
+    (*batch)->queue =
+        (struct commit_queue){.store = &db->file.store, .committed = committed, .context = context};
     const lockdb_status status = set_up(*batch, error);
     if (status != LOCKDB_OK) {
         lockdb_batch_close(*batch);
@@ -87,13 +87,10 @@ static lockdb_status collect(lockdb_batch *batch, struct chunk *chunk)
                              &batch->error));
     }
     chunk_empty(chunk);
-    if (chunk->status != LOCKDB_OK)
-        batch->error = chunk->error;
-    return chunk->status;
+    return error_pass_on(chunk->status, &chunk->error, &batch->error);
 }
 
-/* Sends off the chunk being filled, and moves the others on until each stage has at most `depth`.
- */
+/* Sends off the chunk being filled, and moves others on until each stage has at most `depth`. */
 static lockdb_status advance(lockdb_batch *batch, uint32_t depth)
 {
     struct chunk *chunk = chunk_at(batch, batch->filled);
@@ -121,10 +118,8 @@ static lockdb_status advance(lockdb_batch *batch, uint32_t depth)
 static lockdb_status add_large(lockdb_batch *batch, const lockdb_set *set, uint64_t tag)
 {
     lockdb_error *error = &batch->error;
-    struct lock lock;
     struct deadends deadends;
     TRY(advance(batch, 0));
-    TRY(lock_init(&lock, &set->lock, error));
     TRY(deadends_from(&deadends, set, error));
     const struct digest digest = deadends.digest;
 
@@ -133,8 +128,8 @@ static lockdb_status add_large(lockdb_batch *batch, const lockdb_set *set, uint6
     lockdb_status status =
         sets_contain(&batch->db->file.store, digest.id, digest.tail, &is_stored, error);
     if (status == LOCKDB_OK && !is_stored)
-        status = build_together(&batch->builder, batch->pool, &batch->db->file.options, &lock,
-                                &deadends, &record, error);
+        status = build_record(&batch->builder, 0, batch->pool, &batch->db->file.options, &set->lock,
+                              &deadends, &record, error);
     free(deadends.bits);
     TRY(status);
     return commit_queue_add(&batch->queue, digest.id, tag, record, error);

@@ -1,9 +1,6 @@
 #include "build/chunk.h"
 
-#include "base/error.h"
 #include "store/set_rows.h"
-
-#include <string.h>
 
 bool chunk_add(struct chunk *chunk, const lockdb_set *set, uint32_t lock_codes, uint64_t tag)
 {
@@ -50,16 +47,12 @@ void chunk_look_up(struct chunk *chunk, struct store *store)
 void chunk_build(struct task *task, uint32_t worker)
 {
     struct chunk *chunk = (struct chunk *)task;
-    struct lock lock = {0};
     for (uint32_t i = 0; i < chunk->count; i++) {
         struct job *job = &chunk->jobs[i];
-        if (job->is_stored)
-            continue;
-        if (!lock_is(&lock, &job->lock)) /* it was checked when it was added */
-            lock_init(&lock, &job->lock, NULL);
-        note_outcome(chunk, i,
-                     build_alone(chunk->builder, worker, &lock, &job->deadends, &job->record,
-                                 &chunk->error));
+        if (!job->is_stored)
+            note_outcome(chunk, i,
+                         build_record(chunk->builder, worker, NULL, NULL, &job->lock,
+                                      &job->deadends, &job->record, &chunk->error));
     }
 }
 

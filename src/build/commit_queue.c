@@ -2,7 +2,6 @@
 
 #include "base/array.h"
 #include "base/clock.h"
-#include "base/error.h"
 #include "base/memory.h"
 #include "store/set_rows.h"
 
@@ -14,22 +13,13 @@ enum {
     BYTES_PER_SET = 192, /* a receipt, a record's head, and malloc's share */
 };
 
-void commit_queue_init(struct commit_queue *queue, struct store *store,
-                       lockdb_receipts_fn *committed, void *context)
-{
-    *queue = (struct commit_queue){.store = store,
-                                   .committed = committed,
-                                   .context = context,
-                                   .last_commit_ms = monotonic_ms()};
-}
-
 static void empty(struct commit_queue *queue)
 {
     for (size_t i = 0; i < queue->records.count; i++)
         record_free(queue->records.items[i]);
     queue->records.count = 0;
     queue->receipts.count = 0;
-    queue->bytes = 0;
+    queue->bytes = queue->oldest_ms = 0;
 }
 
 void commit_queue_free(struct commit_queue *queue)
@@ -55,9 +45,11 @@ lockdb_status commit_queue_add(struct commit_queue *queue, const char *id, uint6
     return LOCKDB_OK;
 }
 
-bool commit_queue_is_due(const struct commit_queue *queue)
+bool commit_queue_is_due(struct commit_queue *queue)
 {
-    return queue->bytes >= FULL_BYTES || monotonic_ms() - queue->last_commit_ms >= COMMIT_EVERY_MS;
+    const uint64_t now = monotonic_ms();
+    queue->oldest_ms = queue->oldest_ms ? queue->oldest_ms : now;
+    return queue->bytes >= FULL_BYTES || now - queue->oldest_ms >= COMMIT_EVERY_MS;
 }
 
 /* `stored` counts the leading sets that are now in the file for good. */
@@ -93,6 +85,5 @@ lockdb_status commit_queue_flush(struct commit_queue *queue, lockdb_error *error
     if (stored > 0 && queue->committed)
         queue->committed(queue->context, queue->receipts.items, stored);
     empty(queue);
-    queue->last_commit_ms = monotonic_ms();
     return status;
 }

@@ -8,6 +8,7 @@
 #include "codec/record.h"
 #include "store/store.h"
 
+/* All but the first three start zeroed. */
 struct commit_queue {
     struct store *store;
     lockdb_receipts_fn *committed; /* may be NULL */
@@ -21,19 +22,17 @@ struct commit_queue {
         size_t count, capacity;
     } records;
     size_t bytes;
-    uint64_t last_commit_ms;
+    uint64_t oldest_ms;
 };
 
-void commit_queue_init(struct commit_queue *queue, struct store *store,
-                       lockdb_receipts_fn *committed, void *context);
 void commit_queue_free(struct commit_queue *queue);
 
 /* Owns `record` from now on, even on failure. */
 lockdb_status commit_queue_add(struct commit_queue *queue, const char *id, uint64_t tag,
                                struct record *record, lockdb_error *error);
 
-/* Whether it is full, or the last commit was a second ago. */
-bool commit_queue_is_due(const struct commit_queue *queue);
+/* Whether it is full, or this was first asked a second ago. */
+bool commit_queue_is_due(struct commit_queue *queue);
 
 /* Commits, hands out the receipts, and is empty afterwards whatever happened. */
 lockdb_status commit_queue_flush(struct commit_queue *queue, lockdb_error *error);

@@ -53,6 +53,14 @@ struct call {
     lockdb_error error;
 };
 
+struct loaded_set {
+    lockdb_table *table;
+    const lockdb_info *info;
+    lockdb_lock lock;
+    uint32_t codes;
+    bool came_from_file;
+};
+
 #define ANY_NUMBER SIZE_MAX
 
 struct command {
@@ -63,7 +71,9 @@ struct command {
     const char *example;
     uint32_t options; /* besides --db, --jobs and --help */
     size_t min_operands, max_operands;
+    /* One or the other; the second gets the set that the first operand names. */
     lockdb_status (*run)(struct call *call);
+    lockdb_status (*run_on_set)(struct call *call, const struct loaded_set *set);
 };
 
 extern const struct command build_command, query_command, path_command, dump_command, solve_command,

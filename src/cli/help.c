@@ -1,5 +1,3 @@
-#include "cli/help.h"
-
 #include "cli/options.h"
 #include "cli/output/output.h"
 

@@ -1,10 +1,10 @@
 /* Finds the command, runs it, and turns its outcome into a message and an exit code. */
-#include "cli/help.h"
 #include "cli/options.h"
 #include "cli/output/messages.h"
 #include "cli/output/output.h"
 #include "cli/output/terminal.h"
 #include "cli/session.h"
+#include "cli/set_operand.h"
 #include "cli/signals.h"
 
 #include <sqlite3.h>
@@ -61,7 +61,7 @@ static lockdb_status run(int argc, char **argv, struct call *call)
     }
     TRY(options_settle(command, call));
     call->input.warn = say;
-    return command->run(call);
+    return command->run ? command->run(call) : with_set(call, command->run_on_set);
 }
 
 int main(int argc, char **argv)

@@ -1,4 +1,4 @@
-/* From argv to a `struct call`. */
+/* From argv to a `struct call`, and the help that describes it. */
 #ifndef CLI_OPTIONS_H
 #define CLI_OPTIONS_H
 
@@ -15,6 +15,10 @@ struct option_spec {
 extern const struct option_spec option_specs[OPTION_COUNT];
 
 bool command_takes(const struct command *command, enum option_id option);
+
+/* `commands` ends with a NULL. */
+void help_overview(const struct command *const *commands);
+void help_command(const struct command *command);
 
 /* Fills in `given` and the operands, which it gathers at the front of `argv`. */
 lockdb_status options_split(int argc, char **argv, struct call *call);

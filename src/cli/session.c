@@ -22,9 +22,9 @@ const char *file_operand(const struct call *call, size_t file)
     return call->operand_count > 0 ? call->operands[file] : "-";
 }
 
-lockdb_status heed_pause(struct call *call, const struct text *text)
+lockdb_status heed_pause(struct call *call, const struct byte_source *source)
 {
-    if (text_is_idle(text, 0))
+    if (bytes_are_idle(source, 0))
         output_flush();
     return output_status(&call->error);
 }
@@ -36,8 +36,8 @@ static lockdb_status visit_cases(struct call *call, struct cases *cases, size_t 
         const struct puzzle_case *each;
         const lockdb_status status = cases_next(cases, &each, &call->error);
         if (status == INPUT_PAUSED)
-            TRY(visitor->pause ? visitor->pause(visitor->context, cases_text(cases))
-                               : heed_pause(call, cases_text(cases)));
+            TRY(visitor->pause ? visitor->pause(visitor->context, cases_source(cases))
+                               : heed_pause(call, cases_source(cases)));
         else if (each)
             TRY(visitor->visit(visitor->context, each, file));
         else

@@ -70,28 +70,26 @@ static lockdb_status resolve(struct call *call, const char *name, char id[LOCKDB
     return resolve_file(call, name, id);
 }
 
-lockdb_status resolve_operands(struct call *call, struct set_ids *sets)
+lockdb_status with_ids(struct call *call, lockdb_mode mode,
+                       lockdb_status (*use)(struct call *call, const char *const *ids))
 {
-    sets->names = allocate(call->operand_count, sizeof *sets->names);
-    sets->ids = allocate(call->operand_count, sizeof *sets->ids);
-    if (!sets->names || !sets->ids)
-        return FAIL_NO_MEMORY(&call->error);
-    for (size_t i = 0; i < call->operand_count; i++) {
+    TRY(open_database(call, call->db_path, mode, &call->db));
+    const char **ids = allocate(call->operand_count, sizeof *ids + LOCKDB_ID_SIZE);
+    lockdb_status status = ids ? LOCKDB_OK : FAIL_NO_MEMORY(&call->error);
+    for (size_t i = 0; i < call->operand_count && status == LOCKDB_OK; i++) {
+        char *id = (char *)(ids + call->operand_count) + i * LOCKDB_ID_SIZE;
         bool is_file;
-        const lockdb_status status = resolve(call, call->operands[i], sets->ids[i], &is_file);
+        id[0] = '\0';
+        ids[i] = id;
+        status = resolve(call, call->operands[i], id, &is_file);
         /* A file gives its id even if the set's row is damaged, which these commands are for. */
-        if (status != LOCKDB_DAMAGED || !is_file ||
-            is_id_prefix(call->operands[i], strlen(call->operands[i])))
-            TRY(status);
-        sets->names[i] = sets->ids[i];
+        if (status == LOCKDB_DAMAGED && id[0])
+            status = LOCKDB_OK;
     }
-    return LOCKDB_OK;
-}
-
-void set_ids_free(struct set_ids *sets)
-{
-    free(sets->names);
-    free(sets->ids);
+    if (status == LOCKDB_OK)
+        status = use(call, ids);
+    free(ids);
+    return status;
 }
 
 lockdb_status with_set(struct call *call,

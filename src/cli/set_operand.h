@@ -5,22 +5,9 @@
 #include "cli/cli.h"
 #include "lock/code.h"
 
-struct set_ids {
-    const char **names;
-    char (*ids)[LOCKDB_ID_SIZE];
-};
-
-/* Turns each SET operand into an id. Needs `call->db`. Call set_ids_free even if it fails. */
-lockdb_status resolve_operands(struct call *call, struct set_ids *sets);
-void set_ids_free(struct set_ids *sets);
-
-struct loaded_set {
-    lockdb_table *table;
-    const lockdb_info *info;
-    lockdb_lock lock;
-    uint32_t codes;
-    bool came_from_file;
-};
+/* Opens the database, and calls `use` with the id of each operand. */
+lockdb_status with_ids(struct call *call, lockdb_mode mode,
+                       lockdb_status (*use)(struct call *call, const char *const *ids));
 
 /* Opens the database to read, and calls `use` with the set that the first operand names. */
 lockdb_status with_set(struct call *call,

@@ -1,4 +1,3 @@
-#include "base/error.h"
 #include "base/memory.h"
 #include "codec/encodings.h"
 
@@ -36,7 +35,7 @@ lockdb_status encode_block(struct encoder *encoder, const struct fresh_table *ta
                            struct blob *blob, lockdb_error *error)
 {
     const lockdb_code first = block * BLOCK_CODES;
-    const uint32_t size = block_codes(table->lock->codes, block);
+    const uint32_t size = block_codes(code_count(&table->set->lock), block);
     enum encoding encoding = ENCODING_RICE;
     size_t length = rice_encode(table, first, size, encoder->rice);
     if (length > WORTH_DEFLATING_BYTES) {
@@ -61,9 +60,8 @@ lockdb_status encode_block(struct encoder *encoder, const struct fresh_table *ta
     return LOCKDB_OK;
 }
 
-lockdb_status decode_block(const lockdb_info *set, const struct lock *lock, uint32_t block,
-                           const struct blob *blob, struct decoded_block *decoded,
-                           lockdb_error *error)
+lockdb_status decode_block(const lockdb_info *set, uint32_t block, const struct blob *blob,
+                           struct decoded_block *decoded, lockdb_error *error)
 {
     if (blob->size <= CHECKSUM_BYTES || blob->size > MAX_BLOCK_BYTES)
         return FAIL_DAMAGED(error, set->id, "block %u has an impossible length", block);
@@ -72,7 +70,7 @@ lockdb_status decode_block(const lockdb_info *set, const struct lock *lock, uint
         block_checksum(set, block, blob->bytes, summed))
         return FAIL_DAMAGED(error, set->id, "block %u fails its checksum", block);
 
-    decoded->size = block_codes(lock->codes, block);
+    decoded->size = block_codes(code_count(&set->lock), block);
     decoded->dead_count = decoded->indirect_count = 0;
     lockdb_status status;
     switch (blob->bytes[0]) {

@@ -11,7 +11,6 @@ enum { MAX_BLOCK_BYTES = 8 * BLOCK_CODES };
 /* A table that has just been computed. */
 struct fresh_table {
     const lockdb_info *set; /* only its id and lock are read */
-    const struct lock *lock;
     const struct deadends *deadends;
     const struct detours *detours;
 };
@@ -32,8 +31,7 @@ struct decoded_block {
 };
 
 /* Checks any bytes at all. */
-lockdb_status decode_block(const lockdb_info *set, const struct lock *lock, uint32_t block,
-                           const struct blob *blob, struct decoded_block *decoded,
-                           lockdb_error *error);
+lockdb_status decode_block(const lockdb_info *set, uint32_t block, const struct blob *blob,
+                           struct decoded_block *decoded, lockdb_error *error);
 
 #endif

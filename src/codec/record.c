@@ -1,6 +1,5 @@
 #include "codec/record.h"
 
-#include "base/error.h"
 #include "base/memory.h"
 
 #include <string.h>

@@ -2,7 +2,6 @@
 #ifndef CODEC_RECORD_H
 #define CODEC_RECORD_H
 
-#include "base/bits.h"
 #include "lock/deadends.h"
 
 enum { BLOCK_CODES = 10000, CHECKSUM_BYTES = 4 };

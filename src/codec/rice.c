@@ -4,8 +4,6 @@
  */
 #include "codec/encodings.h"
 
-#include <string.h>
-
 enum { COUNT_BITS = 14, MAX_PUT_BITS = 56 };
 
 /* The low bits that a gap keeps in binary: near the best choice for gaps of mean size / count. */

@@ -1,8 +1,6 @@
 #include "base/memory.h"
 #include "input/forms/forms.h"
 
-#include <string.h>
-
 lockdb_status cases_open(const char *path, const struct input_options *options,
                          struct cases **cases, lockdb_error *error)
 {
@@ -11,12 +9,12 @@ lockdb_status cases_open(const char *path, const struct input_options *options,
         return FAIL_NO_MEMORY(error);
     made->options = made->draft.options = options;
     draft_begin(&made->draft);
-    return text_open(&made->text, path, error);
+    return text_open(&made->text, path, READ_BYTES, error);
 }
 
-const struct text *cases_text(const struct cases *cases)
+const struct byte_source *cases_source(const struct cases *cases)
 {
-    return &cases->text;
+    return cases->text.source;
 }
 
 void cases_close(struct cases *cases)

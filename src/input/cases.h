@@ -2,7 +2,7 @@
 #ifndef INPUT_CASES_H
 #define INPUT_CASES_H
 
-#include "input/text/text.h"
+#include "input/text/bytes.h"
 
 struct puzzle_case {
     struct place place; /* where it begins */
@@ -25,6 +25,6 @@ void cases_close(struct cases *cases);
 lockdb_status cases_next(struct cases *cases, const struct puzzle_case **next, lockdb_error *error);
 
 /* For asking, after a pause, whether the input is idle. */
-const struct text *cases_text(const struct cases *cases);
+const struct byte_source *cases_source(const struct cases *cases);
 
 #endif

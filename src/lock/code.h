@@ -15,6 +15,11 @@ static inline uint32_t code_count(const lockdb_lock *lock)
     return codes;
 }
 
+static inline bool is_same_lock(const lockdb_lock *a, const lockdb_lock *b)
+{
+    return a->wheels == b->wheels && a->slots == b->slots && a->start == b->start;
+}
+
 /*
  * The one decoder of digits: the first `count` bytes, 1 to 8, of a little-endian `word`. It checks
  * them all at once, then folds pairs, fours and eights. False if one is no digit below `slots`.

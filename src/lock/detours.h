@@ -7,7 +7,6 @@
 #ifndef LOCK_DETOURS_H
 #define LOCK_DETOURS_H
 
-#include "base/bits.h"
 #include "lock/lock.h"
 
 struct detours {

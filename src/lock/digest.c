@@ -9,7 +9,7 @@ void digest_begin(struct digester *digester, const lockdb_lock *lock)
 {
     digester->lock = *lock;
     sha256_init(&digester->hash);
-    if (memcmp(lock, &standard, sizeof standard) == 0)
+    if (is_same_lock(lock, &standard))
         return;
     char line[64];
     const int length = snprintf(line, sizeof line, "wheels=%u slots=%u start=%s\n", lock->wheels,

@@ -1,8 +1,5 @@
 #include "lock/lock.h"
 
-#include "base/error.h"
-#include "base/macros.h"
-
 lockdb_status lock_check_spec(const lockdb_lock *spec, uint32_t *codes, lockdb_error *error)
 {
     if (spec->wheels < 1 || spec->wheels > MAX_WHEELS)
@@ -39,9 +36,7 @@ lockdb_status lock_init(struct lock *lock, const lockdb_lock *spec, lockdb_error
     TRY(lock_check_spec(spec, &codes, error));
     const uint32_t slots = spec->slots;
     *lock = (struct lock){
-        .wheels = spec->wheels,
-        .slots = slots,
-        .start = spec->start,
+        .spec = *spec,
         .codes = codes,
         .stride = {1},
         .slot_reciprocal = (UINT64_C(1) << 40) / slots + 1,

@@ -8,8 +8,13 @@ enum { MAX_NEIGHBOURS = 2 * MAX_WHEELS };
 
 /* A lockdb_lock that has been checked, with what follows from it. */
 struct lock {
-    uint32_t wheels, slots;
-    lockdb_code start;
+    union {
+        lockdb_lock spec;
+        struct {
+            uint32_t wheels, slots;
+            lockdb_code start;
+        };
+    };
     uint32_t codes;                       /* slots to the power of wheels */
     uint32_t stride[MAX_WHEELS + 1];      /* what one slot of each wheel adds to a code */
     uint8_t turns[MAX_WHEELS][MAX_SLOTS]; /* fewest moves from the start's digit to each digit */
@@ -36,16 +41,6 @@ static inline lockdb_status lock_fail_code(uint32_t lock_codes, lockdb_code code
 {
     return FAIL(error, LOCKDB_INVALID, "code %u does not fit a lock whose codes are 0 to %u", code,
                 lock_codes - 1);
-}
-
-static inline lockdb_lock lock_spec(const struct lock *lock)
-{
-    return (lockdb_lock){lock->wheels, lock->slots, lock->start};
-}
-
-static inline bool lock_is(const struct lock *lock, const lockdb_lock *spec)
-{
-    return lock->wheels == spec->wheels && lock->slots == spec->slots && lock->start == spec->start;
 }
 
 static inline uint32_t lock_digit(const struct lock *lock, lockdb_code code, uint32_t wheel)
@@ -75,12 +70,6 @@ static inline uint32_t lock_free_distance(const struct lock *lock, lockdb_code c
         code = rest;
     }
     return distance + lock->pair_turns[top][code];
-}
-
-static inline struct code_text lock_code_text(const struct lock *lock, lockdb_code code)
-{
-    const lockdb_lock spec = lock_spec(lock);
-    return code_text(&spec, code);
 }
 
 #endif

@@ -65,16 +65,17 @@ static void plan_move(struct proof *proof, uint32_t wheel, uint32_t digit, uint3
     }
 }
 
-struct proof *proof_new(const struct lock *lock)
+struct proof *proof_new(const lockdb_lock *spec)
 {
-    const size_t bitset_bytes = lock->codes / 8 + 2 * MARGIN_BYTES;
+    const size_t bitset_bytes = code_count(spec) / 8 + 2 * MARGIN_BYTES;
     struct proof *proof = allocate_zeroed(1, sizeof *proof + 2 * bitset_bytes);
-    uint32_t *detours = proof ? allocate(lock->codes, sizeof *detours) : NULL;
+    uint32_t *detours = proof ? allocate(code_count(spec), sizeof *detours) : NULL;
     if (!detours) {
         free(proof);
         return NULL;
     }
-    proof->lock = *lock;
+    const struct lock *lock = &proof->lock;
+    lock_init(&proof->lock, spec, NULL);
     proof->detours = detours;
     proof->direct = proof->bitsets + MARGIN_BYTES;
     proof->indirect = proof->direct + bitset_bytes;

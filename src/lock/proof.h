@@ -12,8 +12,8 @@
 
 #include "lock/lock.h"
 
-/* Working memory, kept from one table to the next. NULL if out of memory. */
-struct proof *proof_new(const struct lock *lock);
+/* Working memory for a possible lock, kept from one table to the next. NULL if out of memory. */
+struct proof *proof_new(const lockdb_lock *spec);
 void proof_free(struct proof *proof);
 
 /* The entries of `count` codes from `first` on, which is a multiple of 8, as places after it. */

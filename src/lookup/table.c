@@ -1,9 +1,7 @@
 /* Lookups in a stored table, which loads its blocks as they are needed. */
 #include "lookup/table.h"
 
-#include "base/error.h"
 #include "base/memory.h"
-#include "codec/codec.h"
 #include "search/explain.h"
 #include "store/set_rows.h"
 
@@ -31,7 +29,8 @@ lockdb_status table_new(const struct table_source *source, struct block_cache *c
 {
     const lockdb_lock *spec = &source->row.info.lock; /* checked when the row was read */
     const uint32_t codes = code_count(spec);
-    const bool has_own_lock = cache->usual_lock.wheels > 0 && !lock_is(&cache->usual_lock, spec);
+    const bool has_own_lock =
+        cache->usual_lock.wheels > 0 && !is_same_lock(&cache->usual_lock.spec, spec);
     lockdb_table *made = *table = allocate_zeroed(1, bytes_for(codes, has_own_lock));
     if (!made)
         return FAIL_NO_MEMORY(error);
@@ -74,7 +73,7 @@ static NEVER_INLINE lockdb_status load_block(lockdb_table *table, uint32_t block
     struct blob blob;
     struct decoded_block decoded;
     TRY(sets_read_block(table->source.store, set->id, block, &blob, error));
-    const lockdb_status status = decode_block(set, table->lock, block, &blob, &decoded, error);
+    const lockdb_status status = decode_block(set, block, &blob, &decoded, error);
     free(blob.bytes);
     TRY(status);
     return block_cache_put(table->cache, &table->blocks[block], &decoded) ? LOCKDB_OK

@@ -1,6 +1,17 @@
 #include "search/explain.h"
 
-#include "base/error.h"
+#include <stdlib.h>
+
+const char *lockdb_reason_name(lockdb_reason reason)
+{
+    static const char *const names[] = {"", "start-dead", "target-dead", "enclosed", "cut-off"};
+    return (size_t)reason < COUNT_OF(names) ? names[reason] : "";
+}
+
+void lockdb_route_free(lockdb_code *route)
+{
+    free(route);
+}
 
 lockdb_status explain_reason(const struct table_view *view, lockdb_code target,
                              lockdb_reason *reason, lockdb_error *error)
@@ -32,7 +43,7 @@ static lockdb_status fail_no_way_back(const struct lock *lock, lockdb_code code,
 {
     return FAIL(error, LOCKDB_DAMAGED,
                 "the table is damaged: it has no way back from %s; verify the database",
-                lock_code_text(lock, code).text);
+                code_text(&lock->spec, code).text);
 }
 
 lockdb_status explain_route(const struct table_view *view, lockdb_code target, int32_t distance,

@@ -42,10 +42,4 @@ static inline const struct move *move_from(const struct moves *moves, packed_cod
     return &moves->of[number / 2][packed_digit(at, number / 2)][number % 2];
 }
 
-/* What a move adds to the code alone. */
-static inline int32_t move_offset(const struct move *move)
-{
-    return (int32_t)unpack_code(move->step);
-}
-
 #endif

@@ -1,14 +1,12 @@
 #include "search/plan.h"
 
-#include "base/bits.h"
-
 #include <string.h>
 
 static struct row *mask_for(struct plan *plan, const struct move *move)
 {
     struct shift *shifts = plan->shifts[move->cost];
     uint32_t *count = &plan->shift_count[move->cost];
-    const int32_t offset = -move_offset(move);
+    const int32_t offset = -(int32_t)unpack_code(move->step);
     for (uint32_t i = 0; i < *count; i++) {
         if (shifts[i].offset == offset)
             return &shifts[i].mask;

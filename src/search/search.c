@@ -1,5 +1,4 @@
 /* Drives a full-table search: its memory, and the choice between sweep and queue. */
-#include "base/error.h"
 #include "base/memory.h"
 #include "base/progress.h"
 #include "search/state.h"
@@ -41,13 +40,13 @@ void search_free(struct search *search)
     free(search);
 }
 
-static bool fit_to_lock(struct search *search, const struct lock *lock)
+static bool fit_to_lock(struct search *search, const lockdb_lock *spec)
 {
-    const lockdb_lock spec = lock_spec(lock);
-    if (lock_is(&search->lock, &spec))
+    const struct lock *lock = &search->lock;
+    if (is_same_lock(&lock->spec, spec))
         return true;
-    const bool same_size = search->lock.wheels == lock->wheels && search->lock.slots == lock->slots;
-    search->lock = *lock;
+    const bool same_size = lock->wheels == spec->wheels && lock->slots == spec->slots;
+    lock_init(&search->lock, spec, NULL);
     plan_init(&search->plan, lock);
     if (same_size)
         return true;
@@ -135,14 +134,14 @@ static lockdb_status settle_detours(struct search *search, uint32_t live,
     return LOCKDB_OK;
 }
 
-lockdb_status search_table(struct search *search, const struct lock *lock,
+lockdb_status search_table(struct search *search, const lockdb_lock *lock,
                            const struct deadends *deadends, const lockdb_options *report_to,
                            const struct detours **table, lockdb_error *error)
 {
     if (!fit_to_lock(search, lock))
         return FAIL_NO_MEMORY(error);
     open_live_codes(search, deadends->bits);
-    const uint32_t live = lock->codes - deadends->count;
+    const uint32_t live = search->lock.codes - deadends->count;
     search->unsettled = live;
 
     if (search->sweep) {

@@ -1,10 +1,13 @@
 /*
  * The full-table search, from the start to every code.
  *
- * It is a breadth-first search in order of detour, not of distance. A level is all the codes with
- * one detour; moves away from the start stay in the level, so a scattered set has two or three
- * levels where it has twenty distances. A kernel settles a whole level in one sweep over bitsets.
- * Levels too thin to pay for a sweep go through a queue, which keeps the cost linear in a maze.
+ * It goes in order of detour, not of distance. A move changes the free distance by at most one, so
+ * it adds 0, 1 or 2 to the detour, and this is Dijkstra's search with those costs: once all lower
+ * levels are settled, what a level's seeds reach at no cost has exactly that detour.
+ *
+ * Moves away from the start cost nothing, so a scattered set has two or three levels where it has
+ * twenty distances. A kernel settles a whole level in one sweep over bitsets. Levels too thin to
+ * pay for a sweep go code by code, which keeps the cost linear in a maze.
  */
 #ifndef SEARCH_SEARCH_H
 #define SEARCH_SEARCH_H
@@ -20,10 +23,10 @@ struct search *search_new(enum kernel kernel);
 void search_free(struct search *search);
 
 /*
- * Reads `bits` and `count` of the deadends. `table` lasts until the next search. `report_to` may
- * be NULL.
+ * Reads `bits` and `count` of the deadends, whose lock must be possible. `table` lasts until the
+ * next search. `report_to` may be NULL.
  */
-lockdb_status search_table(struct search *search, const struct lock *lock,
+lockdb_status search_table(struct search *search, const lockdb_lock *lock,
                            const struct deadends *deadends, const lockdb_options *report_to,
                            const struct detours **table, lockdb_error *error);
 

@@ -1,4 +1,12 @@
-/* Thin levels, settled one code at a time. */
+/*
+ * Levels too thin to pay for a sweep, settled one code at a time.
+ *
+ * Seeds wait in a bucket for each of the three levels that a move can lead to. A level is emptied
+ * before the next, and no move lowers a detour, so the first seed to reach a code has its least
+ * detour; within a level the order does not matter. Where a code has only one way on, the search
+ * follows it without the buckets. That is in order while the move costs nothing, or while no other
+ * seed is waiting that could come first.
+ */
 #include "search/state.h"
 
 #include <string.h>

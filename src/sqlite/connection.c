@@ -1,6 +1,5 @@
 #include "sqlite/connection.h"
 
-#include "base/error.h"
 #include "base/memory.h"
 #include "store/set_rows.h"
 
@@ -40,31 +39,13 @@ static struct store *store_for(struct connection *connection, const char *name)
     return &schema->store;
 }
 
-struct hunt {
-    const char *name;
-    size_t length;
-    struct table_source *source; /* its store is NULL until the set is found */
-    bool met_lockdb;
-};
-
-static lockdb_status hunt_in(struct hunt *hunt, struct store *store, lockdb_error *error)
+/* LOCKDB_FOREIGN unless `found->store` is a lockdb database with its tables. */
+static lockdb_status locate_in(struct table_source *found, const char *name, size_t length,
+                               lockdb_error *error)
 {
-    lockdb_status status = store ? store_check_format(store, error) : FAIL_NO_MEMORY(error);
-    if (status == LOCKDB_FOREIGN || (status == LOCKDB_OK && !store->has_tables))
-        return LOCKDB_OK;
-    TRY(status);
-    hunt->met_lockdb = true;
-
-    struct table_source found = {.store = store};
-    status = sets_locate(store, hunt->name, hunt->length, &found.row, error);
-    if (status != LOCKDB_OK)
-        return status == LOCKDB_NOT_FOUND ? LOCKDB_OK : status;
-    const struct set_row *earlier = &hunt->source->row;
-    if (!hunt->source->store)
-        *hunt->source = found;
-    else if (strcmp(earlier->info.id, found.row.info.id) != 0)
-        return sets_fail_ambiguous(earlier->info.id, found.row.info.id, error);
-    return row_check_same(earlier, found.row.digest_tail, error);
+    TRY(found->store ? store_check_format(found->store, error) : FAIL_NO_MEMORY(error));
+    return found->store->has_tables ? sets_locate(found->store, name, length, &found->row, error)
+                                    : LOCKDB_FOREIGN;
 }
 
 /* Looks in every database of the connection, so that a prefix is unique across them all. */
@@ -72,16 +53,26 @@ static lockdb_status locate(void *context, const char *name, size_t length,
                             struct table_source *source, lockdb_error *error)
 {
     struct connection *connection = context;
-    struct hunt hunt = {name, length, source, false};
+    bool met_lockdb = false;
     source->store = NULL;
     const char *schema;
     for (int i = 0; (schema = sqlite3_db_name(connection->sql, i)); i++) {
-        if (strcmp(schema, "temp") != 0)
-            TRY(hunt_in(&hunt, store_for(connection, schema), error));
+        struct table_source found = {.store = store_for(connection, schema)};
+        const lockdb_status status =
+            strcmp(schema, "temp") == 0 ? LOCKDB_FOREIGN : locate_in(&found, name, length, error);
+        met_lockdb |= status != LOCKDB_FOREIGN;
+        if (status == LOCKDB_FOREIGN || status == LOCKDB_NOT_FOUND)
+            continue;
+        TRY(status);
+        if (!source->store)
+            *source = found;
+        if (strcmp(source->row.info.id, found.row.info.id) != 0)
+            return sets_fail_ambiguous(source->row.info.id, found.row.info.id, error);
+        TRY(row_check_same(&source->row, found.row.digest_tail, error));
     }
     if (source->store)
         return LOCKDB_OK;
-    if (!hunt.met_lockdb)
+    if (!met_lockdb)
         return FAIL(error, LOCKDB_NOT_FOUND,
                     "this connection has no lockdb database; open one, or ATTACH it");
     return FAIL(error, LOCKDB_NOT_FOUND, "no set %s is stored; check the id, or build the set",

@@ -1,6 +1,5 @@
 /* lock_distance(set, target) and lock_path(set, target). */
 #include "sqlite/functions.h"
-#include "base/error.h"
 
 /*
  * Auxiliary data under a negative number lasts for one run of a statement, whatever the arguments;

@@ -1,5 +1,4 @@
 /* lock_table(set): a table-valued function with a row for each code, in ascending order. */
-#include "base/error.h"
 #include "base/memory.h"
 #include "sqlite/functions.h"
 

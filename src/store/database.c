@@ -1,7 +1,6 @@
 /* Opening a database, and finding its sets. */
 #include "store/database.h"
 
-#include "base/error.h"
 #include "base/memory.h"
 #include "store/set_rows.h"
 
@@ -61,10 +60,9 @@ lockdb_status lockdb_find(lockdb *db, const lockdb_set *set, char id[LOCKDB_ID_S
     struct deadends deadends;
     TRY(deadends_from(&deadends, set, error));
     free(deadends.bits);
-    const struct digest digest = deadends.digest;
-    memcpy(id, digest.id, LOCKDB_ID_SIZE);
+    memcpy(id, deadends.digest.id, LOCKDB_ID_SIZE);
 
     bool is_stored;
-    TRY(sets_contain(&db->file.store, digest.id, digest.tail, &is_stored, error));
-    return is_stored ? LOCKDB_OK : sets_fail_missing(&db->file.store, digest.id, error);
+    TRY(sets_contain(&db->file.store, id, deadends.digest.tail, &is_stored, error));
+    return is_stored ? LOCKDB_OK : sets_fail_missing(&db->file.store, id, error);
 }

@@ -1,8 +1,6 @@
 #include "store/file.h"
 
 #include "base/clock.h"
-#include "base/error.h"
-#include "base/macros.h"
 #include "base/memory.h"
 #include "base/progress.h"
 
@@ -23,8 +21,7 @@ enum { LONGEST_NAP_MS = 10 };
  */
 static const char writer_settings[] = "PRAGMA synchronous = EXTRA; PRAGMA cache_size = -57344";
 
-/* A reader still opens the file for writing where it may, to roll back a crashed writer's journal.
- */
+/* A reader still opens the file to write where it may, to roll back a crashed writer's journal. */
 static const char reader_settings[] = "PRAGMA query_only = ON";
 
 static int wait_while_busy(void *context, int attempts)

@@ -1,6 +1,5 @@
 #include "store/id_scan.h"
 
-#include "base/error.h"
 #include "store/database.h"
 
 #include <string.h>
@@ -34,28 +33,20 @@ void id_scan_pass(struct id_scan *scan, const struct set_id *id)
     scan->lowest[ID_DIGITS] = '+'; /* any suffix sorts after the id and before the next */
 }
 
-static lockdb_status read_page(struct id_scan *scan, struct store *store,
-                               struct set_row rows[PAGE_IDS], size_t *count, lockdb_error *error)
-{
-    struct set_id ids[PAGE_IDS];
-    size_t found;
-    TRY(id_scan_page(scan, store, ids, &found, error));
-    for (; *count < found; ++*count) {
-        TRY(sets_find_indexed(store, ids[*count].text, &rows[*count], error));
-        id_scan_pass(scan, &ids[*count]);
-    }
-    return LOCKDB_OK;
-}
-
 lockdb_status lockdb_list(lockdb *db, lockdb_info_fn *visit, void *context, lockdb_error *error)
 {
     struct store *store = &db->file.store;
     struct id_scan scan = {0};
     for (;;) {
         struct set_row rows[PAGE_IDS];
+        struct set_id ids[PAGE_IDS];
+        size_t found;
         size_t count = 0;
         TRY(store_begin_read(store, error));
-        const lockdb_status status = read_page(&scan, store, rows, &count, error);
+        lockdb_status status = id_scan_page(&scan, store, ids, &found, error);
+        while (count < found && (status = sets_find_indexed(store, ids[count].text, &rows[count],
+                                                            error)) == LOCKDB_OK)
+            id_scan_pass(&scan, &ids[count++]);
         store_end_read(store);
         for (size_t i = 0; i < count; i++) {
             if (!visit(context, &rows[i].info))

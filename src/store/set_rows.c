@@ -1,6 +1,5 @@
 #include "store/set_rows.h"
 
-#include "base/error.h"
 #include "base/memory.h"
 #include "codec/codec.h"
 
@@ -142,8 +141,7 @@ static bool read_row(sqlite3_stmt *statement, const char *id, struct set_row *ro
     memcpy(row->info.id, id, ID_DIGITS);
     memcpy(row->digest_tail, tail, DIGEST_TAIL_BYTES);
 
-    /* Writing the row again must give the same numbers: that checks their range and the checksum.
-     */
+    /* Writing the row again must give the same numbers, which checks ranges and checksum. */
     int64_t due[ROW_NUMBERS];
     row_numbers(row, due);
     uint32_t codes;
@@ -218,8 +216,7 @@ static lockdb_status copy_block(sqlite3_stmt *statement, const char *id, uint32_
 lockdb_status sets_read_block(struct store *store, const char *id, uint32_t block,
                               struct blob *blob, lockdb_error *error)
 {
-    /* By id each time: the set may have been removed and stored again since its table was loaded.
-     */
+    /* By id each time: the set may have been removed and stored again since it was loaded. */
     sqlite3_stmt *statement = NULL;
     lockdb_status status =
         prepare_for_id(store, SQL_READ_BLOCK,
@@ -291,26 +288,9 @@ lockdb_status sets_insert(struct store *store, const struct record *record, bool
     return sets_contain(store, row->info.id, row->digest_tail, &is_stored, error);
 }
 
-/* A damaged index can lead to another set's row, which must not be deleted in its place. */
-static lockdb_status check_index_entry(struct store *store, const char *id, lockdb_error *error)
-{
-    sqlite3_stmt *statement;
-    TRY(prepare_for_id(store, SQL_INDEXED_KEY,
-                       "SELECT 1 FROM @.lockdb_sets NOT INDEXED WHERE id = ?1 AND key = (SELECT "
-                       "key FROM @.lockdb_sets WHERE id = ?1)",
-                       id, &statement, error));
-    const lockdb_status status = next_row(store, statement, error);
-    sqlite3_reset(statement);
-    if (status == LOCKDB_NOT_FOUND)
-        return FAIL(error, LOCKDB_DAMAGED,
-                    "%s: the index is damaged at set %s; verify the database",
-                    show_bare(store->name).text, id);
-    return status;
-}
-
 lockdb_status sets_delete(struct store *store, const char *id, lockdb_error *error)
 {
-    TRY(check_index_entry(store, id, error));
+    /* A damaged index can lead to another set's row, which must not be deleted in its place. */
     sqlite3_stmt *statement;
     TRY(prepare_for_id(store, SQL_DELETE_BLOCKS,
                        "DELETE FROM @.lockdb_blocks WHERE key BETWEEN (SELECT key * 10000 FROM "
@@ -318,7 +298,13 @@ lockdb_status sets_delete(struct store *store, const char *id, lockdb_error *err
                        " AND (SELECT key * 10000 + 9999 FROM @.lockdb_sets WHERE id = ?1)",
                        id, &statement, error));
     TRY(store_run(store, statement, error));
-    TRY(prepare_for_id(store, SQL_DELETE_SET, "DELETE FROM @.lockdb_sets WHERE id = ?1", id,
-                       &statement, error));
-    return store_run(store, statement, error);
+    TRY(prepare_for_id(store, SQL_DELETE_SET,
+                       "DELETE FROM @.lockdb_sets NOT INDEXED WHERE id = ?1 AND key = (SELECT key "
+                       "FROM @.lockdb_sets WHERE id = ?1)",
+                       id, &statement, error));
+    TRY(store_run(store, statement, error));
+    if (sqlite3_changes(store->sql) == 1)
+        return LOCKDB_OK;
+    return FAIL(error, LOCKDB_DAMAGED, "%s: the index is damaged at set %s; verify the database",
+                show_bare(store->name).text, id);
 }

@@ -45,7 +45,8 @@ lockdb_status sets_read_block(struct store *store, const char *id, uint32_t bloc
 lockdb_status sets_read_record(struct store *store, const struct set_row *row,
                                struct record **record, lockdb_error *error);
 
-/* These two need a write transaction. A set that is there already is left as it is. */
+/* These two need a write transaction, to be rolled back on failure. A set that is there already is
+ * left as it is. */
 lockdb_status sets_insert(struct store *store, const struct record *record, bool *is_new,
                           lockdb_error *error);
 lockdb_status sets_delete(struct store *store, const char *id, lockdb_error *error);

@@ -98,7 +98,7 @@ lockdb_status store_prepare(struct store *store, enum statement kept_as, const c
 void store_release(struct store *store)
 {
     for (size_t kept_as = 0; kept_as < STATEMENT_COUNT; kept_as++) {
-        if (store->statements[kept_as])
+        if (store->statements[kept_as]) /* the extension comes here for every row */
             sqlite3_finalize(store->statements[kept_as]);
         store->statements[kept_as] = NULL;
     }

@@ -20,8 +20,7 @@ lockdb_status lockdb_merge(lockdb *db, lockdb *source, lockdb_damage_fn *damaged
                            lockdb_error *error)
 {
     TRY(database_prepare_to_write(db, error));
-    struct commit_queue queue;
-    commit_queue_init(&queue, &db->file.store, NULL, NULL);
+    struct commit_queue queue = {.store = &db->file.store};
     struct set_scan scan = {.source = &source->file.store,
                             .options = &db->file.options,
                             .stage = "merging",

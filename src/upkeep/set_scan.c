@@ -195,7 +195,7 @@ lockdb_status scan_sets(struct set_scan *scan, const char *const *names, size_t 
     for (size_t i = 0; scanner.ring && i < (size_t)scanner.ring_size * PAGE_IDS; i++)
         record_free(scanner.ring[i / PAGE_IDS].items[i % PAGE_IDS].record);
     for (size_t worker = 0; worker < MAX_WORKERS; worker++)
-        verifier_free(&scanner.verifiers[worker]);
+        proof_free(scanner.verifiers[worker].proof);
     free(scanner.ring);
     return status;
 }

@@ -2,19 +2,12 @@
 
 #include "base/progress.h"
 #include "codec/codec.h"
-#include "lock/proof.h"
 
 struct proving {
     const struct verifier *verifier;
     const char *id;
     int32_t farthest[MAX_WORKERS];
 };
-
-void verifier_free(struct verifier *verifier)
-{
-    proof_free(verifier->proof);
-    *verifier = (struct verifier){0};
-}
 
 static lockdb_status fail_counts(const char *id, lockdb_error *error)
 {
@@ -33,7 +26,7 @@ static lockdb_status enter_blocks(const struct verifier *verifier, const struct 
     for (uint32_t block = 0; block < record->block_count; block++) {
         struct decoded_block lists;
         TRY(progress_report(report_to, "decoding", block, record->block_count, error));
-        TRY(decode_block(set, &verifier->lock, block, &record->blocks[block], &lists, error));
+        TRY(decode_block(set, block, &record->blocks[block], &lists, error));
         const lockdb_code first = block * BLOCK_CODES;
         proof_enter(verifier->proof,
                     &(struct claim){first, lists.size, lists.dead_count, lists.indirect_count,
@@ -43,7 +36,7 @@ static lockdb_status enter_blocks(const struct verifier *verifier, const struct 
         for (uint32_t i = 0; i < lists.indirect_count; i++)
             unreached += lists.detour[i] == 0;
     }
-    if (dead != set->deadends || verifier->lock.codes - dead - unreached != set->reachable ||
+    if (dead != set->deadends || code_count(&set->lock) - dead - unreached != set->reachable ||
         record_bytes(record) != set->bytes)
         return fail_counts(set->id, error);
     const struct digest digest = digest_end(&digester);
@@ -60,7 +53,7 @@ static lockdb_status prove_part(void *context, uint32_t part, uint32_t worker, l
     lockdb_code fault;
     if (!proof_holds(proving->verifier->proof, part, &farthest, &fault))
         return FAIL_DAMAGED(error, proving->id, "the distances around %s are wrong",
-                            lock_code_text(&proving->verifier->lock, fault).text);
+                            code_text(&proving->verifier->lock, fault).text);
     proving->farthest[worker] = farthest;
     return LOCKDB_OK;
 }
@@ -69,10 +62,9 @@ lockdb_status verify_record(struct verifier *verifier, const struct record *reco
                             struct pool *pool, const lockdb_options *report_to, lockdb_error *error)
 {
     const lockdb_info *set = &record->row.info;
-    if (!verifier->proof || !lock_is(&verifier->lock, &set->lock)) {
-        verifier_free(verifier);
-        TRY(lock_init(&verifier->lock, &set->lock, error));
-        verifier->proof = proof_new(&verifier->lock);
+    if (!verifier->proof || !is_same_lock(&verifier->lock, &set->lock)) {
+        proof_free(verifier->proof);
+        *verifier = (struct verifier){set->lock, proof_new(&set->lock)};
         if (!verifier->proof)
             return FAIL_NO_MEMORY(error);
     }

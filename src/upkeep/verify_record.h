@@ -4,14 +4,13 @@
 
 #include "base/pool.h"
 #include "codec/record.h"
+#include "lock/proof.h"
 
-/* One thread's working memory: four bytes for each code. It starts zeroed. */
+/* One thread's working memory: four bytes for each code. It starts zeroed; free its `proof`. */
 struct verifier {
-    struct lock lock;
+    lockdb_lock lock;
     struct proof *proof;
 };
-
-void verifier_free(struct verifier *verifier);
 
 /*
  * Checks the blocks' checksums, the id against the deadends, the row's counts, and every distance.

@@ -44,7 +44,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     store_little(blob->bytes + length, block_checksum(&row.info, 0, blob->bytes, length),
                  CHECKSUM_BYTES);
 
-    if (decode_block(&row.info, &lock, 0, blob, &lists, NULL) == LOCKDB_OK) {
+    if (decode_block(&row.info, 0, blob, &lists, NULL) == LOCKDB_OK) {
         check_cached(&lists);
         /* No set has that id. */
         static struct verifier verifier;

@@ -23,13 +23,13 @@ static void describe(const struct puzzle_case *each)
     fputc('[', reading);
     for (uint32_t code = 0, count = 0; count < deadends.count; code++) {
         if (bits_has(deadends.bits, code))
-            fprintf(reading, "%s%s", count++ ? " " : "", lock_code_text(&lock, code).text);
+            fprintf(reading, "%s%s", count++ ? " " : "", code_text(&lock.spec, code).text);
     }
     fputc(']', reading);
     if (lock.start != 0)
-        fprintf(reading, " from %s", lock_code_text(&lock, lock.start).text);
+        fprintf(reading, " from %s", code_text(&lock.spec, lock.start).text);
     if (each->has_target)
-        fprintf(reading, " to %s", lock_code_text(&lock, each->target).text);
+        fprintf(reading, " to %s", code_text(&lock.spec, each->target).text);
     if (each->has_expected)
         fprintf(reading, " is %d", each->expected);
     fputc(';', reading);

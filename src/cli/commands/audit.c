@@ -17,7 +17,7 @@ static lockdb_status next_answer(struct audit *audit, struct token *word, lockdb
 {
     do {
         while (text_pace(&audit->answers) == INPUT_PAUSED)
-            TRY(heed_pause(audit->solving.call, &audit->answers));
+            TRY(heed_pause(audit->solving.call, audit->answers.source));
         TRY(text_outcome(&audit->answers, token_next(&audit->answers, word, error), error));
     } while (word->kind == TOKEN_LINE);
     return LOCKDB_OK;
@@ -82,7 +82,7 @@ static lockdb_status check_all(struct call *call, struct audit *audit)
         return FAIL(&call->error, LOCKDB_INVALID,
                     "the cases and their answers cannot both be standard input; name a file");
     if (answers)
-        TRY(text_open(&audit->answers, answers, &call->error));
+        TRY(text_open(&audit->answers, answers, READ_BYTES, &call->error));
     TRY(each_case(call, &(struct case_visitor){check_case, NULL, audit}));
 
     struct token word = {.kind = TOKEN_END};

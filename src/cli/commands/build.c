@@ -1,5 +1,4 @@
 #include "base/clock.h"
-#include "base/macros.h"
 #include "cli/output/messages.h"
 #include "cli/output/output.h"
 #include "cli/output/rows.h"
@@ -55,11 +54,11 @@ static lockdb_status check_may_go_on(lockdb_error *error)
 }
 
 /* Committing whenever a pipe runs dry would cost a sync for every few sets. */
-static lockdb_status commit_if_idle(void *context, const struct text *text)
+static lockdb_status commit_if_idle(void *context, const struct byte_source *source)
 {
     struct build *build = context;
     lockdb_error *error = &build->call->error;
-    const uint64_t taken = text_bytes_taken(text);
+    const uint64_t taken = bytes_taken(source);
     build->bytes_before += taken < build->bytes_of_file ? build->bytes_of_file : 0;
     build->bytes_of_file = taken;
     if (!build->is_typed) /* a bar would get in the way */
@@ -67,7 +66,7 @@ static lockdb_status commit_if_idle(void *context, const struct text *text)
                                                   build->total_bytes, build->sets_read, "sets"});
     /* Nor does a set that is long in coming hold back those before it. */
     if (build->sets_done < build->sets_read &&
-        (monotonic_ms() - build->last_set_ms >= LONG_SET_MS || text_is_idle(text, IDLE_MS)))
+        (monotonic_ms() - build->last_set_ms >= LONG_SET_MS || bytes_are_idle(source, IDLE_MS)))
         TRY(lockdb_batch_flush(build->batch, error));
     if (build->sets_done == build->sets_read) /* a signal would have nothing to save */
         signals_release();

@@ -57,11 +57,6 @@ static lockdb_status dump_set(struct call *call, const struct loaded_set *set)
     return LOCKDB_OK;
 }
 
-static lockdb_status run(struct call *call)
-{
-    return with_set(call, dump_set);
-}
-
 const struct command dump_command = {
     .name = "dump",
     .operands = "SET",
@@ -73,5 +68,5 @@ const struct command dump_command = {
     .options = TAKES(DEADENDS) | TAKES(FORMAT) | TAKES_INPUT,
     .min_operands = 1,
     .max_operands = 1,
-    .run = run,
+    .run_on_set = dump_set,
 };

@@ -1,4 +1,3 @@
-#include "base/macros.h"
 #include "base/memory.h"
 #include "cli/output/output.h"
 #include "cli/output/rows.h"
@@ -99,11 +98,6 @@ static lockdb_status describe(struct call *call, const struct loaded_set *set)
     return status;
 }
 
-static lockdb_status run(struct call *call)
-{
-    return with_set(call, describe);
-}
-
 const struct command info_command = {
     .name = "info",
     .operands = "SET",
@@ -116,5 +110,5 @@ const struct command info_command = {
     .options = TAKES(FORMAT) | TAKES_INPUT,
     .min_operands = 1,
     .max_operands = 1,
-    .run = run,
+    .run_on_set = describe,
 };

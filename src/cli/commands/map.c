@@ -44,11 +44,6 @@ static lockdb_status draw(struct call *call, const struct loaded_set *set)
     return status;
 }
 
-static lockdb_status run(struct call *call)
-{
-    return with_set(call, draw);
-}
-
 const struct command map_command = {
     .name = "map",
     .operands = "SET",
@@ -60,5 +55,5 @@ const struct command map_command = {
     .options = TAKES(TARGET) | TAKES(OUTPUT) | TAKES_INPUT,
     .min_operands = 1,
     .max_operands = 1,
-    .run = run,
+    .run_on_set = draw,
 };

@@ -24,11 +24,6 @@ static lockdb_status print_path(struct call *call, const struct loaded_set *set)
     return LOCKDB_OK;
 }
 
-static lockdb_status run(struct call *call)
-{
-    return with_set(call, print_path);
-}
-
 const struct command path_command = {
     .name = "path",
     .operands = "SET TARGET",
@@ -40,5 +35,5 @@ const struct command path_command = {
     .options = TAKES(FORMAT) | TAKES_INPUT,
     .min_operands = 2,
     .max_operands = 2,
-    .run = run,
+    .run_on_set = print_path,
 };

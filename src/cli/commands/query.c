@@ -13,7 +13,6 @@ enum {
     WORTH_PREPARING = 256, /* a run of this many targets suggests that many more will come */
     FEW_PAIRS = 64,
     MANY_PAIRS = 65536,
-    PAIR_READ_BYTES = 1 << 20, /* enough lines to be worth waking other threads for */
 };
 
 /* Its arrays are left alone until they are needed, so that one target touches few pages. */
@@ -141,14 +140,12 @@ static lockdb_status answer_stream(struct query *query)
     struct call *call = query->call;
     struct questions *questions = &query->questions;
     questions->wants_rows = call->given[OPTION_APPEND];
-    if (query->cache)
-        TRY(text_widen(&questions->text, PAIR_READ_BYTES, &call->error));
     for (;;) {
         struct question question;
         const lockdb_status status = questions_next(questions, &question, &call->error);
         if (question.kind == QUESTION_NONE && status != INPUT_PAUSED)
             return status;
-        TRY(status == INPUT_PAUSED ? heed_pause(call, &questions->text)
+        TRY(status == INPUT_PAUSED ? heed_pause(call, questions->text.source)
                                    : reply(query, &question, status));
         if (question.kind != QUESTION_GOOD || call->format != FORMAT_TEXT || questions->wants_rows)
             continue;

@@ -1,17 +1,15 @@
-#include "cli/session.h"
 #include "cli/set_operand.h"
 #include "cli/signals.h"
 
+static lockdb_status remove_sets(struct call *call, const char *const *ids)
+{
+    signals_catch();
+    return lockdb_remove(call->db, ids, call->operand_count, &call->error);
+}
+
 static lockdb_status run(struct call *call)
 {
-    TRY(open_database(call, call->db_path, LOCKDB_WRITE, &call->db));
-    struct set_ids sets;
-    lockdb_status status = resolve_operands(call, &sets);
-    signals_catch();
-    if (status == LOCKDB_OK)
-        status = lockdb_remove(call->db, sets.names, call->operand_count, &call->error);
-    set_ids_free(&sets);
-    return status;
+    return with_ids(call, LOCKDB_WRITE, remove_sets);
 }
 
 const struct command remove_command = {

@@ -2,7 +2,6 @@
 #include "cli/output/output.h"
 #include "cli/output/rows.h"
 #include "cli/output/terminal.h"
-#include "cli/session.h"
 #include "cli/set_operand.h"
 
 static void print_damage(void *context, const char *id, const char *problem)
@@ -21,11 +20,11 @@ static void print_damage(void *context, const char *id, const char *problem)
     output_flush();
 }
 
-static lockdb_status verify(struct call *call, const struct set_ids *sets)
+static lockdb_status verify(struct call *call, const char *const *ids)
 {
     struct rows rows = {call->format, "id,problem", false};
-    const lockdb_status status = lockdb_verify(call->db, sets->names, call->operand_count,
-                                               print_damage, &rows, &call->error);
+    const lockdb_status status =
+        lockdb_verify(call->db, ids, call->operand_count, print_damage, &rows, &call->error);
     if (status != LOCKDB_DAMAGED)
         TRY(status);
     rows_finish(&rows);
@@ -37,13 +36,7 @@ static lockdb_status verify(struct call *call, const struct set_ids *sets)
 static lockdb_status run(struct call *call)
 {
     terminal_start_clock();
-    TRY(open_database(call, call->db_path, LOCKDB_READ, &call->db));
-    struct set_ids sets;
-    lockdb_status status = resolve_operands(call, &sets);
-    if (status == LOCKDB_OK)
-        status = verify(call, &sets);
-    set_ids_free(&sets);
-    return status;
+    return with_ids(call, LOCKDB_READ, verify);
 }
 
 const struct command verify_command = {

@@ -48,18 +48,11 @@ void output_distances(const int32_t *distances, size_t count)
         output_advance(write_distance_line(output_room(), distances[i]));
 }
 
-static void output_code(const lockdb_lock *lock, lockdb_code code)
-{
-    char *out = output_room();
-    code_write(lock, code, out);
-    output_advance(out + lock->wheels);
-}
-
 static void output_steps(const struct finding *finding, const char *between)
 {
     for (int32_t step = 0; step <= finding->answer.distance; step++) {
         output_string(step > 0 ? between : "");
-        output_code(finding->lock, finding->route[step]);
+        output_string(code_text(finding->lock, finding->route[step]).text);
     }
 }
 

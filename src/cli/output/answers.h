@@ -2,7 +2,6 @@
 #ifndef CLI_OUTPUT_ANSWERS_H
 #define CLI_OUTPUT_ANSWERS_H
 
-#include "base/bits.h"
 #include "cli/output/output.h"
 #include "cli/output/rows.h"
 #include "lock/code.h"

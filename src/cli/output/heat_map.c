@@ -2,8 +2,7 @@
 
 #include "cli/output/messages.h"
 
-/* Lengths are in pixels. Only digits and fixed words go into the text, so nothing needs escaping.
- */
+/* Lengths are in pixels. The text is only digits and fixed words, so nothing needs escaping. */
 enum {
     GRID_SIDE = 800,
     MIN_CELL = 4,

@@ -1,6 +1,5 @@
 #include "cli/output/output.h"
 
-#include "base/macros.h"
 #include "base/utf8.h"
 #include "cli/output/terminal.h"
 #include "cli/signals.h"

@@ -1,9 +1,10 @@
 #include "cli/output/terminal.h"
 
 #include "base/clock.h"
-#include "base/macros.h"
 
 #include <inttypes.h>
+#include <langinfo.h>
+#include <locale.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -44,23 +45,14 @@ double terminal_seconds(void)
     return (double)(monotonic_ms() - meter.started_ms) / 1000;
 }
 
-static bool locale_is_utf8(void)
-{
-    static const char *const names[] = {"LC_ALL", "LC_CTYPE", "LANG"};
-    for (size_t i = 0; i < COUNT_OF(names); i++) {
-        const char *locale = getenv(names[i]);
-        if (locale && *locale)
-            return strstr(locale, "UTF-8") || strstr(locale, "utf8");
-    }
-    return false;
-}
-
 struct bar terminal_bar(int fd, uint32_t filled, uint32_t width)
 {
     const char *no_colour = getenv("NO_COLOR");
     const bool is_terminal = isatty(fd) && !is_dumb();
     const bool has_colour = is_terminal && !(no_colour && *no_colour);
-    const char *cell = is_terminal && locale_is_utf8() ? "█" : "#";
+    const char *cell =
+        is_terminal && setlocale(LC_CTYPE, "") && strcmp(nl_langinfo(CODESET), "UTF-8") == 0 ? "█"
+                                                                                             : "#";
     struct bar bar;
     char *end = stpcpy(bar.text, has_colour ? "\033[36m" : "");
     for (uint32_t i = 0; i < width; i++)

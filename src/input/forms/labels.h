@@ -1,4 +1,7 @@
-/* Finding `deadends = ...` and its kin in prose and source code. */
+/*
+ * Finding `deadends = ...` and its kin in prose and source code. A label is a whole name outside
+ * comments, then only markup, then a sign; so neither `my_target =` nor `target ==` is one.
+ */
 #ifndef INPUT_FORMS_LABELS_H
 #define INPUT_FORMS_LABELS_H
 

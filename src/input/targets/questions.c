@@ -9,7 +9,8 @@ lockdb_status questions_open(struct questions *questions, const char *path,
 {
     *questions = (struct questions){.options = options, .opening.form = FORM_LINES};
     struct text *text = &questions->text;
-    TRY(text_open(text, path, error));
+    /* A read brings in enough pairs to be worth waking other threads for. */
+    TRY(text_open(text, path, options->has_pairs ? 8 * READ_BYTES : READ_BYTES, error));
     if (options->has_pairs)
         return LOCKDB_OK;
     return text_outcome(text, detect_form(text, FIELD_TARGET, options, &questions->opening, error),

@@ -1,6 +1,5 @@
 #include "input/text/bytes.h"
 
-#include "base/macros.h"
 #include "base/memory.h"
 
 #include <errno.h>

@@ -1,6 +1,5 @@
 #include "input/text/fast_codes.h"
 
-#include "base/bits.h"
 #include "lock/code.h"
 
 #include <string.h>

@@ -1,16 +1,13 @@
 #include "input/text/text.h"
 
 #include "base/kernel.h"
-#include "base/macros.h"
 #include "base/memory.h"
 
 #include <string.h>
 
-/* Small enough to stay in a core's cache from the read to the parse. */
-enum { PAGE_BYTES = 4096, WINDOW_BYTES = (1 << 17) + 2 * PAGE_BYTES };
+enum { PAGE_BYTES = 4096 };
 
 struct stream {
-    struct byte_source *source;
     uint8_t *window;
     size_t capacity;
     bool has_ended;
@@ -19,7 +16,7 @@ struct stream {
     lockdb_error error;
 };
 
-lockdb_status text_open(struct text *text, const char *path, lockdb_error *error)
+lockdb_status text_open(struct text *text, const char *path, size_t read_bytes, lockdb_error *error)
 {
     struct stream *stream = allocate_zeroed(1, sizeof *stream);
     enum kernel kernel;
@@ -27,33 +24,19 @@ lockdb_status text_open(struct text *text, const char *path, lockdb_error *error
     *text = (struct text){
         .stream = stream, .place = {path, 1, 1}, .may_use_avx2 = kernel <= KERNEL_AVX2};
     if (stream)
-        stream->window = allocate(stream->capacity = WINDOW_BYTES, 1);
+        stream->window = allocate(stream->capacity = read_bytes + 2UL * PAGE_BYTES, 1);
     if (!stream || !stream->window)
         return FAIL_NO_MEMORY(error);
     text->at = text->end = text->settled = stream->window;
-    return bytes_open(path, &stream->source, error);
-}
-
-lockdb_status text_widen(struct text *text, size_t bytes, lockdb_error *error)
-{
-    struct stream *stream = text->stream;
-    const size_t capacity = bytes + (size_t)2 * PAGE_BYTES;
-    uint8_t *window = reallocate(stream->window, capacity, 1);
-    if (!window)
-        return FAIL_NO_MEMORY(error);
-    text->at = text->end = text->settled = stream->window = window;
-    stream->capacity = capacity;
-    return LOCKDB_OK;
+    return bytes_open(path, &text->source, error);
 }
 
 void text_close(struct text *text)
 {
-    if (text->stream) {
-        bytes_close(text->stream->source);
+    bytes_close(text->source);
+    if (text->stream)
         free(text->stream->window);
-    }
     free(text->stream);
-    text->stream = NULL;
 }
 
 lockdb_status text_outcome(const struct text *text, lockdb_status status, lockdb_error *error)
@@ -61,16 +44,6 @@ lockdb_status text_outcome(const struct text *text, lockdb_status status, lockdb
     if (!text->saw_end || !text->stream || text->stream->status == LOCKDB_OK)
         return status;
     return error_pass_on(text->stream->status, &text->stream->error, error);
-}
-
-bool text_is_idle(const struct text *text, int wait_ms)
-{
-    return bytes_are_idle(text->stream->source, wait_ms);
-}
-
-uint64_t text_bytes_taken(const struct text *text)
-{
-    return bytes_taken(text->stream->source);
 }
 
 static lockdb_status make_room(struct text *text)
@@ -119,7 +92,7 @@ static lockdb_status read_more(struct text *text, size_t *count)
     const size_t used = (size_t)(text->end - stream->window);
     const size_t room = (stream->capacity - used) / PAGE_BYTES * PAGE_BYTES;
     const lockdb_status status =
-        bytes_read(stream->source, stream->window + used, room, count, &stream->error);
+        bytes_read(text->source, stream->window + used, room, count, &stream->error);
     if (status == LOCKDB_INVALID) {
         const struct place end = text_place_at(text, held);
         error_locate(&stream->error, &end);
@@ -168,7 +141,7 @@ lockdb_status text_pause(struct text *text)
     while (text->at >= text->settled && !text->stream->has_ended) {
         if (pauses_here(text))
             return INPUT_PAUSED;
-        if (text_is_idle(text, 0)) /* what is at hand may be enough for this step */
+        if (bytes_are_idle(text->source, 0)) /* what is at hand may be enough for this step */
             break;
         refill(text);
     }
@@ -178,8 +151,9 @@ lockdb_status text_pause(struct text *text)
 lockdb_status text_pace_ahead(struct text *text, size_t offset)
 {
     /* A long step does not start over, which would make it quadratic. */
-    const bool would_wait = offset >= (size_t)(text->end - text->at) && offset < WINDOW_BYTES &&
-                            text->stream && !text->stream->has_ended && text_is_idle(text, 0);
+    const bool would_wait = offset >= (size_t)(text->end - text->at) && offset < READ_BYTES &&
+                            text->stream && !text->stream->has_ended &&
+                            bytes_are_idle(text->source, 0);
     return would_wait && pauses_here(text) ? INPUT_PAUSED : LOCKDB_OK;
 }
 

@@ -16,7 +16,8 @@ struct stream;
 struct text {
     const uint8_t *at, *end;
     const uint8_t *settled; /* before this, a line end or two tokens' worth of bytes lies ahead */
-    struct stream *stream;  /* NULL for a slice */
+    struct byte_source *source;
+    struct stream *stream; /* both are NULL for a slice */
     struct place place;
     bool is_pinned; /* the place does not move: the text is not spelled as it was in the file */
     bool after_cr;  /* a line feed that comes next belongs to the line before */
@@ -32,11 +33,13 @@ struct glyph {
     uint32_t width;
 };
 
-/* Call text_close even if this fails. */
-lockdb_status text_open(struct text *text, const char *path, lockdb_error *error);
+/* Small enough to stay in a core's cache from the read to the parse. */
+enum { READ_BYTES = 1 << 17 };
 
-/* Has each read take up to `bytes`. Only right after text_open. */
-lockdb_status text_widen(struct text *text, size_t bytes, lockdb_error *error);
+/* Each read takes up to `read_bytes`. Call text_close even if this fails. */
+lockdb_status text_open(struct text *text, const char *path, size_t read_bytes,
+                        lockdb_error *error);
+
 void text_close(struct text *text);
 
 static inline struct text text_slice(const void *bytes, size_t length, struct place place)
@@ -65,10 +68,6 @@ static inline lockdb_status text_pace(struct text *text)
 
 /* The same before looking at `offset`, for a step that can start over. */
 lockdb_status text_pace_ahead(struct text *text, size_t offset);
-
-/* After a pause: whether nothing more comes within that time, and how much of the file is read. */
-bool text_is_idle(const struct text *text, int wait_ms);
-uint64_t text_bytes_taken(const struct text *text);
 
 /* Reads on until `offset` is in the window, which moves it. False at the end. */
 bool text_reach(struct text *text, size_t offset);

@@ -1,7 +1,5 @@
 #include "input/text/token.h"
 
-#include "base/macros.h"
-
 #include <string.h>
 
 void token_begin(struct token *token, enum token_kind kind, const struct text *text)

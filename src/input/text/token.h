@@ -1,5 +1,4 @@
-/* Words, brackets and line ends. Spaces, commas, quotes, comments and code fences only part them.
- */
+/* Words, brackets and line ends. Spaces, commas, quotes, comments and fences only part them. */
 #ifndef INPUT_TEXT_TOKEN_H
 #define INPUT_TEXT_TOKEN_H
 
