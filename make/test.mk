@@ -45,7 +45,7 @@ test-programs: $(TEST_PROGRAMS)
 test: $(TESTS:%=run-test-%)
 
 run-test-%: $(BUILD)/tests/test_% $(TEST_NEEDS)
-	@unset LOCKDB_PATH; export SOURCE='$(CURDIR)' PATH='$(abspath $(BUILD))':"$$PATH" \
+	@unset LOCKDB_PATH; export SOURCE='$(CURDIR)' PATH='$(abspath $(BUILD)):$(CURDIR)/tests/scripts':"$$PATH" \
 		EXTENSION='$(abspath $(EXTENSION))' PLAIN_EXTENSION='$(abspath $(PLAIN_EXTENSION))'; \
 	$(EMULATOR) $< >$<.log 2>&1; status=$$?; echo '$<'; cat $<.log; exit $$status
 

@@ -94,9 +94,14 @@ TEST(closing_drops_what_has_no_receipt)
 {
     lockdb *db;
     lockdb_batch *batch = begin(&db, &(lockdb_options){.jobs = 3});
-    for (lockdb_code code = 1; code <= SETS; code++)
-        assert_ok(add_single(batch, code));
+    assert_ok(add_single(batch, 1));
+    assert_ok(lockdb_batch_flush(batch, NULL));
+    /* However slow the machine, go on until a set is waiting. */
+    lockdb_code last = 1;
+    while (last < SETS || receipt_count == last)
+        assert_ok(add_single(batch, ++last));
     lockdb_batch_close(batch);
+    assert_in_range(receipt_count, 1, last - 1);
     assert_int_equal(count_sets(db), receipt_count);
     lockdb_close(db);
 }

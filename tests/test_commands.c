@@ -123,25 +123,10 @@ TEST(querying)
     EXPECT_ALL(examples);
 }
 
-/* The bulk paths, against `dump`, which goes another way. */
 TEST(querying_in_bulk)
 {
-    run("cp \"$SOURCE/data/mazes/snake-3392.txt\" maze && lockdb build d maze > ids && echo 00001 "
-        "| lockdb build --wheels 5 >> ids");
     static const struct example examples[] = {
-        {"for id in $(cat ids); do lockdb dump $id > all && cut -d ' ' -f 2 all > due &&"
-         " cut -d ' ' -f 1 all | lockdb query $id | cmp - due &&"
-         " awk 'BEGIN { print \"code\" } { printf \"%s\\r\\n\", $1 }' all | lockdb query $id | cmp "
-         "- due &&"
-         " awk -v id=$id '{ print id, $0, NR * 7919 % 1009 }' all || exit; done | sort -k 4n > "
-         "mixed",
-         0, "", ""},
-        {"cut -d ' ' -f 3 mixed > due; cut -d ' ' -f 1,2 mixed | lockdb query --pairs | cmp - due "
-         "&& grep -c . due",
-         0, "120000\n", ""},
-        {"awk '{ printf \"%s,%s\\r\\n\", $1, $2 }' mixed > pairs; lockdb query --pairs pairs | cmp "
-         "- due",
-         0, "", ""},
+        {"check-bulk-queries", 0, "120000\n", ""},
         {"sed '70001s/,./,x/' pairs | lockdb query --pairs > got; grep -c . got", 0, "70000\n",
          "-:70001:18:"},
         {"lockdb dump d | cut -d ' ' -f 1 | sed '7001s/./x/' | lockdb query d > got; grep -c . got",
@@ -216,10 +201,6 @@ TEST(auditing)
     EXPECT_ALL(examples);
 }
 
-#define CHECK_SVG                                       \
-    " | python3 -c 'import sys, xml.dom.minidom as m; " \
-    "print(m.parse(sys.stdin.buffer).documentElement.tagName)'"
-
 TEST(views)
 {
     run("echo 1 3 | lockdb build --wheels 1 --slots 5 --db small.db > small; echo 0000 | lockdb "
@@ -228,9 +209,7 @@ TEST(views)
         {"lockdb dump --db small.db $(cat small)", 0, "0 0\n1 -1\n2 -1\n3 -1\n4 1\n", ""},
         {"lockdb dump --db small.db $(cat small) --format csv | sed -n '1p;4p'", 0,
          "target,distance,reason\n2,-1,enclosed\n", ""},
-        {"for f in text csv json; do for id in " ID " $(cat dead) $(echo [] | lockdb build); do"
-         " test $(lockdb dump $id --deadends --format $f | lockdb build) = $id || exit; done; done",
-         0, "", ""},
+        {"check-round-trips " ID " $(cat dead) $(echo [] | lockdb build)", 0, "", ""},
         {"lockdb info --db small.db $(cat small) --format json | cut -d , -f 2-7,9-", 0,
          "\"wheels\":1,\"slots\":5,\"start\":\"0\",\"deadends\":2,\"reachable\":2,\"max_distance\":"
          "1,\"farthest\":\"4\",\"histogram\":[1,1]}\n",
@@ -241,9 +220,9 @@ TEST(views)
         {"lockdb info d | grep -c '#'", 0, "21\n", ""},
         {"lockdb list --format json | cut -d '\"' -f 4 > ids && sort -c ids && grep -c . ids", 0,
          "3\n", ""},
-        {"lockdb map d --target 0202" CHECK_SVG, 0, "svg\n", ""},
-        {"lockdb map $(cat dead) --target 0202" CHECK_SVG, 0, "svg\n", "start-dead"},
-        {"lockdb map --db small.db $(cat small) -o map.svg && cat map.svg" CHECK_SVG, 0, "svg\n",
+        {"lockdb map d --target 0202 | xml-root", 0, "svg\n", ""},
+        {"lockdb map $(cat dead) --target 0202 | xml-root", 0, "svg\n", "start-dead"},
+        {"lockdb map --db small.db $(cat small) -o map.svg && cat map.svg | xml-root", 0, "svg\n",
          ""},
         {"lockdb map $(echo [] | lockdb build --wheels 5) -o map.svg", 2, "",
          "at most 10,000 codes"},
@@ -287,11 +266,7 @@ TEST(other_files_are_refused_untouched)
     run_sql("foreign", "CREATE TABLE lockdb_sets(x)");
     run_sql("wal", "PRAGMA journal_mode = WAL; CREATE TABLE mine(x)");
     run_sql("marked", "PRAGMA application_id = 7");
-    expect("for f in newer foreign wal marked text byte; do cp $f before;"
-           " for c in 'build d' 'query d 0202' list verify 'remove d' 'merge lock.db'; do"
-           " lockdb $c --db $f 2>said; test $? = 3 && grep -qE 'not a lockdb database|newer "
-           "format' said && cmp $f before || exit; done; done",
-           0, "", "");
+    expect("check-refused newer foreign wal marked text byte", 0, "", "");
     expect(": > blank && lockdb list --db blank && lockdb verify --db blank && test ! -s blank && "
            "lockdb build --db blank d",
            0, ID "\n", "");

@@ -142,6 +142,15 @@ TEST(attached_databases)
     assert_refused("ATTACH 'lock.db' AS later; SELECT lock_distance(" ID ", 202)", "newer format");
 }
 
+TEST(a_prefix_must_be_unique_across_databases)
+{
+    run("echo 0945 | lockdb build && echo '[2286] [0201 0101 0102 1212 2002]' | lockdb build --db "
+        "other.db");
+    assert_rows("SELECT lock_distance('80db8d', 945)", "-1;");
+    assert_refused("ATTACH 'other.db' AS other; SELECT lock_distance('80db8d', 945)", "ambiguous");
+    assert_rows("SELECT lock_distance('67cf2e', 202)", "6;"); /* the same set in both */
+}
+
 TEST(the_shell)
 {
     expect("sqlite3 -batch -init /dev/null lock.db \".load '$PLAIN_EXTENSION'\" \"SELECT "
@@ -157,6 +166,7 @@ int main(void)
         CONNECTED(errors),
         CONNECTED(sets_come_and_go_between_statements),
         CONNECTED(attached_databases),
+        CONNECTED(a_prefix_must_be_unique_across_databases),
         CONNECTED(the_shell),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -112,6 +112,34 @@ TEST(every_entry_of_six_wheels_and_of_a_long_corridor)
     lockdb_close(db);
 }
 
+/* Too large for the oracle, but these distances follow by hand. */
+TEST(eight_wheels)
+{
+    /* Of the neighbours of 33333333 only 43333333 is alive, and 77777777 has none. */
+    lockdb_code deadends[32] = {0};
+    size_t count = 0;
+    for (lockdb_code unit = 1; unit <= 10000000; unit *= 10) {
+        deadends[count++] = 33333333 - unit;
+        deadends[count++] = unit < 10000000 ? 33333333 + unit : 99999999;
+        deadends[count++] = 77777777 - unit;
+        deadends[count++] = 77777777 + unit;
+    }
+    static const lockdb_code targets[] = {0, 55555555, 43333333, 33333333, 77777777, 99999999};
+    static const int32_t due[] = {0, 40, 25, 26, -1, -1};
+    int32_t distances[COUNT_OF(targets)];
+    lockdb *db = open_db("lock.db", LOCKDB_CREATE);
+    lockdb_table *table;
+    assert_ok(lockdb_load(db, add_set(db, &(lockdb_set){{8, 10, 0}, deadends, count}).text, &table,
+                          NULL));
+    assert_ok(lockdb_distances(table, targets, COUNT_OF(targets), distances, NULL, NULL));
+    assert_memory_equal(distances, due, sizeof due);
+    assert_int_equal(lockdb_table_info(table)->reachable, 100000000 - 32 - 1);
+    lockdb_unload(table);
+    if (!IS_SANITIZED) /* 400 MB, and several times that with a sanitizer's shadow */
+        assert_ok(lockdb_verify(db, NULL, 0, NULL, NULL, NULL));
+    lockdb_close(db);
+}
+
 /* Of every `period` codes, one is dead and one unreached; the others get a detour in the range. */
 static void check_cached(struct block_cache *cache, uint32_t size, uint32_t period, uint32_t least,
                          uint32_t range, uint32_t step)
@@ -276,6 +304,7 @@ int main(void)
         SANDBOXED(ids_are_those_of_sha256sum),
         SANDBOXED(entries_routes_and_reasons_on_many_locks),
         SANDBOXED(every_entry_of_six_wheels_and_of_a_long_corridor),
+        SANDBOXED(eight_wheels),
         cmocka_unit_test(a_cached_block_keeps_any_range_of_detours),
         SANDBOXED(blocks_load_on_demand_within_the_budget),
         SANDBOXED(a_bad_target_keeps_the_answers_before_it),

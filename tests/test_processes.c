@@ -4,13 +4,10 @@
 #include <poll.h>
 #include <signal.h>
 #include <sqlite3.h>
-#include <sys/wait.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #define BUILD_EXAMPLE "lockdb build \"$SOURCE/data/deadends.txt\""
-#define ALL_PRINTED_ARE_STORED                                                                    \
-    "lockdb verify && lockdb list | cut -c 1-16 > stored && grep -E '^.{16}$' printed | sort -u " \
-    "| comm -23 - stored"
 
 /* Passes only if nobody holds any lock at some moment soon. */
 static void assert_unlocked(void)
@@ -108,29 +105,38 @@ TEST(a_signal_keeps_and_prints_what_is_finished)
     assert_int_equal(child_wait(&child), 128 + SIGINT);
     free(sets);
     expect("test $(grep -c . printed) -gt 2000 && test ! -e lock.db-journal "
-           "&& " ALL_PRINTED_ARE_STORED,
+           "&& check-printed-ids",
            0, "", "");
+}
+
+/* Kills a build that has printed ids, in a later commit that has already grown the file. */
+static bool kill_during_a_commit(void)
+{
+    run("rm -f lock.db lock.db-journal printed");
+    struct child child = child_start("exec lockdb build - sets");
+    child_send(&child, "[]\n[0201 0101 0102 1212 2002]\n");
+    child_expect(&child, "e3b0c44298fc1c14\n" EXAMPLE_ID "\n");
+    struct stat before;
+    struct stat now;
+    assert_int_equal(stat("lock.db", &before), 0);
+    close(child.in);
+    child.in = -1;
+    while (stat("lock.db", &now) == 0 && now.st_size == before.st_size)
+        continue;
+    kill(child.pid, SIGKILL);
+    child_wait(&child);
+    return access("lock.db-journal", F_OK) == 0;
 }
 
 TEST(a_kill_during_a_commit_loses_no_printed_id)
 {
     write_random_sets("sets", 15000, 5);
-    run(BUILD_EXAMPLE " > printed");
-    size_t hot_journals = 0;
-    for (int delay_ms = 0; delay_ms < 12; delay_ms += 4) {
-        struct child child = child_start("exec lockdb build sets >> printed");
-        siginfo_t ended = {0};
-        while (access("lock.db-journal", F_OK) != 0 && ended.si_pid == 0)
-            waitid(P_PID, (id_t)child.pid, &ended, WEXITED | WNOHANG | WNOWAIT);
-        sqlite3_sleep(delay_ms);
-        kill(child.pid, SIGKILL);
-        child_wait(&child);
-        hot_journals += access("lock.db-journal", F_OK) == 0;
-        expect(ALL_PRINTED_ARE_STORED, 0, "", "");
-        unlink("lock.db-journal"); /* one that was never synced is ignored, and may be left */
-    }
-    assert_true(hot_journals > 0);
-    expect("lockdb build sets > printed; grep -c . printed; " ALL_PRINTED_ARE_STORED, 0, "15000\n",
+    for (int tries = 1; !kill_during_a_commit(); tries++)
+        assert_true(tries < 50);
+    expect(
+        "lockdb verify && lockdb list | cut -c 1-16 | grep -c -e e3b0c44298fc1c14 -e " EXAMPLE_ID,
+        0, "2\n", "");
+    expect("lockdb build sets > printed && check-printed-ids && grep -c . stored", 0, "15002\n",
            "");
 }
 
@@ -139,17 +145,14 @@ TEST(a_file_size_limit_is_a_full_disk)
     write_random_sets("sets", 2000, 500);
     run(BUILD_EXAMPLE " > printed");
     expect("ulimit -f 200; lockdb build sets >> printed", 3, "", "free space");
-    expect(ALL_PRINTED_ARE_STORED, 0, "", "");
+    expect("check-printed-ids", 0, "", "");
 }
 
 TEST(builders_and_readers_at_once_from_the_first_creation)
 {
     write_random_sets("sets", 1500, 50);
-    expect("for i in 0 1 2 3 4 5; do"
-           " { tail -n +$((i * 200 + 1)) sets | head -500 | lockdb build --jobs 3 > ids$i &&"
-           "   lockdb query $(head -1 ids$i) 0000 && lockdb verify || echo failed; } & done; wait",
-           0, "0\n0\n0\n0\n0\n0\n", "");
-    expect("cat ids? > printed; " ALL_PRINTED_ARE_STORED "; grep -c . stored", 0, "1500\n", "");
+    expect("build-side-by-side", 0, "0\n0\n0\n0\n0\n0\n", "");
+    expect("check-printed-ids && grep -c . stored", 0, "1500\n", "");
 }
 
 static bool stop_waiting(void *context, const char *stage, uint64_t done, uint64_t total)
@@ -184,36 +187,26 @@ TEST(a_busy_database_is_waited_for_and_then_reported)
     assert_int_equal(child_wait(&holder), 0);
 }
 
-/* Permissions do not bind root, so root runs the command as nobody. */
-#define UNPRIVILEGED                                                                        \
-    "python3 -c 'import os, sys; os.geteuid() or os.setuid(65534); os.execv(\"./lockdb\", " \
-    "sys.argv)' "
-
 TEST(a_read_only_file_in_a_read_only_directory)
 {
     run(BUILD_EXAMPLE
         " && cp \"$(command -v lockdb)\" . && chmod 444 lock.db && chmod 555 . lockdb");
-    expect(UNPRIVILEGED "query 67cf2e 0202 && " UNPRIVILEGED "verify", 0, "6\n", "");
-    expect("echo [] | " UNPRIVILEGED "build", 3, "", "may write");
+    expect("unprivileged ./lockdb query 67cf2e 0202 && unprivileged ./lockdb verify", 0, "6\n", "");
+    expect("echo [] | unprivileged ./lockdb build", 3, "", "may write");
 }
-
-#define ON_TERMINAL(command)                                                            \
-    "TERM=xterm python3 -c 'import pty, sys; pty.spawn([\"sh\", \"-c\", sys.argv[1]], " \
-    "stdin_read=lambda fd: b\"\")' '" command "'"
 
 TEST(progress_and_colour_are_for_terminals)
 {
     run(BUILD_EXAMPLE " && printf 'note,code\\n\\033[2J,0202\\n' > targets");
     static const struct example examples[] = {
-        {ON_TERMINAL("{ echo [1111]; sleep 1; echo [2222]; sleep 1; echo [1111]; } | lockdb "
-                     "build") " > shown;"
-                              " grep -q 'building  . sets' shown && grep -c '3 sets, 2 new' "
-                              "shown",
-         0, "1\n", ""},
-        {"unset NO_COLOR; " ON_TERMINAL("lockdb info 67cf2e") " | grep -c '36m'", 0, "21\n", ""},
-        {"NO_COLOR=1 " ON_TERMINAL("lockdb info 67cf2e") " | grep -c '36m'", 1, "0\n", ""},
-        {ON_TERMINAL("lockdb query 67cf2e --append --targets targets") " | grep -c 'x1b.2J,0202,6'",
-         0, "1\n", ""},
+        {"on-terminal '(echo [1111]; sleep 1; echo [2222]; sleep 1; echo [1111]) | lockdb build' > "
+         "shown",
+         0, "", ""},
+        {"grep -q 'building  . sets' shown && grep -c '3 sets, 2 new' shown", 0, "1\n", ""},
+        {"unset NO_COLOR; on-terminal 'lockdb info 67cf2e' | grep -c 36m", 0, "21\n", ""},
+        {"NO_COLOR=1 on-terminal 'lockdb info 67cf2e' | grep -c 36m", 1, "0\n", ""},
+        {"on-terminal 'lockdb query 67cf2e --append --targets targets' | grep -c x1b.2J,0202,6", 0,
+         "1\n", ""},
     };
     EXPECT_ALL(examples);
 }

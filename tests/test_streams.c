@@ -22,37 +22,22 @@ static void assert_reads_as(const char *path, const char *due, const char *how)
     free(reading);
 }
 
-#define UTF16(order)                                                  \
-    "python3 -c 'import sys; sys.stdout.buffer.write((\"\\ufeff\" + " \
-    "sys.stdin.buffer.read().decode()).encode(\"utf-16-" order "\"))'"
-
 TEST(ordinary_resavings)
 {
-    static const char *const filters[] = {
-        "awk '{ printf \"%s\\r\\n\", $0 }'",
-        "tr '\\n' '\\r'",
-        "awk '{ printf \"%s%s\", end, $0; end = \"\\n\" }'",
-        "awk '{ print \"\"; print \"  \" $0 \"\\302\\240\"; print \",,\" }'",
-        "tr a-z A-Z",
-        "if grep -q '^{' clean; then cat; else tr , ';'; fi",
-        "if grep -q '^{' clean; then cat; else tr , '\\t'; fi",
-        "{ printf '\\357\\273\\277'; cat; }",
-        "{ echo 'Lock survey'; echo; cat; }",
-        "{ echo '```text'; cat; echo '```'; }",
-        "gzip",
-        "{ head -1 clean | gzip; tail -n +2 clean | gzip; }",
-        UTF16("le"),
-        UTF16("be") " | gzip",
+    static const char *const ways[] = {
+        "crlf",       "cr",        "no-last-line-end", "padded",        "capitals",
+        "semicolons", "tabs",      "marked",           "titled",        "fenced",
+        "gzip",       "two-gzips", "utf-16le",         "utf-16be-gzip",
     };
     for (size_t sample = 0; sample < COUNT_OF(samples); sample++) {
         write_file("clean", samples[sample], strlen(samples[sample]));
         char *due = reading_of("clean", (struct input_options){0});
         assert_null(strchr(due, '<'));
-        for (size_t i = 0; i < COUNT_OF(filters); i++) {
+        for (size_t i = 0; i < COUNT_OF(ways); i++) {
             char command[512];
-            snprintf(command, sizeof command, "cat clean | %s > saved", filters[i]);
+            snprintf(command, sizeof command, "resave %s clean > saved", ways[i]);
             run(command);
-            assert_reads_as("saved", due, filters[i]);
+            assert_reads_as("saved", due, ways[i]);
         }
         free(due);
     }
@@ -75,8 +60,8 @@ TEST(input_that_arrives_a_byte_at_a_time)
 {
     for (size_t sample = 0; sample < COUNT_OF(samples); sample++) {
         write_file("clean", samples[sample], strlen(samples[sample]));
-        run("{ cat clean; echo; echo 'deadends = ['; } | awk '{ printf \"%s\\r\\n\", $0 }' > crlf; "
-            "cat crlf | " UTF16("le") " | gzip > packed");
+        run("printf '\\ndeadends = [' | cat clean - > cut && resave crlf cut > crlf");
+        run("resave utf-16be-gzip crlf > packed");
         const struct input_options options = {.needs_target = strstr(samples[sample], "0202")};
         check_dripping("clean", options);
         check_dripping("crlf", options);
@@ -122,23 +107,18 @@ TEST(the_fast_path_agrees_with_the_general_one)
 
 TEST(input_longer_than_the_window)
 {
-    run("awk 'BEGIN { for (i = 0; i < 20000; i++) print \"# a comment\"; for (i = 0; i < 300000; "
-        "i++) print \"0201\\r\\n0101\" }' > list");
+    run("{ repeat '' '# a comment\\n' 20000 ''; repeat '' '0201\\r\\n0101\\n' 300000 ''; } > list");
     assert_reads_as("list", "[0101 0201];", "a list");
-    run("awk 'BEGIN { printf \"deadends,note,target\\n0201,\"; for (i = 0; i < 100000; i++) printf "
-        "\"words \"; print \",0202\" }' > table");
+    run("repeat 'deadends,note,target\\n0201,' 'words ' 100000 ',0202\\n' > table");
     assert_reads_as("table", "[0201] to 0202;", "a row");
-    run("awk 'BEGIN { printf \"{\\\"deadends\\\":[\"; for (i = 0; i < 99999; i++) printf "
-        "\"\\\"0201\\\",\"; print \"1212]}\" }' > json");
+    run("repeat '{\"deadends\":[' '\"0201\",' 99999 '1212]}' > json");
     assert_reads_as("json", "[0201 1212];", "an object");
 }
 
 TEST(files_that_are_cut_short)
 {
     static const struct example examples[] = {
-        {"awk 'BEGIN { for (i = 1; i < 5000; i++) printf \"%04d\\n\", i }' | gzip | head -c 3000 | "
-         "lockdb build",
-         2, "", "cut short"},
+        {"seq -w 1 4999 | gzip | head -c 3000 | lockdb build", 2, "", "cut short"},
         {"{ echo 0201 | gzip; echo junk; } | lockdb build", 2, "", "gzip data is damaged"},
         {"printf '\\377\\376%s\\000%s\\000%s\\000%s\\000%s' 0 2 0 1 , | lockdb build", 2, "",
          "cut short"},
@@ -151,20 +131,16 @@ TEST(files_that_are_cut_short)
     EXPECT_ALL(examples);
 }
 
-#define ENDLESS(start, more)          \
-    "{ printf '" start "'; yes " more \
-    " | tr -d '\\n'; } 2>/dev/null | (ulimit -v 400000; lockdb solve --target 0001)"
-
 TEST(input_past_the_limits_is_refused_under_a_memory_cap)
 {
     static const struct example examples[] = {
-        {ENDLESS("0201 ", "1"), 2, "", "over 4 KiB"},
-        {ENDLESS("", "'['"), 2, "", "over 32"},
-        {ENDLESS("{\"a\":", "'{\"a\":'"), 2, "", "over 32"},
-        {ENDLESS("{\"a\":\"", "abcdefghijklmnopqrstuvwxyz"), 2, "", "over 256 MiB"},
-        {ENDLESS("{\"deadends\":[", "'\"0201\",\"0101\",\"0102\",'"), 2, "", "over 256 MiB"},
-        {ENDLESS("code,note\\n0201,\"", "abcdefghijklmnopqrstuvwxyz"), 2, "", "over 256 MiB"},
-        {ENDLESS("code,note\\n0201,", "abcdefghijklmnopqrstuvwxyz"), 2, "", "over 256 MiB"},
+        {"solve-endless '0201 ' 1", 2, "", "over 4 KiB"},
+        {"solve-endless '' '['", 2, "", "over 32"},
+        {"solve-endless '' '{\"a\":'", 2, "", "over 32"},
+        {"solve-endless '{\"a\":\"' abcdefghijklmnopqrstuvwxyz", 2, "", "over 256 MiB"},
+        {"solve-endless '{\"deadends\":[' '\"0201\",\"0101\",'", 2, "", "over 256 MiB"},
+        {"solve-endless 'code,note\\n0201,\"' abcdefghijklmnopqrstuvwxyz", 2, "", "over 256 MiB"},
+        {"solve-endless 'code,note\\n0201,' abcdefghijklmnopqrstuvwxyz", 2, "", "over 256 MiB"},
         {"yes 0201 2>/dev/null | head -n 50000000 | (ulimit -v 60000; lockdb solve --target 0001)",
          0, "1\n", ""},
         {"echo 0201 | lockdb build && cp lock.db before && echo [] | (ulimit -v 100000; lockdb "

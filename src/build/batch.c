@@ -121,18 +121,17 @@ static lockdb_status add_large(lockdb_batch *batch, const lockdb_set *set, uint6
     struct deadends deadends;
     TRY(advance(batch, 0));
     TRY(deadends_from(&deadends, set, error));
-    const struct digest digest = deadends.digest;
 
     bool is_stored;
     struct record *record = NULL;
-    lockdb_status status =
-        sets_contain(&batch->db->file.store, digest.id, digest.tail, &is_stored, error);
+    lockdb_status status = sets_contain(&batch->db->file.store, deadends.digest.id,
+                                        deadends.digest.tail, &is_stored, error);
     if (status == LOCKDB_OK && !is_stored)
         status = build_record(&batch->builder, 0, batch->pool, &batch->db->file.options, &set->lock,
                               &deadends, &record, error);
     free(deadends.bits);
     TRY(status);
-    return commit_queue_add(&batch->queue, digest.id, tag, record, error);
+    return commit_queue_add(&batch->queue, deadends.digest.id, tag, record, error);
 }
 
 static lockdb_status add_small(lockdb_batch *batch, const lockdb_set *set, uint32_t lock_codes,

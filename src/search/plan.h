@@ -30,8 +30,7 @@ struct plan {
     struct row ring[MAX_RINGS]; /* those whose inner wheels are this many moves from the start */
     struct shift shifts[MOVE_COSTS][MAX_SHIFTS];
     uint32_t shift_count[MOVE_COSTS];
-    uint32_t rings;
-    uint32_t inner_wheels, row_codes, rows;
+    uint32_t rings, inner_wheels, row_codes, rows;
     uint8_t outward[MAX_WHEELS][MAX_SLOTS]; /* each wheel's digits, nearest to the start first */
     struct moves moves;
 };

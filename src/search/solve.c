@@ -32,8 +32,7 @@ struct side {
 
 struct solver {
     const struct lock *lock;
-    const lockdb_code *deadends;
-    size_t deadend_count;
+    const lockdb_set *set;
     uint8_t *marks; /* on a large lock, only the pages that the search touches are ever backed */
     struct side from_start, from_target;
     struct frontier next;
@@ -52,8 +51,8 @@ static lockdb_status mark_only_deadends(struct solver *solver, lockdb_error *err
     uint8_t *marks = solver->marks = allocate_zeroed(solver->lock->codes, 1);
     if (!marks)
         return FAIL_NO_MEMORY(error);
-    const lockdb_code *deadends = solver->deadends;
-    for (size_t i = 0, count = solver->deadend_count; i < count; i++)
+    const lockdb_code *deadends = solver->set->deadends;
+    for (size_t i = 0, count = solver->set->count; i < count; i++)
         marks[deadends[i]] = DEAD;
     return LOCKDB_OK;
 }
@@ -229,7 +228,7 @@ lockdb_status lockdb_solve(const lockdb_set *set, lockdb_code target, lockdb_ans
     TRY(lock_init(&lock, &set->lock, error));
     TRY(lock_check_codes(lock.codes, &target, 1, error));
     TRY(lock_check_codes(lock.codes, set->deadends, set->count, error));
-    struct solver solver = {.lock = &lock, .deadends = set->deadends, .deadend_count = set->count};
+    struct solver solver = {.lock = &lock, .set = set};
     lockdb_status status = find_distance(&solver, target, answer, error);
     if (status == LOCKDB_OK && route && answer->distance >= 0)
         status = find_route(&solver, answer->distance, route, error);

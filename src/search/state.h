@@ -26,8 +26,7 @@ struct search {
      */
     struct row *seed_rows[MOVE_COSTS];
     struct seed *seed_lists[MOVE_COSTS];
-    uint32_t seed_count[MOVE_COSTS];
-    uint32_t seed_capacity;
+    uint32_t seed_count[MOVE_COSTS], seed_capacity;
 };
 
 /* `unreached` has this many spare zero words at its end, so that its last row loads whole. */

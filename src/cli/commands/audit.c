@@ -125,7 +125,7 @@ const struct command audit_command = {
                "a route or a reason as proof, and then exits with 1.\n",
     .example = "  $ echo '[\"8888\"] \"0009\" 9' | lockdb audit\n"
                "  -:1: expected 9, but the answer is 1: 0000 -> 0009\n"
-               "  1 case, 1 wrong\n",
+               "  1 case, 1 wrong\n  [exit 1]\n",
     .options = TAKES(TARGET) | TAKES(EXPECTED) | TAKES(FORMAT) | TAKES_INPUT,
     .max_operands = ANY_NUMBER,
     .run = run,

@@ -62,7 +62,7 @@ const struct command dump_command = {
     .operands = "SET",
     .summary = "print a whole table, or its deadends",
     .details = "Prints every code with its distance, in ascending order.\n",
-    .example = "  $ lockdb dump 67cf2e8fb930da9d | head -2\n"
+    .example = "  $ lockdb dump 67cf2e8fb930da9d | sed -n 1,2p\n"
                "  0000 0\n"
                "  0001 1\n",
     .options = TAKES(DEADENDS) | TAKES(FORMAT) | TAKES_INPUT,
