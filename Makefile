@@ -32,11 +32,13 @@ SHARED_LINK := liblockdb.dylib
 SONAME = -Wl,-install_name,$(LIBDIR)/$(SHARED)
 ICONV := -liconv
 LOCALIZE := true
+ONLY_INIT := -Wl,-exported_symbol,_sqlite3_lockdb_init
 else
 SHARED := liblockdb.so.$(ABI)
 SHARED_LINK := liblockdb.so
 SONAME := -Wl,-soname,$(SHARED) -Wl,--no-undefined
 LOCALIZE := $(OBJCOPY) --localize-hidden
+ONLY_INIT := -Wl,--version-script=make/extension.map
 endif
 
 sources = $(wildcard $(1:%=src/%/*.c) $(1:%=src/%/*/*.c))
@@ -46,9 +48,9 @@ LIBRARY_OBJECTS := $(call objects,$(LIBRARY_SOURCES))
 INPUT_OBJECTS := $(call objects,$(call sources,input))
 CLI_OBJECTS := $(call objects,$(call sources,cli))
 
-# The extension compiles the library again, to reach SQLite only through its host.
-EXTENSION_SOURCES := $(call sources,sqlite) $(LIBRARY_SOURCES)
-EXTENSION_OBJECTS := $(patsubst %.c,$(BUILD)/sqlite/obj/%.o,$(EXTENSION_SOURCES))
+# The extension compiles the store again, to reach SQLite only through its host.
+EXTENSION_OBJECTS := $(patsubst %.c,$(BUILD)/sqlite/obj/%.o,$(call sources,sqlite store)) \
+	$(filter-out $(BUILD)/obj/src/store/%,$(LIBRARY_OBJECTS))
 
 PROGRAM := $(BUILD)/lockdb
 EXTENSION := $(BUILD)/sqlite/lockdb.so
@@ -73,7 +75,7 @@ $(BUILD)/obj/%.o: %.c | $(READY)
 	@mkdir -p $(@D)
 	$(COMPILE)
 
-$(BUILD)/sqlite/obj/%.o: OWN_FLAGS := -DLOCKDB_EXTENSION -DLOCKDB_API=
+$(BUILD)/sqlite/obj/%.o: OWN_FLAGS := -DLOCKDB_EXTENSION
 $(BUILD)/sqlite/obj/%.o: %.c | $(READY)
 	@mkdir -p $(@D)
 	$(COMPILE)
@@ -91,10 +93,10 @@ $(BUILD)/$(SHARED): $(LIBRARY_OBJECTS)
 	$(LINK) -shared $(SONAME) $(call libs,$(PACKAGES)) $(LDLIBS)
 
 $(EXTENSION): $(EXTENSION_OBJECTS)
-	$(LINK) -shared $(call libs,zlib nettle) $(LDLIBS)
+	$(LINK) -shared $(ONLY_INIT) $(call libs,zlib nettle) $(LDLIBS)
 
 demo: export LOCKDB_PATH := $(BUILD)/demo.db
-demo: all
+demo: $(PROGRAM)
 	$(PROGRAM) build data/deadends.txt
 	$(PROGRAM) query 67cf2e8fb930da9d 0202
 	$(PROGRAM) path 67cf2e8fb930da9d 0202

@@ -1,21 +1,27 @@
-C_FILES := $(shell find include src tests bench -name '*.[ch]')
+C_FILES := $(shell find include src tests bench -name '*.[ch]' ! -path 'tests/fixtures/*')
 SHELL_SCRIPTS := $(shell grep -rlE '^\#!.*(/| )(ba)?sh$$' .ci scripts tests) 
 TIDY_STAMPS := $(patsubst %.c,$(BUILD)/tidy/%.ok,$(filter %.c,$(C_FILES)))
 
-.PHONY: lint format
+.PHONY: lint strict layers format
 
-lint: all $(TIDY_STAMPS)
+# clang-tidy also gives clang's warnings. CI builds strictly anyway, and names that build here.
+STRICT_BUILD ?= $(BUILD)/strict
+
+lint: $(TIDY_STAMPS) strict
 	$(call say,FORMAT) clang-format --dry-run --Werror $(C_FILES)
-	scripts/check-layers $(CLI_OBJECTS) $(INPUT_OBJECTS) $(LIBRARY_OBJECTS)
-	scripts/check-layers $(EXTENSION_OBJECTS)
 	shellcheck $(SHELL_SCRIPTS)
 	shellcheck --shell=bash scripts/completion.bash
-	$(MAKE) BUILD=$(BUILD)/strict-gcc CC=gcc CFLAGS='-O3 -Werror' all test-programs bench-programs
-	$(MAKE) BUILD=$(BUILD)/strict-clang CC=clang CFLAGS='-O3 -Werror' all test-programs bench-programs
+
+strict:
+	$(MAKE) BUILD=$(STRICT_BUILD) CC=gcc CFLAGS='-O3 -g -Werror' all test-programs bench-programs layers
+
+layers: $(PROGRAM) $(EXTENSION)
+	scripts/check-layers $(CLI_OBJECTS) $(INPUT_OBJECTS) $(LIBRARY_OBJECTS)
+	scripts/check-layers $(EXTENSION_OBJECTS)
 
 $(BUILD)/tidy/src/sqlite/%.ok: OWN_FLAGS := -DLOCKDB_EXTENSION
 $(BUILD)/tidy/%.ok: %.c $(filter %.h,$(C_FILES)) .clang-tidy | $(READY)
-	$(call say,TIDY) clang-tidy --quiet $< -- $(LANGUAGE) $(OWN_FLAGS) 2>/dev/null
+	$(call say,TIDY) clang-tidy --quiet $< -- $(LANGUAGE) $(WARNINGS) $(OWN_FLAGS) 2>/dev/null
 	@mkdir -p $(@D) && touch $@
 
 format:

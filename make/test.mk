@@ -15,7 +15,7 @@ COMMA := ,
 # For tests/support/reading.c, which cuts the input into pieces.
 FEED_READS := -Wl,--wrap=read
 
-.PHONY: test test-programs sanitize
+.PHONY: test test-programs sanitize sanitize-memory sanitize-threads
 
 $(BUILD)/obj/tests/%.o: OWN_FLAGS = -Itests $(shell $(PKG_CONFIG) --cflags cmocka)
 $(BUILD)/tidy/tests/%.ok: OWN_FLAGS = -Itests $(shell $(PKG_CONFIG) --cflags cmocka)
@@ -52,7 +52,11 @@ run-test-%: $(BUILD)/tests/test_% $(TEST_NEEDS)
 SANITIZED = PLAIN_EXTENSION=$(EXTENSION) CPPFLAGS=-DIS_SANITIZED=true \
 	CFLAGS='-O2 -g -fno-omit-frame-pointer -fno-sanitize-recover=all -fsanitize=$(1)'
 
-sanitize: $(EXTENSION)
+sanitize: sanitize-memory sanitize-threads
+
+sanitize-memory: $(EXTENSION)
 	ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99 \
 		$(MAKE) BUILD=$(BUILD)/asan $(call SANITIZED,address$(COMMA)undefined) test
-	$(MAKE) BUILD=$(BUILD)/tsan $(call SANITIZED,thread) test TESTS='batch commands lookup processes'
+
+sanitize-threads: $(EXTENSION)
+	$(MAKE) BUILD=$(BUILD)/tsan $(call SANITIZED,thread) test TESTS='batch commands lookup pool processes'
