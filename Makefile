@@ -41,7 +41,7 @@ LOCALIZE := $(OBJCOPY) --localize-hidden
 ONLY_INIT := -Wl,--version-script=make/extension.map
 endif
 
-sources = $(wildcard $(1:%=src/%/*.c) $(1:%=src/%/*/*.c))
+sources = $(wildcard $(1:%=src/%/*.c) $(1:%=src/%/*/*.c) $(1:%=src/%/*/*/*.c))
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
 LIBRARY_SOURCES := $(call sources,base lock search codec store build lookup upkeep)
 LIBRARY_OBJECTS := $(call objects,$(LIBRARY_SOURCES))

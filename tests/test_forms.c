@@ -51,11 +51,16 @@ static void check(const struct sample *samples, size_t count)
     for (const struct sample *sample = samples; sample < samples + count; sample++) {
         write_file("f", sample->text, strlen(sample->text));
         char *reading = reading_of("f", sample->options);
-        if (!matches(sample->reading, reading)) {
+        char *whole =
+            reading_in_pieces(sample->text, strlen(sample->text), SIZE_MAX, sample->options);
+        char *dripped = reading_in_pieces(sample->text, strlen(sample->text), 1, sample->options);
+        if (!matches(sample->reading, reading) || strcmp(whole, dripped) != 0) {
             print_error("%s\n  reads as %s\n  and not %s\n", sample->text, reading,
                         sample->reading);
             wrong++;
         }
+        free(dripped);
+        free(whole);
         free(reading);
     }
     assert_int_equal(wrong, 0);
@@ -99,6 +104,9 @@ TEST(lists)
         {"\"0201\",\"01", "<f:1:11: a quote is not closed*", PAD},
         {"0007", "<f:1:1: *--slots>", {.lock = {4, 6, 0}}},
         {"0201\n0101]\n", "<f:2:5: *", PLAIN},
+        {"2\n0 0 1 0\n", "<f:2:1: *join them*", PLAIN},
+        {"0 0 1 0\n", "<f:1:1: warning: *join them>[0000 0001];", PAD},
+        {"020101010102", "<*commas between codes*", PLAIN},
         {"", "<f: no set*[]>", PLAIN},
         {"# nothing\nhere\n", "<f: no set*[]>", PLAIN},
     };
@@ -116,6 +124,11 @@ TEST(brackets)
         {"[[[\"8888\"],\"0009\",1],[[],\"0001\",1]]", "[8888] to 0009 is 1;[] to 0001 is 1;",
          AUDIT},
         {"[[]]", "[];", PLAIN},
+        {"[[\"0201\",\"0101\"],[\"0202\"]]", TWO "<*--form source>[0202];", PLAIN},
+        {"[[\"0201\",\"0101\"],[\"0202\"]]", "<*no target*--form source>", SOLVE},
+        {"[[\"0201\",\"0101\"],[\"0202\"]]", "[0101 0201] to 0202;", AS(SOURCE)},
+        {"[[8888],[7777],[6666]]", "[8888];[7777];[6666];", PLAIN},
+        {"[[0,0,1,0]]", "<f:1:3: *join them*", PLAIN},
         {"[8888]\n[\"0201\",\n", "[8888];<f:2:1: *never closed*", PLAIN},
         {"[\"0201\"\n[\"0101\"]", "<f:1:1: *still open*", PLAIN},
         {"[\"0201\"}", "<f:1:8: *closes no bracket*", PLAIN},
@@ -154,17 +167,17 @@ TEST(statements)
          "[0000] to 0009 is -1;", AUDIT},
         {"f(deadends=[], target='0009')\ng() == 7", "<*no expected answer*", AUDIT},
         {"def f(deadends: List[str], target: str):\n  # deadends = ['1111']\n  deadends = ['8888']",
-         "[8888];", PLAIN},
+         "<*line comments*>[8888];", PLAIN},
         {"{'deadends': ['8888'], 'target': '0009', 'expected': 1}", "[8888] to 0009 is 1;", AUDIT},
         {"Input:\n{\"deadends\": [\"8888\"], \"target\": \"0009\"}\nOutput: 1",
          "[8888] to 0009 is 1;", AUDIT},
-        {"[LeetCode] 0752\n2024\nString[] deadends = {\"0201\", \"0101\"};", TWO, PLAIN},
+        {"[LeetCode] 0752\n2024\nString[] deadends = {\"0201\", \"0101\"};", "<*0752*>" TWO, PLAIN},
         {"# deadends = [\"1111\"]\n0201\n0101", TWO, PLAIN},
         {"deadends = []\ntarget = 0001\ntarget = 0002",
          "[] to 0001;<f:3:1: this case has no deadends*", SOLVE},
         {"def f(self, deadends, target):\n  pass\nf(deadends=['8888'], target='0009')",
          "[8888] to 0009;", SOLVE},
-        {"deadends = '\ntarget = 0001", "<f:1:1: this case has no deadends*", SOLVE},
+        {"deadends = '\ntarget = 0001", "<f:2:1: this case has no deadends*", SOLVE},
         {"deadends: 0201, O101", "<f:1:17: \"O101\"*", PLAIN},
         {"deadends: 0201\nand so on", "<f:2:1: \"and\"*", PLAIN},
         {"deadends = [] target = \"0202", "<*not closed*", SOLVE},
@@ -173,22 +186,27 @@ TEST(statements)
     check(samples, COUNT_OF(samples));
 }
 
-TEST(source_code_is_read_rightly_or_refused)
+TEST(source)
 {
-    static const struct sample samples[] = {
-        {"String[] d = {\"0201\"};", "<f:1:1: *source code*", PLAIN},
-        {"d = [\"0201\", \"0101\"]\n\"0202\"", "<f:1:1: *source code*", PLAIN},
-        {"d = [\n\"0201\",\n]", "<f:*", PLAIN},
-        {"deadends := []string{\"0201\"}", "<*source code*", PLAIN},
-        {"deadends: []string{\"0201\"},", "<*source code*", PLAIN},
-        {"deadends = [\"0201\"] + more", "<*source code*", PLAIN},
-        {"deadends = [\"0201\"]\ndeadends += [\"0101\"]", "<f:2:1: *source code*", PLAIN},
-        {"deadends = [\"0201\"]\ndeadends.append(\"0101\")", "<f:2:1: *source code*", PLAIN},
-        {"deadends = set([\"0201\"])\ndeadends = [\"0101\"]", "<f:1:1: *source code*", PLAIN},
-        {"let deadends = vec![\n\"0201\"];", "<*source code*", PLAIN},
-        {"deadends = [] start = first", "<*source code*", PLAIN},
-    };
-    check(samples, COUNT_OF(samples));
+    char *file = read_file(source_path("tests/samples/source.txt").text, NULL);
+    struct sample samples[128];
+    size_t count = 0;
+    for (char *next = strstr(file, "\n=== "); next; count++) {
+        char *const heading = next + strlen("\n=== ");
+        char *const text = strchr(heading, '\n');
+        next = strstr(text, "\n=== ");
+        *text = '\0';
+        if (next)
+            *next = '\0';
+        assert_true(count < COUNT_OF(samples));
+        samples[count] =
+            (struct sample){text + 1,
+                            heading + strlen("audit "),
+                            {.needs_target = *heading != 'b', .needs_answer = *heading == 'a'}};
+    }
+    assert_true(count > 50);
+    check(samples, count);
+    free(file);
 }
 
 TEST(tables)
@@ -205,7 +223,8 @@ TEST(tables)
         {"code,jam\n2024,0201\n2024,0101\n", TWO, {.column = "Jam"}},
         {"Target,deadends,start,output,expected\n0202,\"[\"\"0201\"\", "
          "\"\"0101\"\"]\",,5,6\n0009,8888 0001,1111,3,\n0001,[],,1,\n",
-         "[0101 0201] to 0202 is 6;[0001 8888] from 1111 to 0009 is 3;[] to 0001 is 1;", AUDIT},
+         "[0101 0201] to 0202 is 6;<*start*>[0001 8888] from 1111 to 0009 is 3;[] to 0001 is 1;",
+         AUDIT},
         {"year,jam\n2024,0201\n", "<f:1:1: *--column*", PLAIN},
         {",jam\n0,0201\n", "<f:1:1: *--column*", PAD},
         {"who,jam\nann,0201\nbob,0101\n", "<f:1:1: *--column*", PLAIN},
@@ -216,7 +235,23 @@ TEST(tables)
         {"note,code\na,#N/A\n", "<*\"#N/A\" is not a code*", PLAIN},
         {"note,code\nin 1999,2024,0201\n", "<f:2:1: this row has 3 cells*", PLAIN},
         {"code\n0201,2024\n", "<f:2:1: this row has 2 cells*", PLAIN},
-        {"id,deadends\n1,\"0201,0101\"\n", "<f:2:4: *more than one value*", PLAIN},
+        {"id,deadend\n1,\"0201,0101\"\n", "<f:2:4: *more than one value*", PLAIN},
+        {"id,deadends\n1,8888\n2,\"0201,0101\"\n3,[]\n", "[8888];" TWO "[];", PLAIN},
+        {"deadends\n\"0201,0101\"\n8888\n", TWO "[8888];", PLAIN},
+        {"id,jams\n1,0201 0101\n2,8888\n", TWO "[8888];", {.column = "jams"}},
+        {"year,\"old\nvalue\",deadends\n2021,1999,0201\n2022,1998,0101\n", TWO, PLAIN},
+        {"year,\"old\nvalue\",jam\n2021,1999,0201\n", "<f:1:1: *--column*", PLAIN},
+        {"n,code (new),code\n1,['1111'],0201\n2,,0101\n", TWO, PLAIN},
+        {"n,code\n1,0201//0101\n", "<f:2:3: \"0201//0101\" is not a code*", PLAIN},
+        {"n,code\n1,201.0\n2,101.0\n", TWO, PAD},
+        {"n,code\n1,4417.0\n", "<f:2:3: *--pad>", PLAIN},
+        {"n,code\n1,0 2 0 1\n", "<f:2:3: *join them*", PLAIN},
+        {"setName,code\na,0201\nb,0101\n", "<f:3:1: warning: *--name-column*>" TWO, PLAIN},
+        {"test case,offset,code\na,1,0201\na,2,0101\n", TWO, PLAIN},
+        {"deadends,target,start\n[],0009,0000\n[],0009,2024\n[],0009,2025\n",
+         "[] to 0009;<f:3:1: *\"start\"*>[] from 2024 to 0009;[] from 2025 to 0009;", PLAIN},
+        {"deadends,target,output\n[],0009,6E+00\n[],0009,1.2e1\n[],0009,-1.00\n[],0009,1E-1",
+         "[] to 0009 is 6;[] to 0009 is 12;[] to 0009 is -1;<*is not an answer*", AUDIT},
         {"code,note\n0201,\"open\n0101,b\n0102,\"c\"\n", "<f:2:6: this quote is never closed*",
          PLAIN},
         {"deadends,target\n8888,0009\n,0009\n", "[8888] to 0009;<f:3:1: the deadends are missing*",
@@ -244,7 +279,21 @@ TEST(json)
          "101]}",
          TWO, PAD},
         {"{\"deadends\": [\n \"0201\",\n 101]}", "<f:3:2: \"101\" has 3 digits*", PLAIN},
-        {"{\"deadends\": [201.0]}", "<*is not a code*", PAD},
+        {"{\"deadends\": [201.0, \"101.00\"]}", TWO, PAD},
+        {"{\"deadends\": [201.5]}", "<*is not a code*", PAD},
+        {"{\"deadends\": [\"8888\" /* ,\"1111\",\"0009\" */]}", "<*not valid JSON*comments*",
+         PLAIN},
+        {"{\"deadends\": [], /* \"start\": \"1111\", */ \"a\": 1}", "<*not valid JSON*", PLAIN},
+        {"{\"deadends\": [], 'start': '1111'}", "<*not valid JSON*", PLAIN},
+        {"{\"deadends\": [\"0201//0101\"]}", "<*\"0201//0101\" is not a code*", PLAIN},
+        {"{\"deadends\": \"0201#0101\"}", "<*\"0201#0101\" is not a code*", PLAIN},
+        {"{\"input\": \"deadends = [\\\"8888\\\"], target = \\\"0009\\\"\", \"output\": \"1\"}",
+         "[8888] to 0009 is 1;", AUDIT},
+        {"{\"input\": [[\"8888\"], \"0009\"], \"output\": 1}", "[8888] to 0009 is 1;", AUDIT},
+        {"{\"input\": \"deadends = [1111]\", \"deadends\": [8888]}", "[8888];", PLAIN},
+        {"{\"input\": \"deadends = [1111] deadends = []\"}", "<*several cases*", PLAIN},
+        {"{\"tests\": [{\"deadends\": [8888]}]}", "<*--form source>", PLAIN},
+        {"{\"tests\": [{\"deadends\": [8888]}]}", "[8888];", AS(SOURCE)},
         {"{\"deadends\": [null]}", "<*JSON null*", PLAIN},
         {"{\"deadends\": [[\"0201\"]]}", "<*JSON array*", PLAIN},
         {"{\"deadends\": [\"0201\\u0000x\"]}", "<*is not a code*", PLAIN},
@@ -263,9 +312,8 @@ TEST(json)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        SANDBOXED(lists),      SANDBOXED(brackets),
-        SANDBOXED(statements), SANDBOXED(source_code_is_read_rightly_or_refused),
-        SANDBOXED(tables),     SANDBOXED(json),
+        SANDBOXED(lists),  SANDBOXED(brackets), SANDBOXED(statements),
+        SANDBOXED(source), SANDBOXED(tables),   SANDBOXED(json),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

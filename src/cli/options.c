@@ -22,7 +22,8 @@ const struct option_spec option_specs[OPTION_COUNT] = {
     [OPTION_WHEELS] = {"wheels", 0, "N", "1 to 8 wheels (default: the length of --start, else 4)"},
     [OPTION_SLOTS] = {"slots", 0, "M", "2 to 10 slots a wheel (default: 10)"},
     [OPTION_START] = {"start", 0, "CODE", "where the lock starts (default: all zeros)"},
-    [OPTION_FORM] = {"form", 0, "NAME", "read json, brackets, statement, table, list or lines"},
+    [OPTION_FORM] = {"form", 0, "NAME",
+                     "read json, brackets, statement, source, table, list or lines"},
     [OPTION_COLUMN] = {"column", 0, "NAME", "the column of a table that holds the codes"},
     [OPTION_PAD] = {"pad", 0, NULL, "restore leading zeros: read 201 as 0201"},
     [OPTION_DB] = {"db", 0, "FILE", "the database (default: $LOCKDB_PATH, else lock.db)"},
@@ -177,13 +178,15 @@ lockdb_status options_settle(const struct command *command, struct call *call)
     static const char *const formats[] = {
         [FORMAT_TEXT] = "text", [FORMAT_CSV] = "csv", [FORMAT_JSON] = "json"};
     static const char *const forms[] = {
-        [FORM_JSON] = "json",   [FORM_BRACKETS] = "brackets", [FORM_STATEMENT] = "statement",
+        [FORM_JSON] = "json",   [FORM_BRACKETS] = "brackets", [FORM_SOURCE] = "source",
         [FORM_TABLE] = "table", [FORM_LIST] = "list",         [FORM_LINES] = "lines",
     };
     uint32_t format;
     uint32_t form;
     TRY(check_usage(command, call));
     TRY(settle_choice(call, OPTION_FORMAT, formats, COUNT_OF(formats), &format));
+    if (call->given[OPTION_FORM] && strcmp(call->given[OPTION_FORM], "statement") == 0)
+        call->given[OPTION_FORM] = forms[FORM_SOURCE]; /* the same rule, with labels */
     TRY(settle_choice(call, OPTION_FORM, forms, COUNT_OF(forms), &form));
     TRY(settle_number(call, OPTION_JOBS, 1, MAX_JOBS, &call->jobs));
     call->format = (enum format)format;

@@ -22,18 +22,25 @@ void cases_close(struct cases *cases)
     if (!cases)
         return;
     text_close(&cases->text);
+    scanner_free(cases->source);
     json_reader_free(cases->json);
     free(cases->draft.deadends.items);
     free(cases->scratch.items);
     free(cases);
 }
 
+static lockdb_status read_source(struct cases *cases, bool *found, lockdb_error *error)
+{
+    if (!cases->source && !(cases->source = scanner_new(&cases->text, cases->options)))
+        return FAIL_NO_MEMORY(error);
+    return scanner_next(cases->source, &cases->draft, found, error);
+}
+
 static lockdb_status read_case(struct cases *cases, bool *found, lockdb_error *error)
 {
     static form_fn *const readers[] = {
-        [FORM_JSON] = read_json,           [FORM_BRACKETS] = read_brackets,
-        [FORM_STATEMENT] = read_statement, [FORM_TABLE] = read_table,
-        [FORM_LIST] = read_list,           [FORM_LINES] = read_list,
+        [FORM_JSON] = read_json,   [FORM_BRACKETS] = read_brackets, [FORM_SOURCE] = read_source,
+        [FORM_TABLE] = read_table, [FORM_LIST] = read_list,         [FORM_LINES] = read_list,
     };
     if (cases->opening.form == FORM_ANY) {
         TRY(text_pace(&cases->text));
@@ -62,8 +69,11 @@ lockdb_status cases_next(struct cases *cases, const struct puzzle_case **next, l
                        "no set of deadends is in it; a lock without any is written []");
     if (!found)
         return LOCKDB_OK;
+    const bool is_nested = cases->json || cases->brackets.nesting.depth > 0;
     if (draft_lack(draft) != FIELD_NONE)
-        return FAIL_AT(error, &draft->parts.place, "this case has no %s", lacks[draft_lack(draft)]);
+        return FAIL_AT(
+            error, &draft->parts.place, "this case has no %s%s", lacks[draft_lack(draft)],
+            is_nested ? "; if it stands in a bracket of its own, pass --form source" : "");
     draft->parts.set.deadends = draft->deadends.items;
     draft->parts.set.count = draft->deadends.count;
     cases->count++;

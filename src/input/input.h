@@ -8,9 +8,10 @@ enum {
     MAX_RECORD_BYTES = 256 << 20, /* a JSON value or a table's row */
     MAX_TOKEN_BYTES = 4096,
     MAX_NESTING = 32,
+    DETECT_BYTES = 64 << 10, /* what may be looked at to tell the form */
 };
 
-enum form { FORM_ANY, FORM_JSON, FORM_BRACKETS, FORM_STATEMENT, FORM_TABLE, FORM_LIST, FORM_LINES };
+enum form { FORM_ANY, FORM_JSON, FORM_BRACKETS, FORM_SOURCE, FORM_TABLE, FORM_LIST, FORM_LINES };
 
 /*
  * No failure: the reader is about to read more, which may mean waiting. Its caller can now flush or

@@ -1,11 +1,21 @@
 /* The form `brackets`: a list, then perhaps its target, then perhaps its answer. */
 #include "input/forms/forms.h"
 
+static bool is_heading(const struct token *token)
+{
+    struct token word = *token;
+    word.length -= word.length > 0 && word.text[word.length - 1] == ':';
+    return is_word(&word, "input") || is_word(&word, "output") || is_word(&word, "expected");
+}
+
 static lockdb_status read_trailer(struct cases *cases, const struct token *word,
                                   lockdb_error *error)
 {
     struct brackets_state *state = &cases->brackets;
     const enum field field = state->awaited;
+    if (is_heading(word))
+        return LOCKDB_OK;
+    state->lists = 0;
     if (field != FIELD_TARGET && field != FIELD_EXPECTED)
         return FAIL_AT(
             error, &word->place,
@@ -26,12 +36,21 @@ static lockdb_status read_bracket(struct cases *cases, const struct token *token
     if (token->kind == TOKEN_OPEN && state->is_in_list && draft->deadends.count > 0)
         return fail_still_open(&draft->parts.place, error);
     TRY(nesting_follow(&state->nesting, token, error));
+    if (token->kind == TOKEN_CLOSE && !state->is_in_list && state->lists == 2 &&
+        state->last_size == 1)
+        warn_once(
+            cases->options, &state->has_warned, &token->place,
+            "this group is read as two sets; if its second list is a target, pass --form source");
+    if ((token->kind == TOKEN_OPEN) == state->is_in_list) /* a group begins or ends */
+        state->lists = 0;
     if (token->kind == TOKEN_OPEN) { /* one with another right after it only groups */
         draft_begin(draft);          /* forgets a trailer of the case that was handed out */
         draft->parts.place = token->place;
     } else if (state->is_in_list) {
         draft->has[FIELD_DEADENDS] = true;
         state->awaited = FIELD_TARGET;
+        state->lists++;
+        state->last_size = (uint32_t)draft->deadends.count;
     }
     state->is_in_list = token->kind == TOKEN_OPEN;
     return LOCKDB_OK;

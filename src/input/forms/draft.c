@@ -51,6 +51,7 @@ static lockdb_status add_cell_of_deadends(struct draft *draft, struct text *cell
                                           lockdb_error *error)
 {
     struct token token;
+    cell->is_value = true;
     TRY(token_next_solid(cell, &token, error));
     if (token.kind == TOKEN_END)
         return FAIL_AT(error, &token.place,

@@ -5,12 +5,14 @@
 
 #include "input/detect.h"
 #include "input/forms/draft.h"
-#include "input/forms/labels.h"
+#include "input/forms/source/scanner.h"
 
 struct brackets_state {
     struct nesting nesting;
     struct token held; /* read, but part of the next case */
     bool is_holding, is_in_list;
+    uint32_t lists, last_size; /* in the innermost group, and the codes of the last */
+    bool has_warned;
     enum field awaited; /* what a word after the last list would be */
 };
 
@@ -20,9 +22,9 @@ struct list_state {
     uint64_t last_line, crowded_line; /* that had a code, and that had several */
 };
 
-struct statement_state {
-    struct label held;
-    bool is_holding;
+struct table_state {
+    uint64_t groups[MAX_GROUP_COLUMNS]; /* hashes of the last row's cells */
+    bool has_warned;
 };
 
 struct cases {
@@ -36,14 +38,15 @@ struct cases {
 
     struct brackets_state brackets;
     struct list_state list;
-    struct statement_state statement;
+    struct table_state table;
+    struct scanner *source;
     struct json_reader *json;
     struct byte_array scratch;
 };
 
 typedef lockdb_status form_fn(struct cases *cases, bool *found, lockdb_error *error);
 
-form_fn read_json, read_brackets, read_statement, read_table, read_list;
+form_fn read_json, read_brackets, read_table, read_list;
 void json_reader_free(struct json_reader *json);
 
 #endif

@@ -10,6 +10,10 @@
 enum level { LEVEL_CASE, LEVEL_INPUT, LEVEL_DEADENDS, LEVEL_COUNT };
 enum { KEY, VALUE, TYPE };
 
+/* From SQLite 3.42 json_each takes comments and the rest of JSON5, while json_valid does not. */
+static const char members_sql[] =
+    "SELECT ifnull(key, ''), ifnull(value, ''), type FROM json_each(iif(json_valid(?1), ?1, '?'))";
+
 struct json_reader {
     sqlite3 *sql;
     sqlite3_stmt *members[LEVEL_COUNT];
@@ -38,9 +42,7 @@ static lockdb_status start_reader(struct cases *cases, lockdb_error *error)
     int result =
         sqlite3_open_v2(":memory:", &json->sql, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, NULL);
     for (size_t level = 0; level < LEVEL_COUNT && result == SQLITE_OK; level++)
-        result = sqlite3_prepare_v2(
-            json->sql, "SELECT ifnull(key, ''), ifnull(value, ''), type FROM json_each(?)", -1,
-            &json->members[level], NULL);
+        result = sqlite3_prepare_v2(json->sql, members_sql, -1, &json->members[level], NULL);
     if (result == SQLITE_ERROR)
         return FAIL(error, LOCKDB_IO,
                     "this SQLite lacks its JSON functions; install version 3.38 or later");
@@ -55,8 +57,13 @@ static lockdb_status take_member(struct cases *cases, enum level level, struct t
     struct draft *draft = &cases->draft;
     const char *type = (const char *)member[TYPE].at;
     enum field field = FIELD_DEADENDS;
-    if (level == LEVEL_CASE && strcmp(type, "object") == 0 && text_is_name(member[KEY], "input"))
-        *inner = LEVEL_INPUT;
+    const struct excerpt value = text_rest(&member[VALUE]);
+    if (level == LEVEL_CASE && text_is_name(member[KEY], "input")) {
+        *inner = strcmp(type, "object") == 0 ? LEVEL_INPUT : level;
+        return *inner != level || byte_array_append(&cases->scratch, value.bytes, value.length)
+                   ? LOCKDB_OK
+                   : FAIL_NO_MEMORY(error);
+    }
     if (level != LEVEL_DEADENDS) {
         while (field < FIELD_NONE && !text_is_name(member[KEY], field_name(field)))
             field++;
@@ -113,6 +120,24 @@ static lockdb_status walk(struct cases *cases, enum level level, struct excerpt 
     return result == SQLITE_NOMEM ? FAIL_NO_MEMORY(error) : json_fail_invalid(&place, error);
 }
 
+/* An "input" that is a string or an array holds the case as a statement or a call would. */
+static lockdb_status read_input(struct cases *cases, lockdb_error *error)
+{
+    const struct place place = cases->draft.parts.place;
+    struct text text = text_slice(cases->scratch.items, cases->scratch.count, place);
+    text.is_pinned = true;
+    struct scanner *scanner = scanner_new(&text, cases->options);
+    bool found = false;
+    lockdb_status status =
+        scanner ? scanner_next(scanner, &cases->draft, &found, error) : FAIL_NO_MEMORY(error);
+    if (status == LOCKDB_OK && found &&
+        (status = scanner_next(scanner, &cases->draft, &found, error)) == LOCKDB_OK && found)
+        status =
+            FAIL_AT(error, &place, "\"input\" holds several cases; give each an object of its own");
+    scanner_free(scanner);
+    return status;
+}
+
 lockdb_status read_json(struct cases *cases, bool *found, lockdb_error *error)
 {
     if (!cases->json)
@@ -130,6 +155,7 @@ lockdb_status read_json(struct cases *cases, bool *found, lockdb_error *error)
                            "%s is not a JSON object; write each case as {\"deadends\": [...]}",
                            token_shown(&token).text);
         cases->draft.parts.place = token.place;
+        cases->scratch.count = 0;
         memset(json->has_key, 0, sizeof json->has_key);
         TRY(is_object ? json_split_begin(splitter, json->nesting.depth, error)
                       : nesting_follow(&json->nesting, &token, error));
@@ -137,7 +163,14 @@ lockdb_status read_json(struct cases *cases, bool *found, lockdb_error *error)
             return LOCKDB_OK;
     }
     *found = true;
-    TRY(json_split(splitter, error));
-    return walk(cases, LEVEL_CASE, (struct excerpt){splitter->copy.items, splitter->copy.count},
-                error);
+    while (splitter->depth > 0) {
+        TRY(json_split(splitter, error));
+        TRY(walk(cases, LEVEL_CASE, (struct excerpt){splitter->copy.items, splitter->copy.count},
+                 error));
+        json->has_key[FIELD_DEADENDS] &=
+            splitter->deadends_depth == 0; /* the next piece goes on with them */
+        json_split_resume(splitter);
+    }
+    return cases->draft.has[FIELD_DEADENDS] || cases->scratch.count == 0 ? LOCKDB_OK
+                                                                         : read_input(cases, error);
 }

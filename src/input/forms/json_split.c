@@ -3,11 +3,13 @@
 #include <string.h>
 #include <strings.h>
 
+enum { PIECE_BYTES = 1 << 16 };
+
 lockdb_status json_fail_invalid(const struct place *place, lockdb_error *error)
 {
-    return FAIL_AT(
-        error, place,
-        "this object is not valid JSON; check its commas and quotes, and put codes between quotes");
+    return FAIL_AT(error, place,
+                   "this object is not valid JSON; check its commas and quotes, take out any "
+                   "comments, and put codes between quotes; or pass --form source");
 }
 
 static lockdb_status copy(struct json_splitter *splitter, const void *bytes, size_t count,
@@ -36,32 +38,39 @@ static lockdb_status fail_unclosed(const struct json_splitter *splitter, lockdb_
         "this object is never closed; check its quotes and brackets, or get the rest of the file");
 }
 
-static lockdb_status pass_string(struct json_splitter *splitter, lockdb_error *error)
-{
-    struct text *text = splitter->text;
-    splitter->open[splitter->depth].key = splitter->copy.count;
-    TRY(pass(splitter, 1, error));
-    for (int32_t byte; (byte = text_byte(text, 0)) != '"';) {
-        if (byte == TEXT_END || byte == '\n' || byte == '\r' ||
-            (byte == '\\' && text_byte(text, 1) == TEXT_END))
-            return fail_unclosed(splitter, error);
-        size_t length = byte == '\\' ? 2 : 1;
-        while (text->at + length < text->end && text->at[length] >= ' ' &&
-               text->at[length] != '"' && text->at[length] != '\\')
-            length++;
-        /* SQLite would end the string at a NUL, and so read "0201\u0000x" as a code. */
-        TRY(byte == '\\' && text_match(text, 1, "u0000") == 5
-                ? copy(splitter, "\\ufffd", 6, 6, error)
-                : pass(splitter, length, error));
-    }
-    return pass(splitter, 1, error);
-}
-
 static bool is_under(const struct json_splitter *splitter, uint32_t level, const char *key)
 {
     const size_t at = splitter->open[level].key;
-    return splitter->open[level].opener >= at + strlen(key) &&
+    return splitter->copy.count >= at + strlen(key) &&
            strncasecmp(splitter->copy.items + at, key, strlen(key)) == 0;
+}
+
+/* A long string is of use only under two keys. The rest of any other is not copied. */
+static lockdb_status pass_string(struct json_splitter *splitter, lockdb_error *error)
+{
+    struct text *text = splitter->text;
+    const uint32_t level = splitter->depth;
+    const bool is_needed = level <= 2 && (is_under(splitter, level, "\"deadends\":") ||
+                                          is_under(splitter, level, "\"input\":"));
+    const size_t begin = splitter->open[level].key = splitter->copy.count;
+    TRY(pass(splitter, 1, error));
+    for (int32_t byte; (byte = text_byte(text, 0)) != '"';) {
+        const size_t escape = byte != '\\' ? 0 : text_byte(text, 1) == 'u' ? 6 : 2;
+        if (byte == TEXT_END || byte == '\n' || byte == '\r' ||
+            (escape && text_byte(text, escape - 1) == TEXT_END))
+            return fail_unclosed(splitter, error);
+        const size_t room =
+            is_needed ? SIZE_MAX : PIECE_BYTES - MIN(splitter->copy.count - begin, PIECE_BYTES);
+        size_t length = MAX(escape, 1);
+        while (!escape && length != room && text->at + length < text->end &&
+               text->at[length] >= ' ' && text->at[length] != '"' && text->at[length] != '\\')
+            length++;
+        /* SQLite would end the string at a NUL, and so read "0201\u0000x" as a code. */
+        const bool is_nul = escape == 6 && text_match(text, 2, "0000");
+        TRY(copy(splitter, is_nul ? "\\ufffd" : (const char *)text->at, room ? length : 0, length,
+                 error));
+    }
+    return pass(splitter, 1, error);
 }
 
 static lockdb_status pass_opener(struct json_splitter *splitter, int32_t opener,
@@ -69,8 +78,7 @@ static lockdb_status pass_opener(struct json_splitter *splitter, int32_t opener,
 {
     const uint32_t level = splitter->depth++;
     if (level == splitter->max_depth)
-        return FAIL_AT(error, &splitter->text->place,
-                       "brackets are nested over 32 deep; flatten them");
+        return fail_too_deep(&splitter->text->place, error);
     splitter->open[level].opener = splitter->open[level + 1].key = splitter->copy.count;
     if (opener == '[' && (level == 1 || (level == 2 && is_under(splitter, 1, "\"input\":"))) &&
         is_under(splitter, level, "\"deadends\":"))
@@ -143,11 +151,37 @@ lockdb_status json_split_begin(struct json_splitter *splitter, uint32_t depth, l
     return copy(splitter, "{", 1, 0, error);
 }
 
+static char opener_at(const struct json_splitter *splitter, uint32_t level)
+{
+    return splitter->copy.items[splitter->open[level].opener];
+}
+
 lockdb_status json_split(struct json_splitter *splitter, lockdb_error *error)
 {
     while (splitter->depth > 0) {
         TRY(text_pace(splitter->text));
+        if (splitter->copy.count > PIECE_BYTES && text_byte(splitter->text, 0) == ',') {
+            TRY(copy(splitter, NULL, 0, 1, error));
+            break;
+        }
         TRY(read_part(splitter, error));
     }
+    for (uint32_t level = splitter->depth; level-- > 0;)
+        TRY(copy(splitter, &(char){closer_of(opener_at(splitter, level))}, 1, 0, error));
     return LOCKDB_OK;
+}
+
+void json_split_resume(struct json_splitter *splitter)
+{
+    size_t kept = 1;
+    for (uint32_t level = 1; level < splitter->depth; level++) {
+        const size_t opener = splitter->open[level].opener;
+        const size_t first =
+            opener_at(splitter, level - 1) == '{' ? splitter->open[level].key : opener;
+        memmove(splitter->copy.items + kept, splitter->copy.items + first, opener + 1 - first);
+        splitter->open[level].key = kept;
+        kept += opener + 1 - first;
+        splitter->open[level].opener = kept - 1;
+    }
+    splitter->open[splitter->depth].key = splitter->copy.count = kept;
 }

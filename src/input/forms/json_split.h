@@ -1,6 +1,8 @@
 /*
  * Cuts objects out of a stream of JSON, for SQLite to parse. Plain deadends are read on the way and
- * left out of the copy, so they are fast and their errors have exact places.
+ * left out of the copy, so they are fast and their errors have exact places. SQLite takes
+ * many times the size of what it parses, so a large object goes to it in pieces: each is closed at
+ * a comma, and the next opens the same brackets under the same keys.
  */
 #ifndef INPUT_FORMS_JSON_SPLIT_H
 #define INPUT_FORMS_JSON_SPLIT_H
@@ -22,8 +24,11 @@ struct json_splitter {
 /* Begins an object whose "{" has been read, `depth` arrays deep. */
 lockdb_status json_split_begin(struct json_splitter *splitter, uint32_t depth, lockdb_error *error);
 
-/* Goes on until the copy is a whole object. It may pause. */
+/* Goes on until the copy is the next piece; the last leaves `depth` at 0. It may pause. */
 lockdb_status json_split(struct json_splitter *splitter, lockdb_error *error);
+
+/* Call when a piece has been parsed. */
+void json_split_resume(struct json_splitter *splitter);
 
 lockdb_status json_fail_invalid(const struct place *place, lockdb_error *error);
 

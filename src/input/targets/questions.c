@@ -85,7 +85,7 @@ static lockdb_status next_in_list(struct questions *questions, struct question *
         TRY(nesting_follow(&questions->nesting, token, error));
         if (token->kind == TOKEN_END)
             return LOCKDB_OK;
-    } while (token->kind != TOKEN_WORD || (token->glyphs == 0 && questions->nesting.depth == 0));
+    } while (token->kind != TOKEN_WORD);
 
     question->kind = QUESTION_GOOD;
     question->value = (struct excerpt){token->text, token->length};
@@ -111,9 +111,8 @@ static lockdb_status split_pair(struct questions *questions, struct text line,
     question->value = (struct excerpt){target->text, target->length};
     TRY(token_next(&line, &extra, error));
 
-    const struct text word = text_slice(target->text, target->length, target->place);
     const bool is_header =
-        !questions->is_past_header && (text_is_name(word, "target") || text_is_name(word, "code"));
+        !questions->is_past_header && (is_word(target, "target") || is_word(target, "code"));
     questions->is_past_header |= name->kind != TOKEN_END;
     if (name->kind == TOKEN_END)
         question->kind = QUESTION_NONE;

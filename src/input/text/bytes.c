@@ -140,6 +140,9 @@ static lockdb_status unzip(struct byte_source *source, uint8_t *bytes, size_t ca
     struct stage *stage = &source->zipped;
     z_stream *gzip = &source->gzip;
     for (;;) {
+        /* Tapes and block devices pad a file with zeros. */
+        while (!source->is_inside_member && stage->at < stage->end && stage->bytes[stage->at] == 0)
+            stage->at++;
         gzip->next_in = stage->bytes + stage->at;
         gzip->avail_in = (uInt)(stage->end - stage->at);
         gzip->next_out = bytes;

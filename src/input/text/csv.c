@@ -78,10 +78,43 @@ static bool is_blank(struct text text, const char *blanks)
 
 bool text_is_name(struct text text, const char *name)
 {
-    const size_t begin = text_skip(&text, 0, " \"'");
+    const size_t begin = text_skip(&text, 0, " \n\"'");
     const size_t length = text_match(&text, begin, name);
     text.at += begin + length;
-    return length > 0 && is_blank(text, " \"'");
+    return length > 0 && is_blank(text, " \n\"'");
+}
+
+/* Whether a word of the name, as in set_name or testCase, is set, group or case. */
+static bool names_a_group(struct text name)
+{
+    for (int32_t before = ' '; name.at < name.end; before = *name.at++) {
+        const size_t length = text_match(&name, 0, "set") + text_match(&name, 0, "group") +
+                              text_match(&name, 0, "case");
+        const int32_t after = text_byte(&name, length);
+        if (length > 0 && (!is_ascii_letter(before) || (before >= 'a' && *name.at < 'a')) &&
+            (!is_ascii_letter(after) || (after < 'a' && name.at[1] >= 'a')))
+            return true;
+    }
+    return false;
+}
+
+size_t csv_record_end(struct text *text, size_t offset, size_t limit)
+{
+    size_t end = text_line_end(text, offset, limit);
+    for (size_t at = offset; at < end; at++) {
+        if (text->at[at] != '"' || (at > offset && !is_one_of(text->at[at - 1], CSV_SEPARATORS)) ||
+            !(is_ascii_letter(text_byte(text, at + 1)) || text_byte(text, at + 1) >= 0x80))
+            continue;
+        size_t close = at + 1;
+        while (close < limit && text_byte(text, close) != TEXT_END &&
+               (text->at[close] != '"' || text_byte(text, close + 1) == '"'))
+            close += text->at[close] == '"' ? 2 : 1;
+        if (close >= limit || !is_one_of(text_byte(text, close + 1), CSV_SEPARATORS "\r\n"))
+            break;
+        end = MAX(end, text_line_end(text, close, limit));
+        at = close;
+    }
+    return end;
 }
 
 struct header csv_survey(struct text line, char separator, const struct input_options *options)
@@ -89,11 +122,14 @@ struct header csv_survey(struct text line, char separator, const struct input_op
     const char *const others[] = {options ? options->column : NULL, "deadend", "code"};
     struct splitter splitter = {.text = &line, .separator = separator};
     struct header header = {.separator = separator};
+    size_t groups = 0;
     /* This is only a guess, so a cell that does not split just ends the line. */
     for (struct cell cell;
          !splitter.has_ended && split_cell(&splitter, &cell, NULL) == LOCKDB_OK;) {
         header.cells++;
         header.used = is_blank(cell_slice(&line, &cell), " ") ? header.used : header.cells;
+        if (options && groups < MAX_GROUP_COLUMNS && names_a_group(cell_slice(&line, &cell)))
+            header.groups[groups++] = header.cells;
         for (uint32_t use = 0; options && use < COLUMN_COUNT; use++) {
             const char *name = use < FIELD_NONE ? field_name(use) : others[use - FIELD_NONE];
             if (name && text_is_name(cell_slice(&line, &cell), name)) {
@@ -116,10 +152,10 @@ static bool choose_column(struct header *header, enum field field,
         use++;
     header->has_cases = field == FIELD_DEADENDS && header->column[FIELD_TARGET] &&
                         header->column[field] == header->column[*use];
+    header->may_have_cases = field == FIELD_DEADENDS && *use <= COLUMN_CHOSEN;
+    header->field = field;
     header->column[field] = header->column[*use];
     header->repeated[field] = header->repeated[*use];
-    for (enum field other = 0; !header->has_cases && other < FIELD_NONE; other++)
-        header->column[other] *= other == field;
     return header->column[field] > 0;
 }
 
@@ -135,11 +171,12 @@ bool csv_find_header(struct text line, const char *separators, enum field field,
     return header->cells > 0;
 }
 
-static lockdb_status skip_blank_rows(struct text *text)
+/* Among targets, "" is a gap that pandas wrote, and has to be answered. */
+static lockdb_status skip_blank_rows(struct text *text, enum field field)
 {
     for (;;) {
         TRY(text_pace(text));
-        size_t end = text_skip(text, 0, " ,;\"");
+        size_t end = text_skip(text, 0, field == FIELD_TARGET ? " ,;" : " ,;\"");
         end = text_skip(text, end + fence_length(text, end), " ");
         const struct glyph next = text_glyph(text, end);
         /* With an odd number of quotes, a cell goes on below. */
@@ -158,7 +195,7 @@ lockdb_status csv_next_row(struct text *text, const struct header *header, struc
                            lockdb_error *error)
 {
     *cells = (struct row_cells){0};
-    TRY(skip_blank_rows(text));
+    TRY(skip_blank_rows(text, header->field));
     if (text_byte(text, 0) == TEXT_END)
         return LOCKDB_OK;
     struct splitter splitter = {.text = text, .separator = header->separator};
@@ -171,20 +208,62 @@ lockdb_status csv_next_row(struct text *text, const struct header *header, struc
             if (header->column[field] == count)
                 cells->of[field] = cell;
         }
+        for (size_t i = 0; i < MAX_GROUP_COLUMNS && header->groups[i]; i++) {
+            if (header->groups[i] == count)
+                cells->groups[i] = cell;
+        }
         has_extra |= count > header->cells && !is_blank(cell_slice(text, &cell), " ");
     }
+    if (splitter.offset > MAX_RECORD_BYTES)
+        return text_fail_too_long(text, error);
     cells->row = (struct input_row){{(const char *)text->at, splitter.offset},
                                     header->separator,
                                     header->cells - MIN(count, header->cells)};
 
     /* An unquoted separator shifts the cells after it, but cannot reach a lone code in front. */
-    const bool is_safe = !header->has_cases && header->cells > 1 &&
-                         header->column[FIELD_DEADENDS] + header->column[FIELD_TARGET] == 1;
+    const bool is_safe =
+        !header->has_cases && header->cells > 1 && header->column[header->field] == 1;
     if (has_extra && !is_safe)
         return FAIL_AT(error, &text->place, "this row has %zu cells and the header %zu; %s", count,
                        header->cells,
                        header->cells == 1 ? "name every column, or pass --form list"
                                           : "put quotes around a cell that holds the separator");
+    return LOCKDB_OK;
+}
+
+/* Whether a cell of deadends in the first rows holds a bracket or several codes. */
+static bool has_lists(struct text *text, const struct header *header, size_t length)
+{
+    text_byte(text, DETECT_BYTES);
+    struct text rows = text_slice(text->at, MIN(text_rest(text).length, DETECT_BYTES), text->place);
+    struct row_cells cells = {.row.text.length = MIN(length, DETECT_BYTES)};
+    for (;;) {
+        rows.at += cells.row.text.length;
+        if (csv_next_row(&rows, header, &cells, NULL) != LOCKDB_OK || !cells.row.text.bytes)
+            return false;
+        struct text cell = cell_slice(&rows, &cells.of[FIELD_DEADENDS]);
+        size_t words = 0;
+        cell.is_value = true;
+        for (struct token token; (void)token_next(&cell, &token, NULL), token.kind != TOKEN_END;) {
+            if (token.kind == TOKEN_OPEN || (token.digits > 0 && ++words > 1))
+                return true;
+        }
+    }
+}
+
+lockdb_status csv_settle_header(struct text *text, struct header *header, size_t length,
+                                lockdb_error *error)
+{
+    header->has_cases =
+        header->has_cases || (header->may_have_cases && has_lists(text, header, length));
+    for (enum field field = 0; field < FIELD_NONE; field++) {
+        if (field != header->field &&
+            (!header->has_cases || header->column[field] == header->column[header->field]))
+            header->column[field] = 0;
+        if (header->column[field] && header->repeated[field])
+            return FAIL_AT(error, &text->place, "two columns are called %s; rename one",
+                           show_string(header->repeated[field]).text);
+    }
     return LOCKDB_OK;
 }
 

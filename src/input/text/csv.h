@@ -11,11 +11,17 @@
 /* What a column can be for: a field, or another name for the codes. */
 enum { COLUMN_CHOSEN = FIELD_NONE, COLUMN_DEADEND, COLUMN_CODE, COLUMN_COUNT };
 
+/* Columns whose names suggest that the rows are of several sets. */
+enum { MAX_GROUP_COLUMNS = 4 };
+
 struct header {
     char separator;
+    enum field field;                   /* that it was chosen for */
     size_t cells, used;                 /* with and without the empty ones at its end */
     size_t column[COLUMN_COUNT];        /* counted from 1; 0 where there is none */
     const char *repeated[COLUMN_COUNT]; /* the column's name, if it stands twice */
+    size_t groups[MAX_GROUP_COLUMNS];   /* counted from 1, up to a 0 */
+    bool may_have_cases;                /* its deadends may be several to a cell */
     bool has_cases;                     /* a case a row */
 };
 
@@ -28,6 +34,7 @@ struct cell {
 struct row_cells {
     struct input_row row;       /* its bytes are NULL at the end */
     struct cell of[FIELD_NONE]; /* empty where the table or the row lacks the column */
+    struct cell groups[MAX_GROUP_COLUMNS];
 };
 
 /* Whether `text`, without the spaces and quotes around it, is `name` in any letter case. */
@@ -36,12 +43,18 @@ bool text_is_name(struct text text, const char *name);
 /* What `line` would be as a header. `options` may be NULL, to count its cells only. */
 struct header csv_survey(struct text line, char separator, const struct input_options *options);
 
+/* Where the line at `offset` ends, unless a quoted cell goes on below it; at most `limit`. */
+size_t csv_record_end(struct text *text, size_t offset, size_t limit);
+
 /*
  * Whether `line` is a header with a column for `field`, which is FIELD_DEADENDS or FIELD_TARGET.
- * Only the fields in use then have columns.
  */
 bool csv_find_header(struct text line, const char *separators, enum field field,
                      const struct input_options *options, struct header *header);
+
+/* Looks below the header, which is `length` bytes, and keeps only the columns that are in use. */
+lockdb_status csv_settle_header(struct text *text, struct header *header, size_t length,
+                                lockdb_error *error);
 
 /*
  * Consumes blank rows, and splits the next one without consuming it. A row with too many cells is

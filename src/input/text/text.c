@@ -46,13 +46,17 @@ lockdb_status text_outcome(const struct text *text, lockdb_status status, lockdb
     return error_pass_on(text->stream->status, &text->stream->error, error);
 }
 
+lockdb_status text_fail_too_long(const struct text *text, lockdb_error *error)
+{
+    return FAIL_AT(error, &text->place, "this row is over 256 MiB; look for an unclosed quote");
+}
+
 static lockdb_status make_room(struct text *text)
 {
     struct stream *stream = text->stream;
     const size_t held = (size_t)(text->end - text->at);
-    if (held > MAX_RECORD_BYTES)
-        return FAIL_AT(&stream->error, &text->place,
-                       "this row is over 256 MiB; look for an unclosed quote");
+    if (held > MAX_RECORD_BYTES + PAGE_BYTES) /* the exact limit is the reader's to keep */
+        return text_fail_too_long(text, &stream->error);
 
     /* Have the read land on a page boundary: some processors copy four times slower otherwise. */
     uint8_t *start = stream->window;
@@ -61,7 +65,7 @@ static lockdb_status make_room(struct text *text)
     if (text->at != start)
         memmove(start, text->at, held);
     if (stream->capacity - held < PAGE_BYTES) {
-        const size_t capacity = MIN(2 * stream->capacity, MAX_RECORD_BYTES + PAGE_BYTES);
+        const size_t capacity = MIN(2 * stream->capacity, MAX_RECORD_BYTES + 3 * PAGE_BYTES);
         start = reallocate(stream->window, capacity, 1);
         if (!start) {
             text->at = stream->window;

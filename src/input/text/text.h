@@ -20,6 +20,7 @@ struct text {
     struct stream *stream; /* both are NULL for a slice */
     struct place place;
     bool is_pinned; /* the place does not move: the text is not spelled as it was in the file */
+    bool is_value;  /* a cell, a string or an argument, which has no comments */
     bool after_cr;  /* a line feed that comes next belongs to the line before */
     bool saw_end;
     bool may_use_avx2;
@@ -68,6 +69,8 @@ static inline lockdb_status text_pace(struct text *text)
 
 /* The same before looking at `offset`, for a step that can start over. */
 lockdb_status text_pace_ahead(struct text *text, size_t offset);
+
+lockdb_status text_fail_too_long(const struct text *text, lockdb_error *error);
 
 /* Reads on until `offset` is in the window, which moves it. False at the end. */
 bool text_reach(struct text *text, size_t offset);

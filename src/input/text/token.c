@@ -1,12 +1,14 @@
 #include "input/text/token.h"
 
 #include <string.h>
+#include <strings.h>
 
 void token_begin(struct token *token, enum token_kind kind, const struct text *text)
 {
     token->kind = kind;
     token->place = text->place;
     token->glyphs = token->digits = token->letters = token->length = 0;
+    token->is_spaced = false;
 }
 
 void token_take(struct token *token, struct text *text, struct glyph glyph)
@@ -49,7 +51,8 @@ size_t fence_length(struct text *text, size_t offset)
 bool is_comment_at(struct text *text, size_t offset)
 {
     const struct glyph first = text_glyph(text, offset);
-    return first.c == '#' || (first.c == '/' && text_glyph(text, offset + first.width).c == '/');
+    return !text->is_value &&
+           (first.c == '#' || (first.c == '/' && text_glyph(text, offset + first.width).c == '/'));
 }
 
 static bool ends_word(struct text *text, size_t offset, int32_t c)
@@ -59,9 +62,20 @@ static bool ends_word(struct text *text, size_t offset, int32_t c)
     return c == TEXT_END || is_one_of(c, "\n ,;[]{}") || is_quote(c) || is_comment_at(text, offset);
 }
 
+static bool begins_spaced_digits(struct text *text)
+{
+    size_t at = 0;
+    uint32_t count = 0;
+    for (; count < 4 && is_digit(text_byte(text, at)) && !is_name_part(text_byte(text, at + 1));
+         count++)
+        at = text_skip(text, at + 1, " ,");
+    return count == 4;
+}
+
 static lockdb_status read_word(struct text *text, struct token *token, lockdb_error *error)
 {
     token_begin(token, TOKEN_WORD, text);
+    token->is_spaced = begins_spaced_digits(text);
     for (size_t bytes = 0; bytes <= MAX_TOKEN_BYTES;) {
         const struct glyph next = text_glyph(text, 0);
         /* A quote inside a word does not split it: 02"01 is one mistake, not two short codes. */
@@ -139,23 +153,42 @@ lockdb_status token_next_solid(struct text *text, struct token *token, lockdb_er
     return LOCKDB_OK;
 }
 
+bool is_word(const struct token *token, const char *word)
+{
+    return token->length == strlen(word) && strncasecmp(token->text, word, token->length) == 0;
+}
+
+lockdb_status fail_too_deep(const struct place *place, lockdb_error *error)
+{
+    return FAIL_AT(error, place, "brackets are nested over 32 deep; flatten them");
+}
+
+lockdb_status fail_unpaired(const struct token *closer, lockdb_error *error)
+{
+    return FAIL_AT(error, &closer->place, "%s closes no bracket of its kind; pair the brackets",
+                   token_shown(closer).text);
+}
+
+lockdb_status fail_never_closed(const struct place *bracket, lockdb_error *error)
+{
+    return FAIL_AT(error, bracket,
+                   "this bracket is never closed; close it, or get the rest of the file");
+}
+
 lockdb_status nesting_follow(struct nesting *nesting, const struct token *token,
                              lockdb_error *error)
 {
     if (token->kind == TOKEN_OPEN) {
         if (nesting->depth == MAX_NESTING)
-            return FAIL_AT(error, &token->place, "brackets are nested over 32 deep; flatten them");
+            return fail_too_deep(&token->place, error);
         nesting->open[nesting->depth].place = token->place;
         nesting->open[nesting->depth++].opener = token->text[0];
     } else if (token->kind == TOKEN_CLOSE) {
         if (nesting->depth == 0 ||
-            nesting->open[--nesting->depth].opener != (token->text[0] == ']' ? '[' : '{'))
-            return FAIL_AT(error, &token->place,
-                           "%s closes no bracket of its kind; pair the brackets",
-                           token_shown(token).text);
+            closer_of(nesting->open[--nesting->depth].opener) != token->text[0])
+            return fail_unpaired(token, error);
     } else if (token->kind == TOKEN_END && nesting->depth > 0) {
-        return FAIL_AT(error, &nesting->open[nesting->depth - 1].place,
-                       "this bracket is never closed; close it, or get the rest of the file");
+        return fail_never_closed(&nesting->open[nesting->depth - 1].place, error);
     }
     return LOCKDB_OK;
 }

@@ -10,8 +10,9 @@ struct token {
     enum token_kind kind;
     struct place place;
     uint32_t glyphs, digits, letters; /* a word has no glyphs if it was written "" */
-    uint32_t length;                  /* of `text` */
-    char text[48];                    /* its beginning, in plain form */
+    bool is_spaced;  /* the first of several lone digits, which may be meant as one code */
+    uint32_t length; /* of `text` */
+    char text[48];   /* its beginning, in plain form */
 };
 
 /* Fails on an unclosed double quote, which it then forgets, and on a word over 4 KiB. */
@@ -39,6 +40,18 @@ static inline struct shown token_shown(const struct token *token)
 {
     return show_quoted(token->text, token->length);
 }
+
+/* Whether the token is that word, in any letter case. */
+bool is_word(const struct token *token, const char *word);
+
+static inline char closer_of(char opener)
+{
+    return (char)(opener == '(' ? ')' : opener + ']' - '[');
+}
+
+lockdb_status fail_too_deep(const struct place *place, lockdb_error *error);
+lockdb_status fail_unpaired(const struct token *closer, lockdb_error *error);
+lockdb_status fail_never_closed(const struct place *bracket, lockdb_error *error);
 
 /* The brackets that are open. Starts zeroed. */
 struct nesting {

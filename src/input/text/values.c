@@ -7,25 +7,53 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { RUN_CODES = 4096, MAX_ANSWER_DIGITS = 9 };
+enum { RUN_CODES = 4096 };
+
+lockdb_status fail_spaced_digits(const struct place *place, lockdb_error *error)
+{
+    return FAIL_AT(error, place,
+                   "these digits stand apart; if they are one code, join them, as in 0010");
+}
+
+/* The digits of a spreadsheet's 201.0, or 0. */
+static uint32_t whole_digits(const struct token *token)
+{
+    const char *point = memchr(token->text, '.', token->length);
+    const char *zeros = point ? point + 1 : NULL;
+    while (zeros && zeros < token->text + token->length && *zeros == '0')
+        zeros++;
+    return token->digits + 1 == token->glyphs && zeros == token->text + token->glyphs &&
+                   zeros > point + 1
+               ? (uint32_t)(point - token->text)
+               : 0;
+}
 
 lockdb_status token_code(const struct token *token, const lockdb_lock *lock, bool pad,
                          lockdb_code *code, lockdb_error *error)
 {
     const struct place *place = &token->place;
-    const uint32_t digits = token->digits;
+    const uint32_t whole = token->digits == token->glyphs ? 0 : whole_digits(token);
+    const uint32_t digits = whole ? whole : token->digits;
+    if (!error && digits != token->glyphs && !(whole && pad)) /* spares wording the message */
+        return LOCKDB_INVALID;
     if (token->glyphs == 0)
         return FAIL_AT(error, place, "a code is missing here; write its %u digits", lock->wheels);
-    if (digits != token->glyphs)
+    if (whole && whole <= lock->wheels && !pad)
+        return FAIL_AT(error, place,
+                       "%s is not a code; if a spreadsheet made a number of it, pass --pad",
+                       token_shown(token).text);
+    if (digits != token->glyphs && !whole)
         return FAIL_AT(error, place, "%s is not a code; write %u digits from 0 to %u, or %s",
                        token_shown(token).text, lock->wheels, lock->slots - 1,
                        is_utf8(token->text, token->length) ? "remove it"
                                                            : "save the file as UTF-8");
+    if (token->is_spaced && digits < lock->wheels && !pad)
+        return fail_spaced_digits(place, error);
     if (digits > lock->wheels)
-        return FAIL_AT(
-            error, place,
-            "%s has %u digits, not %u; correct it, or choose a larger lock with --wheels",
-            token_shown(token).text, digits, lock->wheels);
+        return FAIL_AT(error, place, "%s has %u digits, not %u; correct it, or %s",
+                       token_shown(token).text, digits, lock->wheels,
+                       digits <= MAX_WHEELS ? "choose a larger lock with --wheels"
+                                            : "put commas between codes; --wheels is at most 8");
     if (digits < lock->wheels && !pad)
         return FAIL_AT(
             error, place,
@@ -43,15 +71,16 @@ lockdb_status token_answer(const struct token *token, int32_t *answer, lockdb_er
     char text[sizeof token->text + 1] = "";
     memcpy(text, token->text, token->length);
     const char *digits = text + (text[0] == '-');
-    const size_t count = strspn(digits, "0123456789");
-    const size_t end =
-        (size_t)(digits - text) + count + (strcmp(digits + count, ".0") == 0 ? 2 : 0);
+    char *end;
+    const double number = strtod(text, &end);
     /* With a leading zero it is a code out of place. */
-    if (count == 0 || count > MAX_ANSWER_DIGITS || end != token->length ||
-        (count > 1 && digits[0] == '0'))
+    if (!is_digit(digits[0]) ||
+        (digits[0] == '0' && is_name_part(digits[1]) && (digits[1] | 0x20) != 'e') ||
+        end != text + token->glyphs || !(number > -1e9 && number < 1e9) ||
+        number != (int32_t)number)
         return FAIL_AT(error, &token->place, "%s is not an answer; write a number of moves, or -1",
                        token_shown(token).text);
-    *answer = (int32_t)strtol(text, NULL, 10);
+    *answer = (int32_t)number;
     return LOCKDB_OK;
 }
 
@@ -59,19 +88,13 @@ lockdb_status read_only_word(struct text *cell, struct token *word, lockdb_error
 {
     const struct text whole = *cell;
     struct token extra;
+    cell->is_value = true;
     TRY(token_next_solid(cell, word, error));
     TRY(token_next_solid(cell, &extra, error));
-    /* A cell has no comments: #N/A is a value, and a bad one. */
-    struct text rest = whole;
-    for (struct glyph next;
-         word->kind == TOKEN_END && (next = text_glyph(&rest, 0)).c != TEXT_END;) {
-        if (word->glyphs > 0 || is_comment_at(&rest, 0))
-            token_take(word, &rest, next);
-        else
-            text_advance(&rest, next.width);
-    }
     if (extra.kind == TOKEN_END)
         return LOCKDB_OK;
+    if (word->is_spaced)
+        return fail_spaced_digits(&whole.place, error);
     return FAIL_AT(error, &whole.place, "%s is more than one value; write one alone",
                    show_quoted((const char *)whole.at, (size_t)(whole.end - whole.at)).text);
 }

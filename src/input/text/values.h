@@ -23,6 +23,7 @@ lockdb_status add_word(struct text *text, const struct token *word, enum gap_rul
                        const struct input_options *options, struct code_array *deadends,
                        lockdb_error *error);
 
+lockdb_status fail_spaced_digits(const struct place *place, lockdb_error *error);
 lockdb_status fail_still_open(const struct place *bracket, lockdb_error *error);
 
 /* A list from the opening bracket in `token` to its closing one. */

@@ -1,19 +1,19 @@
-#include "input/forms/labels.h"
+#include "input/forms/source/lexer.h"
 
-#include "input/text/token.h"
+#include "base/hash.h"
+#include "lock/code.h"
 
 enum { MAX_TAG_BYTES = 80 };
 
-/* Passes what is in `set`, and HTML tags, since statements are copied from web pages. */
-static size_t skip_markup(struct text *text, size_t offset, const char *set)
+size_t skip_markup(struct text *text, size_t offset, const char *set)
 {
     for (const size_t limit = offset + MAX_TOKEN_BYTES; offset < limit;) {
-        offset = text_skip(text, offset, set);
-        if (text_byte(text, offset) != '<' ||
-            !(is_ascii_letter(text_byte(text, offset + 1)) || text_byte(text, offset + 1) == '/'))
+        size_t end = offset = text_skip(text, offset, set);
+        if (text_byte(text, end) != '<' ||
+            !(is_ascii_letter(text_byte(text, end + 1)) || text_byte(text, end + 1) == '/'))
             break;
-        size_t end = offset;
-        while (end - offset < MAX_TAG_BYTES && text_byte(text, end) >= ' ' && text->at[end] != '>')
+        while (end - offset < MAX_TAG_BYTES && text_byte(text, end) >= ' ' &&
+               !is_one_of(text->at[end], ">()[]{}"))
             end++;
         if (text_byte(text, end) != '>')
             break;
@@ -22,123 +22,263 @@ static size_t skip_markup(struct text *text, size_t offset, const char *set)
     return offset;
 }
 
-static size_t name_at(struct text *text, size_t offset, enum field *field)
+/* Returns where the name ends. Outside ASCII each character is a word, as it may be in Chinese. */
+static size_t name_at(struct text *text, size_t offset, struct label *label)
 {
-    for (*field = 0; *field < FIELD_NONE; ++*field) {
-        const size_t length = text_match(text, offset, field_name(*field));
-        if (length > 0)
-            return length;
+    static const char *const names[FIELD_NONE] = {
+        [FIELD_DEADENDS] = " deadends ",
+        [FIELD_TARGET] = " target ",
+        [FIELD_START] = " start ",
+        [FIELD_EXPECTED] = " expected expect exp want wanted expectedresult expectedoutput ",
+        [FIELD_OUTPUT] = " output out answer ans result res ",
+    };
+    const size_t output = text_byte(text, offset) < 0x80
+                              ? 0
+                              : text_match(text, offset, "输出") + text_match(text, offset, "輸出");
+    *label = (struct label){.field = output ? FIELD_OUTPUT : FIELD_NONE};
+    if (text_glyph(text, offset).c >= 0x80)
+        return offset + MAX(output, text_glyph(text, offset).width);
+
+    char name[64] = " "; /* in lower case, without underscores */
+    size_t length = 1;
+    size_t letters = 1;
+    size_t end = offset;
+    for (struct glyph next;
+         end - offset < MAX_TOKEN_BYTES && is_name_part((next = text_glyph(text, end)).c);
+         end += next.width) {
+        if (length + 2 < sizeof name && (next.c != '_' || end == offset))
+            name[length++] = (char)(next.c | 0x20);
+        if (next.c != '_')
+            label->number = is_digit(next.c) ? label->number * 10 + (uint32_t)next.c - '0' : 0;
+        letters = is_ascii_letter(next.c) ? length : letters;
     }
-    *field = FIELD_OUTPUT;
-    const size_t simplified = text_match(text, offset, "输出");
-    return simplified ? simplified : text_match(text, offset, "輸出");
+    label->name = end > offset ? hash_of(name, length) : 0;
+    memcpy(name + letters, " ", 2);
+    for (label->field = 0; label->field < FIELD_NONE && !strstr(names[label->field], name);)
+        label->field++;
+    label->is_counter = label->field == FIELD_OUTPUT && strcmp(name, " output ") != 0;
+    return end;
 }
 
-/* `+= [...]` and `.append("0101")` count as labels, so that they are refused rather than ignored.
- */
-static bool extends_list(struct text *text, size_t offset)
+static size_t sign_at(struct text *text, size_t offset, struct label *label)
 {
-    if (text_byte(text, offset) != '.')
-        return text_match(text, offset, "+=") > 0;
-    const size_t call = text_skip(text, offset + 1, "abcdefghijklmnopqrstuvwxyz_A");
-    return text_byte(text, call) == '(';
+    const size_t assignment = text_match(text, offset, ":=") + text_match(text, offset, "<- ");
+    label->is_assignment = assignment || text_glyph(text, offset).c == '=';
+    if (text_match(text, offset, "==") || text_match(text, offset, "::"))
+        return 0;
+    const size_t length = assignment + text_match(text, offset, "=>");
+    if (length > 0)
+        return offset + length;
+    return is_one_of(text_glyph(text, offset).c, ":=") ? offset + text_glyph(text, offset).width
+                                                       : 0;
 }
 
 size_t label_at(struct text *text, size_t offset, struct label *label)
 {
-    const size_t length = name_at(text, offset, &label->field);
-    if (length == 0)
+    const size_t end = name_at(text, offset, label);
+    if (end == offset || is_digit(text_glyph(text, offset).c))
         return 0;
-    const size_t sign_at = skip_markup(text, offset + length, " \"'`*");
-    label->is_assertion = false;
-    label->is_assignment = true;
-    if (label->field == FIELD_DEADENDS && extends_list(text, sign_at))
-        return sign_at;
-    const struct glyph sign = text_glyph(text, sign_at);
-    label->is_assignment = sign.c == '=';
-    return sign.c == ':' || (sign.c == '=' && text_glyph(text, sign_at + sign.width).c != '=')
-               ? sign_at + sign.width
-               : 0;
+    return sign_at(text, skip_markup(text, end, " \"'`*\\"), label);
 }
 
-static size_t assertion_at(struct text *text, struct glyph first, struct label *label)
+/* Moves `bytes` of the text into the lexeme. */
+static void take(struct lexer *lexer, struct lexeme *lexeme, enum lexeme_kind kind, size_t bytes)
 {
-    if (first.c != ')')
-        return 0;
-    const size_t sign_at = text_skip(text, first.width, " ");
-    const size_t length = text_match(text, sign_at, "==");
-    *label = (struct label){.field = FIELD_OUTPUT, .is_assertion = true};
-    return length ? text_skip(text, sign_at + length, "=") : 0;
+    lexeme->kind = kind;
+    while (bytes > 0) {
+        const struct glyph next = text_glyph(lexer->text, 0);
+        token_take(&lexeme->token, lexer->text, next);
+        lexer->last_glyph = next.c;
+        bytes -= MIN(bytes, next.width);
+    }
 }
 
-/* Not the # of "Case #1", nor the // of an address. */
-static bool starts_comment(struct text *text, int32_t previous, struct glyph first)
+/* A value ends at punctuation, unless a digit follows: 6. is 6, but 6.5 is not. */
+static size_t value_end(struct text *text, size_t offset, const char *joiners, struct token *shape)
 {
-    if (!is_one_of(previous, "\n ,;])") || !is_comment_at(text, 0))
+    const size_t first = offset;
+    *shape = (struct token){0};
+    for (struct glyph next;
+         offset - first < MAX_TOKEN_BYTES &&
+         (is_name_part((next = text_glyph(text, offset)).c) ||
+          (is_one_of(next.c, joiners) && is_digit(text_glyph(text, offset + next.width).c)));
+         offset += next.width, shape->glyphs++)
+        shape->digits += is_digit(next.c);
+    return offset;
+}
+
+static bool is_near_code(const struct lexer *lexer, const struct token *shape)
+{
+    return shape->digits + 1 >= shape->glyphs && shape->glyphs <= MAX_WHEELS &&
+           shape->digits >= MIN(lexer->lock->wheels, 3);
+}
+
+/* Where the string that opens here ends, or 0 if it is to be read as text or does not end. */
+static size_t string_end(struct lexer *lexer, struct glyph quote)
+{
+    struct text *text = lexer->text;
+    bool has_structure = false;
+    uint32_t digits = 0;
+    size_t at = quote.width;
+    for (struct glyph next; (next = text_glyph(text, at)).c != quote.c; at += next.width) {
+        if (next.c == '\n' || next.c == TEXT_END || at > MAX_TOKEN_BYTES)
+            return 0;
+        if (next.c == '\\' && is_one_of(text_byte(text, at + 1), "\\\"'"))
+            next.width++;
+        has_structure |= is_one_of(next.c, "[{=");
+        digits = digits < lexer->lock->wheels && !is_digit(next.c) ? 0 : digits + 1;
+    }
+    if (!has_structure || digits < lexer->lock->wheels)
+        return at + text_glyph(text, at).width;
+    lexer->open_string = quote.c;
+    return 0;
+}
+
+static lockdb_status lex_quote(struct lexer *lexer, struct glyph quote, bool wants_code,
+                               struct lexeme *lexeme, lockdb_error *error)
+{
+    struct text *text = lexer->text;
+    struct token shape;
+    const size_t first = text_skip(text, quote.width, " ");
+    const size_t end = value_end(text, first, ".-+", &shape);
+    const size_t after = text_skip(text, end, " \\");
+    const bool is_closed = text_glyph(text, after).c == quote.c;
+    if (is_closed && (is_near_code(lexer, &shape) || (wants_code && shape.digits > 0))) {
+        text_advance(text, first);
+        token_begin(&lexeme->token, TOKEN_WORD, text);
+        take(lexer, lexeme, LEX_CODE, end - first);
+        text->open_quote = quote.c;
+        return LOCKDB_OK;
+    }
+    if (wants_code && quote.c == '"' && shape.digits > 0 && shape.digits == shape.glyphs)
+        return FAIL_AT(error, &text->place,
+                       "this quote is not closed after its code; write one code between quotes");
+
+    size_t length = is_closed ? label_at(text, quote.width, &lexeme->label) : 0;
+    if (length > 0) {
+        take(lexer, lexeme, LEX_LABEL, length);
+    } else if (lexer->open_string == quote.c || lexeme->before == '\\' || quote.c == '`' ||
+               (quote.c == '\'' && is_name_part(lexeme->before))) {
+        lexer->open_string =
+            lexer->open_string == quote.c && lexeme->before != '\\' ? 0 : lexer->open_string;
+        take(lexer, lexeme, LEX_MARK, quote.width);
+    } else {
+        length = string_end(lexer, quote);
+        take(lexer, lexeme, length ? LEX_STRING : LEX_MARK, MAX(length, quote.width));
+    }
+    return LOCKDB_OK;
+}
+
+static void lex_value(struct lexer *lexer, bool wants_code, struct lexeme *lexeme)
+{
+    struct text *text = lexer->text;
+    struct token shape;
+    const int32_t first = text_glyph(text, 0).c;
+    const size_t end = value_end(text, 0, ".-/+", &shape);
+    const size_t label = label_at(text, 0, &lexeme->label);
+    if (is_digit(first) || first == '-')
+        take(lexer, lexeme,
+             wants_code ||
+                     (first == '0' && shape.digits == shape.glyphs && is_near_code(lexer, &shape))
+                 ? LEX_CODE
+                 : LEX_NUMBER,
+             end);
+    else if (label)
+        take(lexer, lexeme, LEX_LABEL, label);
+    else if (wants_code && first < 0x80 && is_near_code(lexer, &shape))
+        take(lexer, lexeme, LEX_CODE, end);
+    else
+        take(lexer, lexeme, LEX_WORD, name_at(text, 0, &lexeme->label));
+}
+
+/* Not the # of "Case #1" or of #[test], nor the // of an address. */
+static bool starts_comment(struct lexer *lexer, struct glyph first, int32_t before)
+{
+    struct text *text = lexer->text;
+    if (lexer->open_string || is_name_part(before) || is_one_of(before, ":.") ||
+        !is_comment_at(text, 0))
         return false;
-    return previous == '\n' || first.c == '/' || !is_digit(text_glyph(text, first.width).c);
+    const int32_t second = text_glyph(text, first.width).c;
+    return first.c == '/' ||
+           ((before == '\n' || !is_digit(second)) &&
+            !(second == '[' && is_ascii_letter(text_byte(text, first.width + 1))));
 }
 
-void label_next(struct text *text, struct label *label)
+static void lex_mark(struct lexer *lexer, struct glyph first, struct lexeme *lexeme)
 {
-    int32_t previous = text->place.column == 1 ? '\n' : ' ';
-    for (struct glyph next; (next = text_glyph(text, 0)).c != TEXT_END;) {
-        size_t length = assertion_at(text, next, label);
-        if (length == 0 && (next.c >= 0x80 || (is_ascii_letter(next.c) && !is_name_part(previous))))
-            length = label_at(text, 0, label);
+    static const struct {
+        const char *text;
+        enum lexeme_kind kind;
+    } marks[] = {
+        {",", LEX_COMMA},     {"[", LEX_OPEN},     {"]", LEX_CLOSE},    {"(", LEX_OPEN},
+        {")", LEX_CLOSE},     {"{", LEX_OPEN},     {"}", LEX_CLOSE},    {"\n", LEX_LINE},
+        {";", LEX_SEMICOLON}, {"/*", LEX_OPEN},    {"*/", LEX_CLOSE},   {"===", LEX_EQUALS},
+        {"==", LEX_EQUALS},   {"=>", LEX_EQUALS},  {"->", LEX_EQUALS},  {"!=", LEX_MARK},
+        {"<=", LEX_MARK},     {">=", LEX_MARK},    {"::", LEX_MARK},    {"+=", LEX_OPERATOR},
+        {"|=", LEX_OPERATOR}, {"+", LEX_OPERATOR}, {"|", LEX_OPERATOR}, {"? ", LEX_OPERATOR},
+    };
+    for (size_t i = 0; i < COUNT_OF(marks); i++) {
+        const size_t length =
+            first.c == marks[i].text[0] && (first.c != '?' || lexeme->before == ' ')
+                ? text_match(lexer->text, 0, marks[i].text)
+                : 0;
         if (length > 0) {
-            label->place = text->place;
-            text_advance(text, length);
+            take(lexer, lexeme, marks[i].kind, length);
             return;
         }
-        if (starts_comment(text, previous, next))
-            text_skip_line(text);
-        else
-            text_advance(text, next.width);
-        if (previous != '\n' || next.c != ' ') /* indentation leaves it the start of a line */
-            previous = next.c;
     }
-    label->field = FIELD_NONE;
+    const size_t sign = sign_at(lexer->text, 0, &lexeme->label);
+    take(lexer, lexeme, sign ? LEX_LABEL : LEX_MARK, MAX(sign, first.width));
 }
 
-bool value_follows(struct text *text, size_t *offset)
+lockdb_status lexer_next(struct lexer *lexer, bool wants_code, struct lexeme *lexeme,
+                         lockdb_error *error)
 {
-    *offset = 0;
-    for (size_t before = SIZE_MAX; *offset != before && *offset < MAX_TOKEN_BYTES;) {
-        before = *offset;
-        *offset = skip_markup(text, *offset, " \n*");
-        const size_t fence = fence_length(text, *offset);
-        *offset = fence ? *offset + fence : text_skip(text, *offset, "`");
-        if (is_comment_at(text, *offset))
-            *offset = text_line_end(text, *offset, MAX_TOKEN_BYTES);
+    struct text *text = lexer->text;
+    if (text->open_quote) {
+        const size_t quote = text_skip(text, 0, " \\");
+        text_advance(text, quote + text_glyph(text, quote).width);
+        lexer->last_glyph = text->open_quote;
+        text->open_quote = 0;
     }
-    struct glyph next = text_glyph(text, *offset);
-    if (is_one_of(next.c, "[{\"'-") || is_digit(next.c))
-        return true;
-    /* A word that is mostly digits is a value with a mistake in it. */
-    int32_t digits_over_letters = 0;
-    for (size_t at = *offset;
-         at - *offset < MAX_TOKEN_BYTES && is_name_part((next = text_glyph(text, at)).c);
-         at += next.width)
-        digits_over_letters += is_digit(next.c) ? 1 : -1;
-    return digits_over_letters > 0;
+    const size_t gap = skip_markup(text, 0, " ");
+    lexeme->before = gap == 0 || lexer->last_glyph == '\n' ? lexer->last_glyph : ' ';
+    lexeme->label = (struct label){.field = FIELD_NONE};
+    text_advance(text, gap);
+    token_begin(&lexeme->token, TOKEN_WORD, text);
+
+    const struct glyph first = text_glyph(text, 0);
+    lexer->open_string = first.c == '\n' ? 0 : lexer->open_string;
+    if (first.c == TEXT_END)
+        lexeme->kind = LEX_END;
+    else if (is_quote(first.c))
+        return lex_quote(lexer, first, wants_code, lexeme, error);
+    else if (first.c == '\\' && lexer->open_string && is_ascii_letter(text_byte(text, 1)))
+        take(lexer, lexeme, LEX_MARK, 2);
+    else if (is_name_part(first.c) || first.c >= 0x80 ||
+             (first.c == '-' && is_digit(text_glyph(text, first.width).c)))
+        lex_value(lexer, wants_code, lexeme);
+    else if (starts_comment(lexer, first, lexeme->before))
+        take(lexer, lexeme, LEX_COMMENT, first.width);
+    else
+        lex_mark(lexer, first, lexeme);
+    return LOCKDB_OK;
 }
 
-bool line_has_list(struct text *text)
+enum clue line_clue(struct text *line, const lockdb_lock *lock, bool *is_after_open)
 {
-    const size_t end = text_line_end(text, 0, MAX_TOKEN_BYTES);
-    struct label label;
-    for (size_t at = 0; at < end && !label_at(text, at, &label);) {
-        const struct glyph opener = text_glyph(text, at);
-        at += opener.width;
-        if (!is_one_of(opener.c, "[{("))
-            continue;
-        const size_t first = text_skip(text, at, " ");
-        const size_t code = text_skip(text, first, "\"'");
-        const size_t after = text_skip(text, code, "0123456789");
-        if (first >= end ||
-            (after > code && (code > first || (opener.c != '(' && text_byte(text, after) == ','))))
-            return true;
+    struct lexer lexer = {.text = line, .lock = lock, .last_glyph = '\n'};
+    enum clue clue = CLUE_NONE;
+    for (struct lexeme next; (void)lexer_next(&lexer, false, &next, NULL),
+                             next.kind != LEX_END && next.kind != LEX_COMMENT;) {
+        const int32_t value = text_glyph(line, skip_markup(line, 0, " *`")).c;
+        if (next.kind == LEX_LABEL && next.label.field == FIELD_DEADENDS &&
+            (next.label.is_assignment || !(is_ascii_letter(value) || value >= 0x80)))
+            return CLUE_LABEL;
+        if (next.kind == LEX_CODE && line->open_quote && *is_after_open)
+            clue = CLUE_LIST;
+        *is_after_open = next.kind == LEX_OPEN ? next.token.text[0] != '/'
+                                               : *is_after_open && next.kind == LEX_MARK;
     }
-    return false;
+    return clue;
 }

@@ -1,30 +1,67 @@
 /*
- * Finding `deadends = ...` and its kin in prose and source code. A label is a whole name outside
- * comments, then only markup, then a sign; so neither `my_target =` nor `target ==` is one.
+ * Any program or prose as lexemes. Only what bears on a case is told apart, and no language is
+ * known. A string is one lexeme, unless it holds a list or a statement: then it is read as text.
  */
-#ifndef INPUT_FORMS_LABELS_H
-#define INPUT_FORMS_LABELS_H
+#ifndef INPUT_FORMS_SOURCE_LEXER_H
+#define INPUT_FORMS_SOURCE_LEXER_H
 
 #include "input/fields.h"
-#include "input/text/text.h"
+#include "input/text/values.h"
 
-struct label {
-    enum field field; /* FIELD_NONE at the end of the text */
-    struct place place;
-    bool is_assertion; /* `) ==`, which labels an answer if it stands on its case's own line */
-    bool is_assignment;
+enum lexeme_kind {
+    LEX_LINE,
+    LEX_END,
+    LEX_OPEN, /* a block comment is a bracket too, written as '*' */
+    LEX_CLOSE,
+    LEX_COMMA,
+    LEX_SEMICOLON,
+    LEX_CODE, /* or an attempt at one; its closing quote is still to come */
+    LEX_NUMBER,
+    LEX_WORD,
+    LEX_LABEL, /* with its sign, which may stand alone */
+    LEX_EQUALS,
+    LEX_OPERATOR,
+    LEX_STRING,
+    LEX_COMMENT, /* its mark, and not the rest of its line */
+    LEX_MARK,
 };
 
-/* The offset after the `=` or `:` of a label at `offset`, or 0 if none stands there. */
+struct label {
+    enum field field; /* FIELD_NONE for any other name */
+    uint64_t name;    /* a hash; 0 for none */
+    uint32_t number;  /* the digits that the name ends in */
+    bool is_assignment;
+    bool is_counter; /* a name that solutions start at 0 */
+};
+
+struct lexeme {
+    enum lexeme_kind kind;
+    struct token token;
+    struct label label; /* of a word too */
+    int32_t before;     /* the glyph in front of it */
+};
+
+struct lexer {
+    struct text *text;
+    const lockdb_lock *lock;
+    int32_t last_glyph;
+    int32_t open_string; /* the quote of a string that is being read as text */
+};
+
+/* With `wants_code`, any number or quoted digits are a code. */
+lockdb_status lexer_next(struct lexer *lexer, bool wants_code, struct lexeme *lexeme,
+                         lockdb_error *error);
+
+/* Passes what is in `set`, and the tags of a web page. */
+size_t skip_markup(struct text *text, size_t offset, const char *set);
+
+/* The offset after the sign of a label at `offset`, or 0 if none stands there. */
 size_t label_at(struct text *text, size_t offset, struct label *label);
 
-/* Consumes text, comments included, up to and with the next label. */
-void label_next(struct text *text, struct label *label);
+/* What shows a text to be source. A `deadends` label outranks a bracket of quoted codes. */
+enum clue { CLUE_NONE, CLUE_LIST, CLUE_LABEL };
 
-/* Whether a value comes next, rather than words. `offset` is where it begins. */
-bool value_follows(struct text *text, size_t *offset);
-
-/* Whether the rest of the line, up to any label, has what looks like a list in source code. */
-bool line_has_list(struct text *text);
+/* Looks at a line, up to any comment. `is_after_open` carries over from the line before. */
+enum clue line_clue(struct text *line, const lockdb_lock *lock, bool *is_after_open);
 
 #endif
