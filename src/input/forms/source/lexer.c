@@ -176,13 +176,12 @@ static void lex_value(struct lexer *lexer, bool wants_code, struct lexeme *lexem
     const int32_t first = text_glyph(text, 0).c;
     const size_t end = value_end(text, 0, ".-/+", &shape);
     const size_t label = label_at(text, 0, &lexeme->label);
+    /* A number with a leading zero, or with half its quotes, is meant as a code. */
+    const bool is_marked = (first == '0' && shape.digits == shape.glyphs) ||
+                           is_quote(lexeme->before) || is_quote(text_byte(text, end));
     if (is_digit(first) || first == '-')
         take(lexer, lexeme,
-             wants_code ||
-                     (first == '0' && shape.digits == shape.glyphs && is_near_code(lexer, &shape))
-                 ? LEX_CODE
-                 : LEX_NUMBER,
-             end);
+             wants_code || (is_marked && is_near_code(lexer, &shape)) ? LEX_CODE : LEX_NUMBER, end);
     else if (label)
         take(lexer, lexeme, LEX_LABEL, label);
     else if (wants_code && first < 0x80 && is_near_code(lexer, &shape))

@@ -20,7 +20,7 @@ static void part_free(struct part *part)
 
 void part_leave_out(const struct input_options *options, struct part *part)
 {
-    if (part->is_telling && !part->is_prose)
+    if ((part->is_telling || part->is_faulty) && !part->is_prose)
         WARN_AT(options, &part->place,
                 "%s is in no case, and is left out; write deadends = [...] and target = \"...\" to "
                 "use it",
@@ -80,12 +80,23 @@ struct part pairing_variable(struct pairing *pairing, uint64_t name)
          serial--) {
         enum field field = held->of[FIELD_TARGET].label.name == name ? FIELD_TARGET : FIELD_NONE;
         field = held->of[FIELD_DEADENDS].label.name == name ? FIELD_DEADENDS : field;
+        if (field != FIELD_NONE && held->is_replaced[field])
+            break;
         /* "Output:" marks a problem's statement, whose labels are no variables. */
         if ((field != FIELD_NONE || held->result == name) && !has_stated_answer(held))
             return (struct part){
                 .kind = PART_CASE, .label = {.field = field, .name = name}, .serial = serial};
     }
     return (struct part){.label.field = FIELD_NONE};
+}
+
+void pairing_forget(struct pairing *pairing, uint64_t serial, uint64_t name)
+{
+    struct held_case *held = pairing_case(pairing, serial);
+    for (enum field field = 0; held && field <= FIELD_TARGET; field++)
+        held->is_replaced[field] |= held->of[field].label.name == name;
+    if (held && held->result == name)
+        held->result = 0;
 }
 
 static void move_in(struct held_case *held, enum field field, struct part *part)

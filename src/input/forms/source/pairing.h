@@ -25,6 +25,7 @@ struct part {
     uint64_t count, wrapper, serial;
     char bracket;
     bool is_telling; /* it has a real code besides the start */
+    bool is_faulty;  /* it has what was meant as a code, and is none */
     bool is_prose;   /* it stands among words, outside all brackets */
     bool is_computed;
     bool is_doubtful; /* its label may mean something else, as in `start = 0` */
@@ -35,8 +36,9 @@ struct part {
 struct held_case {
     struct part of[FIELD_EXPECTED + 1];
     uint64_t serial, last_line;
-    uint64_t result;                /* the variable that its call was assigned to */
-    bool is_lent[FIELD_TARGET + 1]; /* another case has used that part */
+    uint64_t result;                    /* the variable that its call was assigned to */
+    bool is_lent[FIELD_TARGET + 1];     /* another case has used that part */
+    bool is_replaced[FIELD_TARGET + 1]; /* its variable has a new value */
     bool is_called, has_leading_answer;
 };
 
@@ -53,6 +55,9 @@ struct held_case *pairing_case(struct pairing *pairing, uint64_t serial);
 
 /* A PART_CASE for the variable of that name, or a PART_NONE. */
 struct part pairing_variable(struct pairing *pairing, uint64_t name);
+
+/* The variable has a new value, so it no longer stands for anything in that case. */
+void pairing_forget(struct pairing *pairing, uint64_t serial, uint64_t name);
 
 /* Adds a part to the case `chosen`, else to the one beside it, else to a new one. Empties it. */
 uint64_t pairing_place(struct pairing *pairing, enum field field, struct part *part,

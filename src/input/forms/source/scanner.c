@@ -27,6 +27,9 @@ struct frame {
     bool is_changing;      /* the statement begins by doing something to a list's variable */
     struct label tuple[4]; /* the names before the = of `a, b = 1, 2` */
     uint32_t tuple_size, tuple_next;
+    struct {
+        uint64_t name, serial;
+    } replaced;               /* the variable that the statement assigns to */
     struct label label, hint; /* awaiting a value; and a name that a later = may belong to */
     struct place label_place;
 };
@@ -95,8 +98,10 @@ static lockdb_status end_statement(struct scanner *scanner, lockdb_error *error)
 {
     end_element(scanner);
     TRY(settle(scanner, false, error));
-    top(scanner)->is_changing = false;
-    top(scanner)->tuple_size = top(scanner)->tuple_next = 0;
+    struct frame *frame = top(scanner);
+    pairing_forget(&scanner->pairing, frame->replaced.serial, frame->replaced.name);
+    frame->is_changing = false;
+    frame->replaced.serial = frame->tuple_size = frame->tuple_next = 0;
     scanner->changed = 0;
     return LOCKDB_OK;
 }
@@ -136,6 +141,7 @@ static lockdb_status merge_last_two(struct scanner *scanner, lockdb_error *error
     run->bracket = 0;
     run->count++;
     run->is_telling |= next->is_telling;
+    run->is_faulty |= next->is_faulty;
     top(scanner)->element = --scanner->count - 1;
     return status == LOCKDB_INVALID ? LOCKDB_OK : status;
 }
@@ -192,8 +198,12 @@ static lockdb_status take_code(struct scanner *scanner, const struct lexeme *lex
     const bool is_code =
         token_code(&part->word, &options->lock, options->pad, &code, NULL) == LOCKDB_OK;
     part->is_telling = is_code && code != options->lock.start;
-    part->is_prose = frame->bracket == PROSE && last != LEX_LINE && last != LEX_CLOSE &&
-                     (last != LEX_COMMA || scanner->count == frame->first + 1 || part[-1].is_prose);
+    part->is_prose = frame->bracket == PROSE &&
+                     ((frame->word.kind != TOKEN_END && last != LEX_CLOSE) || last == LEX_EQUALS ||
+                      last == LEX_MARK || last == LEX_LABEL || last == LEX_OPEN ||
+                      (scanner->count > frame->first + 1 && part[-1].is_prose));
+    part->is_faulty =
+        !is_code && part->word.digits >= 3 && part->word.glyphs >= options->lock.wheels;
     part->is_doubtful = !is_code && !scanner->lexer.text->open_quote && part->word.digits < 3;
     if (frame->has_operator && frame->label.field == FIELD_NONE)
         part->is_computed = true;
@@ -276,6 +286,10 @@ static lockdb_status take_word(struct scanner *scanner, const struct lexeme *lex
         frame->hint = lexeme->label;
 
     const struct part variable = pairing_variable(&scanner->pairing, lexeme->label.name);
+    for (struct frame *each = scanner->frames; variable.kind && each <= frame; each++) {
+        if (each->replaced.name == lexeme->label.name) /* as in `deadends = set(deadends)` */
+            each->replaced.serial = 0;
+    }
     const bool is_list_name =
         lexeme->label.field == FIELD_DEADENDS || variable.label.field == FIELD_DEADENDS;
     const enum lexeme_kind last = scanner->last.kind;
@@ -311,6 +325,10 @@ static lockdb_status take_label(struct scanner *scanner, const struct lexeme *le
     end_element(scanner);
     frame->label = label;
     frame->label_place = lexeme->token.place;
+    if (lexeme->label.is_assignment && frame->bracket != '(') {
+        frame->replaced.name = label.name;
+        frame->replaced.serial = pairing_variable(&scanner->pairing, label.name).serial;
+    }
     frame->hint = lexeme->label.is_assignment ? no_label : label;
     const bool is_tuple = frame->tuple_size && !frame->tuple_next && lexeme->label.is_assignment &&
                           scanner->last.kind == LEX_COMMA;
