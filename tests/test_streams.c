@@ -115,6 +115,15 @@ TEST(input_longer_than_the_window)
     assert_reads_as("json", "[0201 1212];", "an object");
 }
 
+TEST(a_row_at_the_limit_is_the_same_from_a_file_and_a_pipe)
+{
+    if (IS_SANITIZED)
+        skip();
+    run("{ printf 'code,note\\n0201,'; head -c 268435451 /dev/zero | tr '\\0' x; } > table");
+    expect("cat table | lockdb solve --target 0001 && echo x >> table", 0, "1\n", "");
+    expect("lockdb solve --target 0001 table", 2, "", "table:2:1: this row is over 256 MiB");
+}
+
 TEST(files_that_are_cut_short)
 {
     static const struct example examples[] = {
@@ -160,6 +169,7 @@ int main(void)
         SANDBOXED(input_that_arrives_a_byte_at_a_time),
         SANDBOXED(the_fast_path_agrees_with_the_general_one),
         SANDBOXED(input_longer_than_the_window),
+        SANDBOXED(a_row_at_the_limit_is_the_same_from_a_file_and_a_pipe),
         SANDBOXED(files_that_are_cut_short),
         SANDBOXED(input_past_the_limits_is_refused_under_a_memory_cap),
     };

@@ -4,14 +4,6 @@
 #include "lock/lock.h"
 #include "support/reading.h"
 
-#include <stdio.h>
-#include <unistd.h>
-
-static void rewind_input(void)
-{
-    REQUIRE(lseek(STDIN_FILENO, 0, SEEK_SET) == 0);
-}
-
 static void require_printable(const char *message)
 {
     for (; *message; message++)
@@ -19,12 +11,13 @@ static void require_printable(const char *message)
 }
 
 /* Folds every target, and the failure with its place, into one number. */
-static uint64_t read_questions(const struct input_options *options, bool wants_rows)
+static uint64_t read_questions(const uint8_t *data, size_t size,
+                               const struct input_options *options, bool wants_rows)
 {
     struct questions questions;
     lockdb_error error = {""};
     uint64_t sum = 0;
-    rewind_input();
+    feed_in_pieces(data, size, wants_rows ? 7 : SIZE_MAX);
     lockdb_status status = questions_open(&questions, "-", options, &error);
     questions.wants_rows = wants_rows;
     for (bool goes_on = status == LOCKDB_OK; goes_on;) {
@@ -48,14 +41,8 @@ static uint64_t read_questions(const struct input_options *options, bool wants_r
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    static FILE *file;
-    if (!file)
-        file = tmpfile();
     if (size == 0)
         return 0;
-    REQUIRE(file && dup2(fileno(file), STDIN_FILENO) == 0);
-    REQUIRE(pwrite(STDIN_FILENO, data + 1, size - 1, 0) == (ssize_t)size - 1);
-    REQUIRE(ftruncate(STDIN_FILENO, (off_t)size - 1) == 0);
 
     static const lockdb_lock locks[] = {{4, 10, 0}, {2, 3, 1}, {5, 7, 0}, {4, 10, 0}};
     struct input_options options = {
@@ -66,14 +53,17 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         .needs_target = data[0] & 16,
         .needs_answer = data[0] & 32,
     };
-    rewind_input();
-    char *reading = reading_of("-", options);
+    char *reading = reading_in_pieces(data + 1, size - 1, SIZE_MAX, options);
+    char *cut = reading_in_pieces(data + 1, size - 1, 7, options);
     require_printable(reading);
+    REQUIRE(strcmp(reading, cut) == 0);
+    free(cut);
     free(reading);
 
     options.form =
         options.form == FORM_TABLE || options.form == FORM_LIST ? options.form : FORM_ANY;
     options.has_pairs = options.needs_answer;
-    REQUIRE(read_questions(&options, false) == read_questions(&options, true));
+    REQUIRE(read_questions(data + 1, size - 1, &options, false) ==
+            read_questions(data + 1, size - 1, &options, true));
     return 0;
 }

@@ -10,9 +10,8 @@
 enum level { LEVEL_CASE, LEVEL_INPUT, LEVEL_DEADENDS, LEVEL_COUNT };
 enum { KEY, VALUE, TYPE };
 
-/* From SQLite 3.42 json_each takes comments and the rest of JSON5, while json_valid does not. */
 static const char members_sql[] =
-    "SELECT ifnull(key, ''), ifnull(value, ''), type FROM json_each(iif(json_valid(?1), ?1, '?'))";
+    "SELECT ifnull(key, ''), ifnull(value, ''), type FROM json_each(?)";
 
 struct json_reader {
     sqlite3 *sql;

@@ -55,8 +55,11 @@ static lockdb_status split_cell(struct splitter *splitter, struct cell *cell, lo
     const size_t first = skip_padding(splitter, splitter->offset);
     if (text_byte(splitter->text, first) == '"')
         TRY(split_quoted(splitter, first, cell, error));
-    while (!ends_cell(splitter, text_byte(splitter->text, splitter->offset)))
-        splitter->offset += text_glyph(splitter->text, splitter->offset).width;
+    /* Only an entity such as &quot; can hide a separator. */
+    size_t at = splitter->offset;
+    for (int32_t byte; !ends_cell(splitter, byte = text_byte(splitter->text, at));)
+        at += byte == '&' ? text_glyph(splitter->text, at).width : 1;
+    splitter->offset = at;
     if (!cell->is_quoted)
         cell->end = splitter->offset;
     splitter->has_ended = text_byte(splitter->text, splitter->offset) != splitter->separator;
