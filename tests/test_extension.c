@@ -72,6 +72,7 @@ TEST(answers)
     assert_rows("SELECT count(*), sum(distance = lock_distance(" ID ", code)) FROM lock_table(" ID
                 ")",
                 "10000|10000;");
+    assert_rows("SELECT lock_distance(" ID ", 202.0)", "6;");
     assert_rows("SELECT count(*) FROM lock_table(NULL)", "0;");
 }
 
@@ -90,6 +91,45 @@ TEST(joins)
     assert_refused("SELECT lock_distance(id, 70) FROM lockdb_sets", "not a code");
 }
 
+TEST(lock_table_gives_the_rows_of_a_plain_table)
+{
+    static const char *const conditions[] = {
+        "code IN (SELECT i FROM mine)",
+        "code IN (SELECT t FROM mine)",
+        "code IN (SELECT b FROM mine)",
+        "code IN (SELECT r FROM mine)",
+        "code IN ('0202', 202, 1212, '1212', 1212.0, NULL, x'35353535')",
+        "code = 202",
+        "code = 5555.0",
+        "code = CAST(202 AS INTEGER)",
+        "code = '0202' OR code = 1212",
+        "code = '0202 ' COLLATE RTRIM",
+        "code NOT IN (SELECT i FROM mine WHERE i > 0)",
+        "EXISTS (SELECT 1 FROM mine WHERE i = code)",
+        "code BETWEEN 1212 AND '1300'",
+    };
+    assert_rows("CREATE TABLE plain(code TEXT, distance INTEGER); INSERT INTO plain SELECT code, "
+                "distance FROM lock_table(" ID ");"
+                "CREATE TABLE mine(i INTEGER, t TEXT, r REAL, b); INSERT INTO mine SELECT column1, "
+                "column1, column1, column1"
+                " FROM (VALUES (202), ('0202'), ('0009'), (5555), (1212.0), ('x'), (NULL))",
+                "");
+    for (size_t i = 0; i < COUNT_OF(conditions); i++) {
+        char sql[512];
+        snprintf(sql, sizeof sql,
+                 "SELECT (SELECT group_concat(code || distance) FROM plain WHERE %s) IS "
+                 "(SELECT group_concat(code || distance) FROM lock_table(" ID ") WHERE %s)",
+                 conditions[i], conditions[i]);
+        assert_rows(sql, "1;");
+    }
+    assert_rows("SELECT count(*) FROM mine CROSS JOIN lock_table(" ID ") ON code = i", "5;");
+    run("echo [] | lockdb build");
+    assert_rows("SELECT distance, rowid FROM lock_table WHERE (set_id = " ID
+                " AND code = '0202') OR (set_id = 'e3b0c4' AND code = '0202')"
+                " OR (set_id = '67cf2e' AND code = '0202') ORDER BY 1",
+                "4|202;6|202;6|202;");
+}
+
 TEST(errors)
 {
     assert_refused("SELECT lock_distance('ffffff', 1)", "no set \"ffffff\"");
@@ -98,7 +138,7 @@ TEST(errors)
     assert_refused("SELECT * FROM lock_table", "needs a set");
     assert_refused("SELECT * FROM lock_table('ffffff')", "no set");
     static const char *const bad_codes[] = {
-        "'202'", "'02x2'", "10000", "-1", "202.0", "x'30323032'", "'0202' || char(0)"};
+        "'202'", "'02x2'", "10000", "-1", "202.5", "x'30323032'", "'0202' || char(0)"};
     for (size_t i = 0; i < COUNT_OF(bad_codes); i++) {
         char sql[128];
         snprintf(sql, sizeof sql, "SELECT lock_path(" ID ", %s)", bad_codes[i]);
@@ -163,6 +203,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         CONNECTED(answers),
         CONNECTED(joins),
+        CONNECTED(lock_table_gives_the_rows_of_a_plain_table),
         CONNECTED(errors),
         CONNECTED(sets_come_and_go_between_statements),
         CONNECTED(attached_databases),

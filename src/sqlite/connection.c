@@ -1,9 +1,12 @@
 #include "sqlite/connection.h"
 
+#include "base/clock.h"
 #include "base/memory.h"
 #include "store/set_rows.h"
 
 #include <string.h>
+
+enum { TEMP_SCHEMA = 1, CHECK_EVERY_US = 100 };
 
 /* Kept until the connection closes, because loaded tables point to it. */
 struct schema {
@@ -18,6 +21,8 @@ struct connection {
     struct schema *schemas;
     struct block_cache *blocks;
     lockdb_cache *cache;
+    uint64_t state, checked_us; /* a summary of what has changed, and when files were last read */
+    bool has_written;
 };
 
 static struct store *store_for(struct connection *connection, const char *name)
@@ -59,7 +64,7 @@ static lockdb_status locate(void *context, const char *name, size_t length,
     for (int i = 0; (schema = sqlite3_db_name(connection->sql, i)); i++) {
         struct table_source found = {.store = store_for(connection, schema)};
         const lockdb_status status =
-            strcmp(schema, "temp") == 0 ? LOCKDB_FOREIGN : locate_in(&found, name, length, error);
+            i == TEMP_SCHEMA ? LOCKDB_FOREIGN : locate_in(&found, name, length, error);
         met_lockdb |= status != LOCKDB_FOREIGN;
         if (status == LOCKDB_FOREIGN || status == LOCKDB_NOT_FOUND)
             continue;
@@ -114,9 +119,37 @@ void connection_release(void *context)
     free(connection);
 }
 
+/*
+ * SQLite does not say when a statement begins, and this may be called for every row. What this
+ * connection does shows in its counters at once. Others' commits show only once the file is read,
+ * which is therefore done more often than any commit can be made.
+ */
 void connection_refresh(struct connection *connection)
 {
-    table_cache_distrust(connection->cache);
+    const uint64_t now = monotonic_us();
+    const bool is_due = now - connection->checked_us >= CHECK_EVERY_US;
+    uint64_t state = (uint64_t)sqlite3_total_changes64(connection->sql);
+    const char *schema;
+    for (int i = 0; (schema = sqlite3_db_name(connection->sql, i)); i++) {
+        const int transaction = sqlite3_txn_state(connection->sql, schema);
+        struct store *store = is_due && i != TEMP_SCHEMA ? store_for(connection, schema) : NULL;
+        int64_t ignored;
+        unsigned version = 0;
+        /* A rollback to a savepoint shows nowhere. */
+        if (store &&
+            (transaction == SQLITE_TXN_NONE
+                 ? store_read_number(store, "PRAGMA @.data_version", &ignored, NULL) != LOCKDB_OK
+                 : transaction == SQLITE_TXN_WRITE && connection->has_written))
+            table_cache_distrust(connection->cache);
+        sqlite3_file_control(connection->sql, schema, SQLITE_FCNTL_DATA_VERSION, &version);
+        const char *file = sqlite3_db_filename(connection->sql, schema);
+        state = (state * 31 + version) * 31 + (transaction == SQLITE_TXN_WRITE) +
+                hash_of(file ? file : "", file ? strlen(file) : 0);
+    }
+    if (state != connection->state)
+        table_cache_distrust(connection->cache);
+    connection->state = state;
+    connection->checked_us = is_due ? monotonic_us() : connection->checked_us;
 }
 
 void connection_rest(struct connection *connection)
@@ -136,4 +169,22 @@ lockdb_status connection_table(struct connection *connection, sqlite3_value *nam
         return FAIL_NO_MEMORY(error);
     return lockdb_cache_get(connection->cache, text, (size_t)sqlite3_value_bytes(name), table,
                             error);
+}
+
+lockdb_status value_code(sqlite3_value *value, const lockdb_lock *lock, lockdb_code *code,
+                         lockdb_error *error)
+{
+    const int type = sqlite3_value_type(value);
+    const lockdb_lock decimal = {lock->wheels, 10, 0};
+    const double number =
+        type == SQLITE_INTEGER || type == SQLITE_FLOAT ? sqlite3_value_double(value) : -1;
+    if (number >= 0 && number < code_count(&decimal) && number == (lockdb_code)number &&
+        code_read(lock, code_text(&decimal, (lockdb_code)number).text, lock->wheels, code))
+        return LOCKDB_OK;
+    const char *text = (const char *)sqlite3_value_text(value);
+    const size_t length = text ? (size_t)sqlite3_value_bytes(value) : 0;
+    if (type == SQLITE_TEXT || type == SQLITE_INTEGER)
+        return code_parse(lock, text, length, code, error);
+    return FAIL(error, LOCKDB_INVALID, "%s is not a code; give it as text or as a whole number",
+                show_quoted(text, length).text);
 }

@@ -11,7 +11,7 @@ struct connection *connection_new(sqlite3 *sql);
 struct connection *connection_retain(struct connection *connection);
 void connection_release(void *context);
 
-/* Call when a statement begins to use the extension: sets may have come or gone since the last. */
+/* Call whenever a new statement may have begun: sets may have come or gone since the last. */
 void connection_refresh(struct connection *connection);
 
 /* The table lasts until the next call. */
@@ -23,6 +23,10 @@ lockdb_status connection_table(struct connection *connection, sqlite3_value *nam
  * closing.
  */
 void connection_rest(struct connection *connection);
+
+/* Reads a code that is text, or a whole number, which gets the zeros that the lock needs. */
+lockdb_status value_code(sqlite3_value *value, const lockdb_lock *lock, lockdb_code *code,
+                         lockdb_error *error);
 
 /* The SQLite result for a failure. */
 static inline int result_for(lockdb_status status)

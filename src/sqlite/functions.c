@@ -1,11 +1,7 @@
 /* lock_distance(set, target) and lock_path(set, target). */
 #include "sqlite/functions.h"
 
-/*
- * Auxiliary data under a negative number lasts for one run of a statement, whatever the arguments;
- * SQLite's JSON functions rely on that too. Were it dropped sooner, we would only be slower.
- */
-enum { STATEMENT_MARK = -752, JSON_SUBTYPE = 'J' };
+enum { JSON_SUBTYPE = 'J' };
 
 #ifndef SQLITE_RESULT_SUBTYPE
 #define SQLITE_RESULT_SUBTYPE 0x001000000 /* since 3.45; earlier versions ignore it */
@@ -13,29 +9,6 @@ enum { STATEMENT_MARK = -752, JSON_SUBTYPE = 'J' };
 
 typedef lockdb_status answer_fn(sqlite3_context *context, lockdb_table *table, lockdb_code target,
                                 lockdb_error *error);
-
-/* An integer is read as the digits that it shows, behind as many zeros as the lock needs. */
-static bool integer_code(int64_t number, const lockdb_lock *lock, lockdb_code *code)
-{
-    const lockdb_lock decimal = {lock->wheels, 10, 0};
-    return number >= 0 && number < code_count(&decimal) &&
-           code_read(lock, code_text(&decimal, (lockdb_code)number).text, lock->wheels, code);
-}
-
-static lockdb_status read_target(sqlite3_value *value, const lockdb_table *table, lockdb_code *code,
-                                 lockdb_error *error)
-{
-    const int type = sqlite3_value_type(value);
-    if (type == SQLITE_INTEGER &&
-        integer_code(sqlite3_value_int64(value), &lockdb_table_info(table)->lock, code))
-        return LOCKDB_OK;
-    const char *text = (const char *)sqlite3_value_text(value);
-    const size_t length = text ? (size_t)sqlite3_value_bytes(value) : 0;
-    if (type == SQLITE_TEXT || type == SQLITE_INTEGER)
-        return code_parse(&lockdb_table_info(table)->lock, text, length, code, error);
-    return FAIL(error, LOCKDB_INVALID, "%s is not a code; give it as text or as an integer",
-                show_quoted(text, length).text);
-}
 
 static lockdb_status answer_distance(sqlite3_context *context, lockdb_table *table,
                                      lockdb_code target, lockdb_error *error)
@@ -75,16 +48,17 @@ static inline void call(sqlite3_context *context, sqlite3_value **arguments, ans
         sqlite3_value_type(arguments[1]) == SQLITE_NULL)
         return;
     struct connection *connection = sqlite3_user_data(context);
-    if (sqlite3_get_auxdata(context, STATEMENT_MARK) != connection) {
+    /* A constant set keeps its mark until the statement ends. */
+    if (sqlite3_get_auxdata(context, 0) != connection) {
         connection_refresh(connection);
-        sqlite3_set_auxdata(context, STATEMENT_MARK, connection, NULL);
+        sqlite3_set_auxdata(context, 0, connection, NULL);
     }
     lockdb_table *table;
     lockdb_code target;
     lockdb_error error;
     lockdb_status status = connection_table(connection, arguments[0], &table, &error);
     if (status == LOCKDB_OK)
-        status = read_target(arguments[1], table, &target, &error);
+        status = value_code(arguments[1], &lockdb_table_info(table)->lock, &target, &error);
     if (status == LOCKDB_OK)
         status = answer(context, table, target, &error);
     connection_rest(connection);

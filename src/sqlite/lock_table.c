@@ -1,10 +1,12 @@
 /* lock_table(set): a table-valued function with a row for each code, in ascending order. */
+#include "base/array.h"
 #include "base/memory.h"
 #include "sqlite/functions.h"
 
 #include <string.h>
 
-enum column { COLUMN_CODE, COLUMN_DISTANCE, COLUMN_REASON, COLUMN_SET };
+enum column { COLUMN_CODE, COLUMN_DISTANCE, COLUMN_REASON, COLUMN_SET, COLUMN_ROWID };
+enum plan { PLAN_ALL, PLAN_ONE_CODE, PLAN_LIST_OF_CODES };
 
 struct vtab {
     sqlite3_vtab base;
@@ -14,8 +16,9 @@ struct vtab {
 struct cursor {
     sqlite3_vtab_cursor base;
     sqlite3_value *name;
-    lockdb_table *table; /* its own, since the cache may drop a table between two rows */
-    lockdb_code code, end;
+    lockdb_table *table;      /* its own, since the cache may drop a table between two rows */
+    struct code_array chosen; /* the only codes that can match, ascending; or none, for all */
+    size_t at, end;
 };
 
 static int connect_table(sqlite3 *sql, void *connection, int count, const char *const *arguments,
@@ -24,8 +27,10 @@ static int connect_table(sqlite3 *sql, void *connection, int count, const char *
     (void)count;
     (void)arguments;
     (void)message;
+    /* SQLite joins the sides of an OR by this key, so it has to tell sets apart too. */
     const int result = sqlite3_declare_vtab(
-        sql, "CREATE TABLE x(code TEXT, distance INTEGER, reason TEXT, set_id HIDDEN)");
+        sql, "CREATE TABLE x(code TEXT, distance INTEGER, reason TEXT, set_id HIDDEN, rowid "
+             "INTEGER HIDDEN, PRIMARY KEY (set_id, code)) WITHOUT ROWID");
     if (result != SQLITE_OK)
         return result;
     struct vtab *made = allocate_zeroed(1, sizeof *made);
@@ -89,8 +94,14 @@ static int plan_scan(sqlite3_vtab *table, sqlite3_index_info *plan)
     }
     plan->aConstraintUsage[set] =
         (struct sqlite3_index_constraint_usage){.argvIndex = 1, .omit = 1};
-    if (code >= 0) /* so that a join on the code is a lookup; SQLite still checks the match */
+    /*
+     * A join on the code is a lookup, and SQLite still checks the match. It does so by the right
+     * affinity for IN only if the whole list is taken at once.
+     */
+    if (code >= 0) {
         plan->aConstraintUsage[code].argvIndex = 2;
+        plan->idxNum = sqlite3_vtab_in(plan, code, 1) ? PLAN_LIST_OF_CODES : PLAN_ONE_CODE;
+    }
     plan->estimatedRows = code >= 0 ? 1 : BLOCK_CODES;
     plan->estimatedCost = (double)plan->estimatedRows;
     return SQLITE_OK;
@@ -108,6 +119,7 @@ static int close_cursor(sqlite3_vtab_cursor *base)
     struct cursor *cursor = (struct cursor *)base;
     sqlite3_value_free(cursor->name);
     lockdb_unload(cursor->table);
+    free(cursor->chosen.items);
     free(cursor);
     return SQLITE_OK;
 }
@@ -128,13 +140,53 @@ static lockdb_status load_table(struct cursor *cursor, sqlite3_value *name, lock
     return table_new(&cached->source, cached->cache, &cursor->table, error);
 }
 
+static lockdb_code code_at(const struct cursor *cursor)
+{
+    return cursor->chosen.count > 0 ? cursor->chosen.items[cursor->at] : (lockdb_code)cursor->at;
+}
+
+/* Whatever the affinities, a value can equal only the code that it reads as. */
+static bool choose(struct cursor *cursor, sqlite3_value *value)
+{
+    struct code_array *chosen = &cursor->chosen;
+    if (!ARRAY_RESERVE(chosen, 1))
+        return false;
+    chosen->count += sqlite3_value_type(value) != SQLITE_BLOB &&
+                     value_code(value, &lockdb_table_info(cursor->table)->lock,
+                                &chosen->items[chosen->count], NULL) == LOCKDB_OK;
+    return true;
+}
+
+static int compare_codes(const void *a, const void *b)
+{
+    return (int)*(const lockdb_code *)a - (int)*(const lockdb_code *)b;
+}
+
+static bool choose_list(struct cursor *cursor, sqlite3_value *list)
+{
+    sqlite3_value *value;
+    int result = sqlite3_vtab_in_first(list, &value);
+    while (result == SQLITE_OK && choose(cursor, value))
+        result = sqlite3_vtab_in_next(list, &value);
+    struct code_array *chosen = &cursor->chosen;
+    if (chosen->count > 1)
+        qsort(chosen->items, chosen->count, sizeof *chosen->items, compare_codes);
+    size_t kept = 0;
+    for (size_t i = 0; i < chosen->count; i++) {
+        if (kept == 0 || chosen->items[i] != chosen->items[kept - 1])
+            chosen->items[kept++] = chosen->items[i];
+    }
+    chosen->count = kept;
+    return result == SQLITE_DONE;
+}
+
 static int begin_scan(sqlite3_vtab_cursor *base, int plan, const char *plan_name, int count,
                       sqlite3_value **arguments)
 {
-    (void)plan;
+
     (void)plan_name;
     struct cursor *cursor = (struct cursor *)base;
-    cursor->code = cursor->end = 0;
+    cursor->at = cursor->end = cursor->chosen.count = 0;
     if (count == 0)
         return report(base->pVtab, LOCKDB_INVALID,
                       &(lockdb_error){"lock_table needs a set; write lock_table('ID')"});
@@ -145,31 +197,26 @@ static int begin_scan(sqlite3_vtab_cursor *base, int plan, const char *plan_name
     if (status != LOCKDB_OK)
         return report(base->pVtab, status, &error);
 
-    /* How a number compares with text depends on affinities, so only text narrows the scan. */
-    const lockdb_lock *lock = &lockdb_table_info(cursor->table)->lock;
-    const int type = count > 1 ? sqlite3_value_type(arguments[1]) : SQLITE_INTEGER;
-    const char *text = type == SQLITE_TEXT ? (const char *)sqlite3_value_text(arguments[1]) : NULL;
-    if (text && lockdb_code_parse(lock, text, &cursor->code, NULL) == LOCKDB_OK)
-        cursor->end = cursor->code + 1;
-    else if (!text && type != SQLITE_NULL)
-        cursor->end = code_count(lock);
+    if (plan != PLAN_ALL && !(plan == PLAN_ONE_CODE ? choose : choose_list)(cursor, arguments[1]))
+        return SQLITE_NOMEM;
+    cursor->end = plan == PLAN_ALL ? cursor->table->lock->codes : cursor->chosen.count;
 
     /* Reading the first row now makes a damaged table an error even for count(*). */
     int32_t distance;
-    return report(base->pVtab, lockdb_distance(cursor->table, cursor->code, &distance, &error),
+    return report(base->pVtab, lockdb_distance(cursor->table, code_at(cursor), &distance, &error),
                   &error);
 }
 
 static int next_row(sqlite3_vtab_cursor *base)
 {
-    ((struct cursor *)base)->code++;
+    ((struct cursor *)base)->at++;
     return SQLITE_OK;
 }
 
 static int is_past_end(sqlite3_vtab_cursor *base)
 {
     const struct cursor *cursor = (const struct cursor *)base;
-    return cursor->code >= cursor->end;
+    return cursor->at >= cursor->end;
 }
 
 static int read_column(sqlite3_vtab_cursor *base, sqlite3_context *context, int column)
@@ -179,26 +226,22 @@ static int read_column(sqlite3_vtab_cursor *base, sqlite3_context *context, int 
     lockdb_status status = LOCKDB_OK;
     lockdb_error error;
     if (column == COLUMN_CODE) {
-        sqlite3_result_text(context,
-                            code_text(&lockdb_table_info(cursor->table)->lock, cursor->code).text,
-                            -1, SQLITE_TRANSIENT);
+        sqlite3_result_text(
+            context, code_text(&lockdb_table_info(cursor->table)->lock, code_at(cursor)).text, -1,
+            SQLITE_TRANSIENT);
     } else if (column == COLUMN_DISTANCE) {
-        status = lockdb_distance(cursor->table, cursor->code, &answer.distance, &error);
+        status = lockdb_distance(cursor->table, code_at(cursor), &answer.distance, &error);
         sqlite3_result_int(context, answer.distance);
     } else if (column == COLUMN_REASON) {
-        status = lockdb_explain(cursor->table, cursor->code, &answer, NULL, &error);
+        status = lockdb_explain(cursor->table, code_at(cursor), &answer, NULL, &error);
         if (answer.reason != LOCKDB_REACHED)
             sqlite3_result_text(context, lockdb_reason_name(answer.reason), -1, SQLITE_STATIC);
+    } else if (column == COLUMN_ROWID) {
+        sqlite3_result_int64(context, code_at(cursor));
     } else {
         sqlite3_result_value(context, cursor->name);
     }
     return report(base->pVtab, status, &error);
-}
-
-static int read_rowid(sqlite3_vtab_cursor *base, sqlite3_int64 *rowid)
-{
-    *rowid = ((const struct cursor *)base)->code;
-    return SQLITE_OK;
 }
 
 int register_lock_table(sqlite3 *sql, struct connection *connection)
@@ -213,7 +256,7 @@ int register_lock_table(sqlite3 *sql, struct connection *connection)
         .xNext = next_row,
         .xEof = is_past_end,
         .xColumn = read_column,
-        .xRowid = read_rowid,
+
     };
     return sqlite3_create_module_v2(sql, "lock_table", &module, connection_retain(connection),
                                     connection_release);
