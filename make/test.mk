@@ -15,7 +15,7 @@ COMMA := ,
 # For tests/support/reading.c, which cuts the input into pieces.
 FEED_READS := -Wl,--wrap=read
 
-.PHONY: test test-programs sanitize sanitize-memory sanitize-threads
+.PHONY: test test-programs sanitize sanitize-memory sanitize-threads check-newest-sqlite
 
 $(BUILD)/obj/tests/%.o: OWN_FLAGS = -Itests $(shell $(PKG_CONFIG) --cflags cmocka)
 $(BUILD)/tidy/tests/%.ok: OWN_FLAGS = -Itests $(shell $(PKG_CONFIG) --cflags cmocka)
@@ -60,3 +60,16 @@ sanitize-memory: $(EXTENSION)
 
 sanitize-threads: $(EXTENSION)
 	$(MAKE) BUILD=$(BUILD)/tsan $(call SANITIZED,thread) test TESTS='batch commands lookup pool processes'
+
+# The same tests on a later SQLite than the system's, whose JSON and planner differ.
+NEWEST := $(abspath $(BUILD))/newest-sqlite
+
+$(NEWEST):
+	scripts/newest-sqlite $@
+
+check-newest-sqlite: | $(NEWEST)
+	@$(NEWEST)/sqlite3 --version
+	PATH='$(NEWEST)':"$$PATH" $(MAKE) BUILD=$(BUILD)/newest CFLAGS='-O1 -Werror' \
+		CPPFLAGS='-isystem $(NEWEST)' LDFLAGS='-L$(NEWEST) -Wl,-rpath,$(NEWEST)' \
+		TESTS='$(filter-out codec pool proof search solve,$(TESTS))' test
+	ldd $(BUILD)/newest/lockdb | grep -F '$(NEWEST)/libsqlite3'
