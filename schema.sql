@@ -4,8 +4,9 @@
 PRAGMA application_id = 1280262987; -- "LOCK"
 PRAGMA user_version = 1;            -- the format version
 
--- One row a set. Rows are appended under a counter and found through the index on id:
--- a table ordered by the hash itself would scatter every batch over the whole file.
+-- One row a set. Rows are appended and found through the index on id: a table ordered by the hash
+-- itself would scatter every batch over the whole file. The key of a removed set may be given to
+-- another, so refer to a set by its id.
 CREATE TABLE lockdb_sets (
     key          INTEGER PRIMARY KEY,
     id           TEXT    NOT NULL UNIQUE, -- the first 8 bytes of the set's SHA-256, in hex

@@ -121,7 +121,8 @@ TEST(a_slow_feed_is_committed_without_a_flush)
  */
 static void plant_impostor(lockdb *db, const lockdb_set *set)
 {
-    struct record *record = must(record_new(&(struct set_row){.info.lock = set->lock}, 0));
+    struct record *record = must(record_new(&(struct set_row){.info.lock = set->lock}, 1));
+    record->blocks[0] = (struct blob){must(calloc(1, 9)), 9};
     bool is_new;
     assert_int_equal(lockdb_find(db, set, record->row.info.id, NULL), LOCKDB_NOT_FOUND);
     assert_ok(sets_insert(&db->file.store, record, &is_new, NULL));

@@ -246,7 +246,10 @@ TEST(merging_and_removing)
         {"lockdb list | grep -c .", 0, "2\n", ""},
         {"sqlite3 lock.db \"UPDATE lockdb_sets SET bytes = 1 WHERE id = '" ID
          "'\" && lockdb build d",
-         3, "", "remove it and build it again"},
+         0, ID "\n", ""},
+        {"lockdb verify && sqlite3 lock.db \"UPDATE lockdb_sets SET bytes = 1 WHERE id = '" ID
+         "'\"",
+         0, "", ""},
         {"lockdb verify d --format json | cut -d , -f 1", 0, "{\"id\":\"" ID "\"\n", ""},
         {"lockdb remove d 67cf2e && lockdb verify && lockdb list | cut -c 1-16", 0, ID_8888 "\n",
          ""},
@@ -272,9 +275,15 @@ TEST(other_files_are_refused_untouched)
            0, ID "\n", "");
 }
 
+TEST(transcripts)
+{
+    run("replay-all");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        SANDBOXED(transcripts),
         WITH_EXAMPLE(usage),
         WITH_EXAMPLE(building),
         WITH_EXAMPLE(naming_a_set),

@@ -49,6 +49,7 @@ struct call {
     uint32_t jobs;
 
     lockdb *db;             /* opened on demand, and closed by main */
+    bool is_merging;        /* so signals are caught whenever there is work to save */
     enum exit_code verdict; /* for a command that ends without a failure */
     lockdb_error error;
 };

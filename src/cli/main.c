@@ -74,8 +74,7 @@ int main(int argc, char **argv)
     lockdb_close(call.db);
 
     /* Lost output outranks any other failure: what came before that one was meant to be printed. */
-    output_flush();
-    if (output_status(&call.error) != LOCKDB_OK)
+    if (output_finish(&call.error) != LOCKDB_OK)
         status = LOCKDB_IO;
     terminal_clear_progress();
     signals_die_if_caught();

@@ -1,19 +1,27 @@
 #include "cli/session.h"
 
+#include "base/progress.h"
 #include "cli/output/output.h"
 #include "cli/output/terminal.h"
 #include "cli/signals.h"
 
+#include <string.h>
+
 static bool report_progress(void *context, const char *stage, uint64_t done, uint64_t total)
 {
-    (void)context;
+    const struct call *call = context;
+    if (call->is_merging && strcmp(stage, STAGE_CHECKING) == 0)
+        signals_release();
+    else if (call->is_merging)
+        signals_catch();
     terminal_show_progress(&(struct progress){.stage = stage, .done = done, .total = total});
     return !signals_caught();
 }
 
 lockdb_status open_database(struct call *call, const char *path, lockdb_mode mode, lockdb **db)
 {
-    const lockdb_options options = {.jobs = call->jobs, .progress = report_progress};
+    const lockdb_options options = {
+        .jobs = call->jobs, .progress = report_progress, .context = call};
     return lockdb_open(path, mode, &options, db, &call->error);
 }
 

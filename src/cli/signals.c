@@ -23,8 +23,12 @@ static void handle_by(void (*handler)(int))
     /* Without SA_RESTART, so that a blocked read or write comes back. */
     struct sigaction action = {.sa_handler = handler, .sa_flags = (int)SA_RESETHAND};
     for (size_t i = 0; handler != current && i < 2; i++) {
+        struct sigaction before;
         sigemptyset(&action.sa_mask);
-        sigaction(numbers[i], &action, NULL);
+        /* Whoever started us may have meant us to ignore it, as a shell does for a background job.
+         */
+        if (sigaction(numbers[i], NULL, &before) == 0 && before.sa_handler != SIG_IGN)
+            sigaction(numbers[i], &action, NULL);
     }
     current = handler;
 }

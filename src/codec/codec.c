@@ -63,11 +63,8 @@ lockdb_status encode_block(struct encoder *encoder, const struct fresh_table *ta
 lockdb_status decode_block(const lockdb_info *set, uint32_t block, const struct blob *blob,
                            struct decoded_block *decoded, lockdb_error *error)
 {
-    if (blob->size <= CHECKSUM_BYTES || blob->size > MAX_BLOCK_BYTES)
-        return FAIL_DAMAGED(error, set->id, "block %u has an impossible length", block);
     const size_t summed = blob->size - CHECKSUM_BYTES;
-    if (load_little(blob->bytes + summed, CHECKSUM_BYTES) !=
-        block_checksum(set, block, blob->bytes, summed))
+    if (blob->size > MAX_BLOCK_BYTES || !block_is_sealed(set, block, blob))
         return FAIL_DAMAGED(error, set->id, "block %u fails its checksum", block);
 
     decoded->size = block_codes(code_count(&set->lock), block);

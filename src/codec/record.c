@@ -55,6 +55,13 @@ uint32_t block_checksum(const lockdb_info *set, uint32_t block, const uint8_t *b
     return (uint32_t)crc32_z(checksum_head(set, &block, 1), bytes, size);
 }
 
+bool block_is_sealed(const lockdb_info *set, uint32_t block, const struct blob *blob)
+{
+    const size_t summed = blob->size - CHECKSUM_BYTES;
+    return blob->size > CHECKSUM_BYTES && load_little(blob->bytes + summed, CHECKSUM_BYTES) ==
+                                              block_checksum(set, block, blob->bytes, summed);
+}
+
 void explain_damage(lockdb_error *error, const char *id)
 {
     if (error)

@@ -45,6 +45,8 @@ uint32_t row_checksum(const struct set_row *row);
 /* Covers what the block answers for, so that a sound block in the wrong place fails too. */
 uint32_t block_checksum(const lockdb_info *set, uint32_t block, const uint8_t *bytes, size_t size);
 
+bool block_is_sealed(const lockdb_info *set, uint32_t block, const struct blob *blob);
+
 /* Says that the set `id` is damaged, how, and what to do about it. */
 #define FAIL_DAMAGED(error, id, ...) \
     (error_format(error, __VA_ARGS__), explain_damage(error, id), LOCKDB_DAMAGED)

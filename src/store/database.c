@@ -62,7 +62,7 @@ lockdb_status lockdb_find(lockdb *db, const lockdb_set *set, char id[LOCKDB_ID_S
     free(deadends.bits);
     memcpy(id, deadends.digest.id, LOCKDB_ID_SIZE);
 
-    bool is_stored;
-    TRY(sets_contain(&db->file.store, id, deadends.digest.tail, &is_stored, error));
-    return is_stored ? LOCKDB_OK : sets_fail_missing(&db->file.store, id, error);
+    struct set_row row;
+    TRY(sets_locate(&db->file.store, id, ID_DIGITS, &row, error));
+    return row_check_same(&row, deadends.digest.tail, error);
 }

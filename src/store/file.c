@@ -8,6 +8,7 @@
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 enum { LONGEST_NAP_MS = 10 };
 
@@ -74,8 +75,10 @@ static lockdb_status connect_to(struct store_file *file, lockdb_mode mode, lockd
     /* Whoever wrote the file, nothing in its schema gets to run. */
     sqlite3_db_config(store->sql, SQLITE_DBCONFIG_ENABLE_TRIGGER, 0, NULL);
     sqlite3_db_config(store->sql, SQLITE_DBCONFIG_ENABLE_VIEW, 0, NULL);
-    /* Closing would fold a WAL into the file, and the file may turn out to be someone else's. */
-    sqlite3_db_config(store->sql, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, NULL);
+    /* The file may be someone else's: closing must not fold in their WAL, nor leave one of ours. */
+    const bool has_wal =
+        access(sqlite3_filename_wal(sqlite3_db_filename(store->sql, "main")), F_OK) == 0;
+    sqlite3_db_config(store->sql, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, (int)has_wal, NULL);
     TRY(store_check_format(store, error));
     sqlite3_db_config(store->sql, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 0, NULL);
 

@@ -44,9 +44,11 @@ lockdb_status lockdb_list(lockdb *db, lockdb_info_fn *visit, void *context, lock
         size_t count = 0;
         TRY(store_begin_read(store, error));
         lockdb_status status = id_scan_page(&scan, store, ids, &found, error);
-        while (count < found && (status = sets_find_indexed(store, ids[count].text, &rows[count],
-                                                            error)) == LOCKDB_OK)
+        while (count < found &&
+               (status = sets_find(store, ids[count].text, &rows[count], error)) == LOCKDB_OK)
             id_scan_pass(&scan, &ids[count++]);
+        if (status == LOCKDB_NOT_FOUND)
+            status = sets_fail_unindexed(ids[count].text, error);
         store_end_read(store);
         for (size_t i = 0; i < count; i++) {
             if (!visit(context, &rows[i].info))

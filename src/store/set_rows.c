@@ -41,10 +41,10 @@ static lockdb_status next_row(struct store *store, sqlite3_stmt *statement, lock
     return result == SQLITE_DONE ? LOCKDB_NOT_FOUND : store_status(store, result, error);
 }
 
-/* NULL and a size of 0 unless the column has the type. Never converts, so it never allocates. */
-static const void *column_bytes(sqlite3_stmt *statement, int column, int type, size_t *size)
+/* NULL and a size of 0 unless the column is a blob. Never converts, so it never allocates. */
+static const void *column_blob(sqlite3_stmt *statement, int column, size_t *size)
 {
-    const void *bytes = sqlite3_column_type(statement, column) == type
+    const void *bytes = sqlite3_column_type(statement, column) == SQLITE_BLOB
                             ? sqlite3_column_blob(statement, column)
                             : NULL;
     *size = bytes ? (size_t)sqlite3_column_bytes(statement, column) : 0;
@@ -55,6 +55,11 @@ lockdb_status sets_fail_missing(const struct store *store, const char *name, loc
 {
     return FAIL(error, LOCKDB_NOT_FOUND, "%s: no set %s is stored; check the id, or build the set",
                 show_bare(store->name).text, name);
+}
+
+lockdb_status sets_fail_unindexed(const char *id, lockdb_error *error)
+{
+    return FAIL_DAMAGED(error, id, "the index has lost it");
 }
 
 lockdb_status sets_fail_ambiguous(const char *id, const char *other_id, lockdb_error *error)
@@ -78,11 +83,16 @@ lockdb_status sets_ids_from(struct store *store, const char *lowest, struct set_
     *count = 0;
     while (status == LOCKDB_OK && *count < capacity &&
            (status = next_row(store, statement, error)) == LOCKDB_OK) {
-        size_t size;
-        const char *text = column_bytes(statement, 0, SQLITE_TEXT, &size);
+        const bool is_text = sqlite3_column_type(statement, 0) == SQLITE_TEXT;
+        const void *text =
+            sqlite3_column_text(statement, 0); /* converted, if the file is in UTF-16 */
+        if (is_text && !text) {
+            status = FAIL_NO_MEMORY(error);
+            break;
+        }
         struct set_id *id = &ids[(*count)++];
         *id = (struct set_id){{0}};
-        if (size == ID_DIGITS)
+        if (is_text && sqlite3_column_bytes(statement, 0) == ID_DIGITS)
             memcpy(id->text, text, ID_DIGITS);
         if (!is_id(id->text))
             id->text[0] = '\0';
@@ -122,7 +132,7 @@ lockdb_status sets_resolve(struct store *store, const char *name, size_t length,
 static bool read_row(sqlite3_stmt *statement, const char *id, struct set_row *row)
 {
     size_t size;
-    const void *tail = column_bytes(statement, 0, SQLITE_BLOB, &size);
+    const void *tail = column_blob(statement, 0, &size);
     if (size != DIGEST_TAIL_BYTES)
         return false;
     int64_t stored[ROW_NUMBERS];
@@ -151,6 +161,14 @@ static bool read_row(sqlite3_stmt *statement, const char *id, struct set_row *ro
            row->info.max_distance < (int32_t)codes;
 }
 
+static lockdb_status next_set(struct store *store, sqlite3_stmt *statement, const char *id,
+                              struct set_row *row, lockdb_error *error)
+{
+    TRY(next_row(store, statement, error));
+    return read_row(statement, id, row) ? LOCKDB_OK
+                                        : FAIL_DAMAGED(error, id, "its row fails its checksum");
+}
+
 lockdb_status sets_find(struct store *store, const char *id, struct set_row *row,
                         lockdb_error *error)
 {
@@ -158,9 +176,7 @@ lockdb_status sets_find(struct store *store, const char *id, struct set_row *row
     TRY(prepare_for_id(store, SQL_FIND_SET,
                        "SELECT " ROW_COLUMNS " FROM @.lockdb_sets WHERE id = ?1", id, &statement,
                        error));
-    lockdb_status status = next_row(store, statement, error);
-    if (status == LOCKDB_OK && !read_row(statement, id, row))
-        status = FAIL_DAMAGED(error, id, "its row fails its checksum");
+    const lockdb_status status = next_set(store, statement, id, row, error);
     sqlite3_reset(statement);
     return status;
 }
@@ -179,31 +195,10 @@ lockdb_status sets_locate(struct store *store, const char *name, size_t length, 
     return status;
 }
 
-lockdb_status sets_find_indexed(struct store *store, const char *id, struct set_row *row,
-                                lockdb_error *error)
-{
-    const lockdb_status status = sets_find(store, id, row, error);
-    if (status == LOCKDB_NOT_FOUND)
-        return FAIL_DAMAGED(error, id, "the index has lost it");
-    return status;
-}
-
-lockdb_status sets_contain(struct store *store, const char *id,
-                           const uint8_t tail[DIGEST_TAIL_BYTES], bool *is_stored,
-                           lockdb_error *error)
-{
-    struct set_row row;
-    const lockdb_status status = sets_find(store, id, &row, error);
-    *is_stored = status == LOCKDB_OK;
-    if (*is_stored)
-        return row_check_same(&row, tail, error);
-    return status == LOCKDB_NOT_FOUND ? LOCKDB_OK : status;
-}
-
-static lockdb_status copy_block(sqlite3_stmt *statement, const char *id, uint32_t block,
+static lockdb_status copy_block(sqlite3_stmt *statement, int column, const char *id, uint32_t block,
                                 struct blob *blob, lockdb_error *error)
 {
-    const void *bytes = column_bytes(statement, 0, SQLITE_BLOB, &blob->size);
+    const void *bytes = column_blob(statement, column, &blob->size);
     if (!bytes || blob->size > MAX_BLOCK_BYTES)
         return FAIL_DAMAGED(error, id, "block %u is %s", block, bytes ? "too long" : "missing");
     blob->bytes = allocate(blob->size, 1);
@@ -228,21 +223,52 @@ lockdb_status sets_read_block(struct store *store, const char *id, uint32_t bloc
         status = next_row(store, statement, error);
     }
     if (status == LOCKDB_OK)
-        status = copy_block(statement, id, block, blob, error);
+        status = copy_block(statement, 0, id, block, blob, error);
     sqlite3_reset(statement);
     return status == LOCKDB_NOT_FOUND ? sets_fail_missing(store, id, error) : status;
 }
 
-lockdb_status sets_read_record(struct store *store, const struct set_row *row,
-                               struct record **record, lockdb_error *error)
+lockdb_status sets_read_record(struct store *store, const char *id, struct record **record,
+                               lockdb_error *error)
 {
-    struct record *made = record_new(row, code_count(&row->info.lock));
-    lockdb_status status = made ? LOCKDB_OK : FAIL_NO_MEMORY(error);
-    for (uint32_t block = 0; status == LOCKDB_OK && block < made->block_count; block++)
-        status = sets_read_block(store, row->info.id, block, &made->blocks[block], error);
-    *record = status == LOCKDB_OK ? made : NULL;
-    if (!*record)
+    /* Most sets have one block, which comes with the row. */
+    sqlite3_stmt *statement;
+    struct set_row row;
+    struct record *made = *record = NULL;
+    TRY(prepare_for_id(store, SQL_READ_SET,
+                       "SELECT " ROW_COLUMNS
+                       ", data FROM @.lockdb_sets AS s LEFT JOIN @.lockdb_blocks AS b ON b.key = "
+                       "s.key * 10000 WHERE id = ?1",
+                       id, &statement, error));
+    lockdb_status status = next_set(store, statement, id, &row, error);
+    if (status == LOCKDB_OK)
+        status = (made = record_new(&row, code_count(&row.info.lock)))
+                     ? copy_block(statement, 1 + ROW_NUMBERS, id, 0, made->blocks, error)
+                     : FAIL_NO_MEMORY(error);
+    sqlite3_reset(statement);
+    for (uint32_t block = 1; status == LOCKDB_OK && block < made->block_count; block++)
+        status = sets_read_block(store, id, block, &made->blocks[block], error);
+    if (status == LOCKDB_OK)
+        *record = made;
+    else
         record_free(made);
+    return status;
+}
+
+lockdb_status sets_contain(struct store *store, const char *id,
+                           const uint8_t tail[DIGEST_TAIL_BYTES], bool *is_stored,
+                           lockdb_error *error)
+{
+    struct record *record;
+    lockdb_status status = sets_read_record(store, id, &record, error);
+    *is_stored = status == LOCKDB_OK;
+    if (status == LOCKDB_NOT_FOUND || status == LOCKDB_DAMAGED)
+        return LOCKDB_OK; /* if the file itself is damaged, writing the set will say so */
+    TRY(status);
+    for (uint32_t block = 0; block < record->block_count; block++)
+        *is_stored &= block_is_sealed(&record->row.info, block, &record->blocks[block]);
+    status = row_check_same(&record->row, tail, error);
+    record_free(record);
     return status;
 }
 
@@ -265,8 +291,8 @@ static lockdb_status insert_blocks(struct store *store, int64_t key, const struc
     return LOCKDB_OK;
 }
 
-lockdb_status sets_insert(struct store *store, const struct record *record, bool *is_new,
-                          lockdb_error *error)
+static lockdb_status insert_if_absent(struct store *store, const struct record *record,
+                                      bool *is_new, lockdb_error *error)
 {
     const struct set_row *row = &record->row;
     sqlite3_stmt *statement;
@@ -282,10 +308,22 @@ lockdb_status sets_insert(struct store *store, const struct record *record, bool
     TRY(store_run(store, statement, error));
 
     *is_new = sqlite3_changes(store->sql) == 1;
-    if (*is_new)
-        return insert_blocks(store, sqlite3_last_insert_rowid(store->sql), record, error);
-    bool is_stored;
-    return sets_contain(store, row->info.id, row->digest_tail, &is_stored, error);
+    return *is_new ? insert_blocks(store, sqlite3_last_insert_rowid(store->sql), record, error)
+                   : LOCKDB_OK;
+}
+
+lockdb_status sets_insert(struct store *store, const struct record *record, bool *is_new,
+                          lockdb_error *error)
+{
+    const char *id = record->row.info.id;
+    bool is_stored = true;
+    TRY(insert_if_absent(store, record, is_new, error));
+    if (!*is_new)
+        TRY(sets_contain(store, id, record->row.digest_tail, &is_stored, error));
+    if (is_stored)
+        return LOCKDB_OK;
+    TRY(sets_delete(store, id, error));
+    return insert_if_absent(store, record, is_new, error);
 }
 
 lockdb_status sets_delete(struct store *store, const char *id, lockdb_error *error)

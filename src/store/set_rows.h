@@ -28,11 +28,7 @@ lockdb_status sets_find(struct store *store, const char *id, struct set_row *row
 lockdb_status sets_locate(struct store *store, const char *name, size_t length, struct set_row *row,
                           lockdb_error *error);
 
-/* sets_find for an id that the index gave in this transaction, where not finding it is damage. */
-lockdb_status sets_find_indexed(struct store *store, const char *id, struct set_row *row,
-                                lockdb_error *error);
-
-/* Whether the set with this id and digest tail is stored; another under its id is an error. */
+/* Whether the set is stored, with all its checksums good. Another under its id is an error. */
 lockdb_status sets_contain(struct store *store, const char *id,
                            const uint8_t tail[DIGEST_TAIL_BYTES], bool *is_stored,
                            lockdb_error *error);
@@ -41,18 +37,21 @@ lockdb_status sets_contain(struct store *store, const char *id,
 lockdb_status sets_read_block(struct store *store, const char *id, uint32_t block,
                               struct blob *blob, lockdb_error *error);
 
-/* A new record with all the blocks of `row`, unchecked too. NULL on failure. */
-lockdb_status sets_read_record(struct store *store, const struct set_row *row,
-                               struct record **record, lockdb_error *error);
+/* sets_find into a new record, with all its blocks, unchecked too. NULL on failure. */
+lockdb_status sets_read_record(struct store *store, const char *id, struct record **record,
+                               lockdb_error *error);
 
-/* These two need a write transaction, to be rolled back on failure. A set that is there already is
- * left as it is. */
+/*
+ * These two need a write transaction, to be rolled back on failure. A set that is there already is
+ * left as it is, unless it is damaged.
+ */
 lockdb_status sets_insert(struct store *store, const struct record *record, bool *is_new,
                           lockdb_error *error);
 lockdb_status sets_delete(struct store *store, const char *id, lockdb_error *error);
 
 /* The explanations for LOCKDB_NOT_FOUND and LOCKDB_AMBIGUOUS. */
 lockdb_status sets_fail_missing(const struct store *store, const char *name, lockdb_error *error);
+lockdb_status sets_fail_unindexed(const char *id, lockdb_error *error); /* the index gave that id */
 lockdb_status sets_fail_ambiguous(const char *id, const char *other_id, lockdb_error *error);
 
 #endif

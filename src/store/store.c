@@ -1,11 +1,13 @@
 #include "store/store.h"
 
-#include "base/error.h"
+#include "base/progress.h"
 
 #include <string.h>
 
 /* As schema.sql sets them. */
 enum { APPLICATION_ID = 0x4c4f434b, FORMAT_VERSION = 1 };
+
+enum { STEPS_BETWEEN_REPORTS = 100000 };
 
 static const char schema_sql[] = {
 #include "schema.inc"
@@ -137,9 +139,17 @@ static lockdb_status check_format(struct store *store, lockdb_error *error)
             show_bare(store->name).text, (int)version, FORMAT_VERSION);
     if (application != 0 || version != 0)
         return store_fail_foreign(store->name, error);
+    /* The shell's .dump keeps neither number, so the tables have to speak for themselves. */
     int64_t objects;
+    int64_t ours;
     TRY(store_read_number(store, "SELECT count(*) FROM @.sqlite_master", &objects, error));
-    return objects == 0 ? LOCKDB_OK : store_fail_foreign(store->name, error);
+    TRY(store_read_number(
+        store,
+        "SELECT count(*) FROM @.sqlite_master WHERE type = 'table' AND (name = 'lockdb_blocks' OR "
+        "name = 'lockdb_sets' AND sql LIKE '%digest_tail%checksum%')",
+        &ours, error));
+    store->has_tables = ours == 2;
+    return objects == 0 || store->has_tables ? LOCKDB_OK : store_fail_foreign(store->name, error);
 }
 
 lockdb_status store_check_format(struct store *store, lockdb_error *error)
@@ -215,11 +225,15 @@ lockdb_status store_end_write(struct store *store, lockdb_status status, lockdb_
     return status;
 }
 
-lockdb_status store_check_integrity(struct store *store, lockdb_error *error)
+static lockdb_status check_table(struct store *store, const char *pragma, lockdb_error *error)
 {
     sqlite3_stmt *statement = NULL;
-    TRY(prepare(store, "PRAGMA @.integrity_check(1)", &statement, error));
-    lockdb_status status = store_status(store, sqlite3_step(statement), error);
+    lockdb_status status = prepare(store, pragma, &statement, error);
+    /* A table that is yet to be made, or a user's index on it that needs what we lack. */
+    if (sqlite3_errcode(store->sql) == SQLITE_ERROR)
+        return LOCKDB_OK;
+    TRY(status);
+    status = store_status(store, sqlite3_step(statement), error);
     if (status == LOCKDB_OK) {
         const char *verdict = (const char *)sqlite3_column_text(statement, 0);
         const char *heading_end = verdict ? strchr(verdict, '\n') : NULL;
@@ -232,5 +246,28 @@ lockdb_status store_check_integrity(struct store *store, lockdb_error *error)
             status = fail_damaged_file(store, heading_end ? heading_end + 1 : verdict, error);
     }
     sqlite3_finalize(statement);
+    return status;
+}
+
+static int is_asked_to_stop(void *options)
+{
+    return progress_report(options, STAGE_CHECKING, 0, 0, NULL) != LOCKDB_OK;
+}
+
+lockdb_status store_check_integrity(struct store *store, const lockdb_options *report_to,
+                                    lockdb_error *error)
+{
+    /* Table by table, since the user's may need collations, functions or modules that we lack. */
+    static const char *const pragmas[] = {
+        "PRAGMA @.integrity_check(sqlite_master)", /* which covers the free pages */
+        "PRAGMA @.integrity_check(lockdb_sets)",
+        "PRAGMA @.integrity_check(lockdb_blocks)",
+    };
+    lockdb_options options = *report_to;
+    lockdb_status status = progress_report(&options, STAGE_CHECKING, 0, 0, error);
+    sqlite3_progress_handler(store->sql, STEPS_BETWEEN_REPORTS, is_asked_to_stop, &options);
+    for (size_t i = 0; i < COUNT_OF(pragmas) && status == LOCKDB_OK; i++)
+        status = check_table(store, pragmas[i], error);
+    sqlite3_progress_handler(store->sql, 0, NULL, NULL);
     return status;
 }

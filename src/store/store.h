@@ -10,6 +10,7 @@ enum statement {
     SQL_COMMIT,
     SQL_IDS_FROM,
     SQL_FIND_SET,
+    SQL_READ_SET,
     SQL_READ_BLOCK,
     SQL_INSERT_SET,
     SQL_INSERT_BLOCK,
@@ -64,7 +65,8 @@ void store_end_read(struct store *store);
 lockdb_status store_begin_write(struct store *store, lockdb_error *error);
 lockdb_status store_end_write(struct store *store, lockdb_status status, lockdb_error *error);
 
-/* SQLite's own check of pages and indexes. */
-lockdb_status store_check_integrity(struct store *store, lockdb_error *error);
+/* SQLite's own check of our pages and indexes. */
+lockdb_status store_check_integrity(struct store *store, const lockdb_options *report_to,
+                                    lockdb_error *error);
 
 #endif

@@ -59,16 +59,17 @@ lockdb_status scan_verdict(const struct set_scan *scan, const char *sequel, lock
 /* A fault of the source goes into the item, to be reported in its turn. */
 static lockdb_status read_item(const struct set_scan *scan, struct item *item, lockdb_error *error)
 {
-    struct set_row row;
     bool is_skipped = false;
-    item->codes = 0;
-    item->status = sets_find_indexed(scan->source, item->id.text, &row, &item->error);
-    if (item->status == LOCKDB_OK && scan->skips)
-        TRY(scan->skips(scan->context, &row, &is_skipped, error));
-    if (item->status == LOCKDB_OK && !is_skipped) {
-        item->codes = code_count(&row.info.lock);
-        item->status = sets_read_record(scan->source, &row, &item->record, &item->error);
+    item->status = sets_read_record(scan->source, item->id.text, &item->record, &item->error);
+    if (item->status == LOCKDB_NOT_FOUND)
+        item->status = sets_fail_unindexed(item->id.text, &item->error);
+    if (item->record && scan->skips)
+        TRY(scan->skips(scan->context, &item->record->row, &is_skipped, error));
+    if (is_skipped) {
+        record_free(item->record);
+        item->record = NULL;
     }
+    item->codes = item->record ? code_count(&item->record->row.info.lock) : 0;
     return item->status == LOCKDB_DAMAGED ? LOCKDB_OK
                                           : error_pass_on(item->status, &item->error, error);
 }
@@ -179,8 +180,9 @@ lockdb_status scan_sets(struct set_scan *scan, const char *const *names, size_t 
 {
     /* A merge needs this too: a damaged index could hide sets from the scan. */
     lockdb_error cause;
-    TRY(progress_report(scan->options, "checking the file", 0, 0, error));
-    TRY(scan_tolerate(scan, NULL, store_check_integrity(scan->source, &cause), &cause, error));
+
+    TRY(scan_tolerate(scan, NULL, store_check_integrity(scan->source, scan->options, &cause),
+                      &cause, error));
 
     struct scanner scanner = {.scan = scan, .pool = pool_new(scan->options->jobs)};
     scanner.ring_size = scanner.pool ? 2 * pool_workers(scanner.pool) : 0;

@@ -1,7 +1,6 @@
 #include "cli/output/messages.h"
 #include "cli/output/terminal.h"
 #include "cli/session.h"
-#include "cli/signals.h"
 
 static void warn_of_damage(void *source, const char *id, const char *problem)
 {
@@ -33,7 +32,7 @@ static lockdb_status run(struct call *call)
     terminal_start_clock();
     for (size_t i = 0; i < call->operand_count; i++)
         TRY(merge_one(call, call->operands[i]));
-    signals_catch();
+    call->is_merging = true;
     TRY(open_database(call, call->db_path, LOCKDB_CREATE, &call->db));
     for (size_t i = 0; i < call->operand_count; i++)
         TRY(merge_one(call, call->operands[i]));

@@ -10,7 +10,9 @@
 #include <poll.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 enum { FLUSH_BYTES = 1 << 16, PATIENCE_AFTER_SIGNAL_MS = 250 };
@@ -23,6 +25,7 @@ static struct {
     size_t used;
     int failure; /* an errno */
     enum { UNKNOWN, TERMINAL, OTHER } destination;
+    char final[PATH_MAX], temporary[PATH_MAX + 32]; /* of a file that is being replaced */
 } output = {.fd = STDOUT_FILENO, .name = "standard output"};
 
 static bool becomes_writable(int timeout_ms)
@@ -65,9 +68,35 @@ lockdb_status output_status(lockdb_error *error)
 
 lockdb_status output_redirect(const char *path, lockdb_error *error)
 {
-    output.fd = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+    /* A device or a pipe is written to; a file is replaced, through any link that leads to it. */
+    struct stat old;
+    const bool exists = stat(path, &old) == 0;
+    if (!exists || !realpath(path, output.final))
+        snprintf(output.final, sizeof output.final, "%s", path);
+    if (!exists || (S_ISREG(old.st_mode) && access(path, W_OK) == 0))
+        snprintf(output.temporary, sizeof output.temporary, "%s.%ld~", output.final,
+                 (long)getpid());
     output.name = path;
+    output.fd = *output.temporary
+                    ? open(output.temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666)
+                    : open(path, O_WRONLY | O_CLOEXEC);
     output.failure = output.fd < 0 ? errno : 0;
+    if (output.fd >= 0 && exists && *output.temporary)
+        fchmod(output.fd, old.st_mode & 0777);
+    return output_status(error);
+}
+
+lockdb_status output_finish(lockdb_error *error)
+{
+    output_flush();
+    if (*output.temporary && output.fd >= 0) {
+        if (!output.failure &&
+            (close(output.fd) != 0 || rename(output.temporary, output.final) != 0))
+            output.failure = errno;
+        if (output.failure)
+            unlink(output.temporary);
+    }
+    *output.temporary = '\0';
     return output_status(error);
 }
 

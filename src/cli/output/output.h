@@ -22,8 +22,9 @@ void output_text(const char *bytes, size_t length);
 void output_flush(void);
 lockdb_status output_status(lockdb_error *error);
 
-/* From now on, write to a new file. `path` must last. */
+/* From now on, write to a file. An old one stays until output_finish succeeds. `path` must last. */
 lockdb_status output_redirect(const char *path, lockdb_error *error);
+lockdb_status output_finish(lockdb_error *error);
 bool output_is_terminal(void);
 
 /* Writes at most 20 bytes, and returns their end. */

@@ -51,7 +51,10 @@ static void write_json_string(const char *bytes, size_t length)
 static void write_csv_string(const char *bytes, size_t length)
 {
     /* A spreadsheet would run it as a formula; the apostrophe is its own mark for text. */
-    const bool is_formula = length > 1 && is_one_of(bytes[0], "=+-@\t\r");
+    size_t first = 0;
+    while (first + 1 < length && is_one_of(bytes[first], " \n"))
+        first++;
+    const bool is_formula = length > 1 && is_one_of(bytes[first], "=+-@\t\r");
     bool needs_quotes = false;
     for (size_t at = 0; at < length; at++)
         needs_quotes |= is_one_of(bytes[at], ",\"\n\r");
