@@ -40,7 +40,7 @@ static inline bool code_read(const lockdb_lock *lock, const char *text, size_t l
 {
     if (length == 4 && lock->wheels == 4 && lock->slots == 10) /* constants save multiplications */
         return code_from_word(load_little(text, 4), 4, 10, code);
-    return length == lock->wheels &&
+    return length > 0 && length == lock->wheels &&
            code_from_word(load_short(text, length), length, lock->slots, code);
 }
 

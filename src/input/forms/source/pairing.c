@@ -188,8 +188,10 @@ static bool borrow(struct held_case *lender, enum field field, struct part *part
     part->codes = (struct code_array){0};
     if (!ARRAY_RESERVE(&part->codes, codes->count))
         return false;
-    for (size_t i = 0; i < codes->count; i++)
-        part->codes.items[part->codes.count++] = codes->items[i];
+    if (part->codes.items)
+        memcpy(part->codes.items, codes->items, codes->count * sizeof *codes->items);
+    part->codes.count = codes->count;
+
     return true;
 }
 
