@@ -1,33 +1,11 @@
-#include "base/memory.h"
+#include "cli/bulk.h"
 #include "cli/options.h"
 #include "cli/output/messages.h"
 #include "cli/replies.h"
 #include "cli/session.h"
 #include "cli/set_operand.h"
-#include "input/targets/questions.h"
 
 #include <unistd.h>
-
-enum {
-    SMALL_LOCK_CODES = 10000,
-    WORTH_PREPARING = 256, /* a run of this many targets suggests that many more will come */
-    FEW_PAIRS = 64,
-    MANY_PAIRS = 65536,
-};
-
-/* Its arrays are left alone until they are needed, so that one target touches few pages. */
-struct query {
-    struct call *call;
-    const struct loaded_set *set; /* NULL under --pairs, which has a cache instead */
-    lockdb_cache *cache;
-    struct rows rows;
-    struct questions questions;
-    size_t appetite; /* how many pairs to try at once: few, where they have been failing */
-    bool has_lines;
-    uint32_t lines[SMALL_LOCK_CODES]; /* each target's answer, ready to print */
-    lockdb_pair pairs[MANY_PAIRS];
-    int32_t distances[MANY_PAIRS];
-};
 
 static lockdb_status look_up(struct query *query, struct question *question,
                              struct finding *finding)
@@ -45,6 +23,7 @@ static lockdb_status look_up(struct query *query, struct question *question,
     const lockdb_info *info = lockdb_table_info(table);
     question->name = (struct excerpt){info->id, LOCKDB_ID_SIZE - 1};
     finding->lock = &info->lock;
+    query->last_wheels = info->lock.wheels;
     TRY(token_code(&question->target, &info->lock, call->input.pad, &finding->target,
                    &call->error));
     /* A reason can take further blocks to find, and text does not show it. */
@@ -97,44 +76,6 @@ static lockdb_status answer_arguments(struct query *query)
     return LOCKDB_OK;
 }
 
-static lockdb_status prepare_line(void *query, lockdb_code code, int32_t entry)
-{
-    ((struct query *)query)->lines[code] = ready_lines[MIN(MAX(entry, -1) + 1, READY_LINES - 1)];
-    return LOCKDB_OK;
-}
-
-static lockdb_status print_run(struct query *query, const lockdb_code *codes, size_t count)
-{
-    const struct loaded_set *set = query->set;
-    if (!query->has_lines && count >= WORTH_PREPARING && set->codes <= SMALL_LOCK_CODES &&
-        set->info->max_distance + 1 < READY_LINES) {
-        TRY(each_entry(query->call, set, prepare_line, query));
-        query->has_lines = true;
-    }
-    if (query->has_lines) {
-        output_picked_lines(query->lines, codes, count);
-        return LOCKDB_OK;
-    }
-    int32_t distances[MAX_LINES_AT_ONCE];
-    const lockdb_status status =
-        lockdb_distances(set->table, codes, count, distances, &count, &query->call->error);
-    output_distances(distances, count);
-    return status;
-}
-
-/* Stops at anything unusual, a failure too, and leaves that line to the general path. */
-static bool answer_clean_pairs(struct query *query)
-{
-    const size_t tried = questions_peek_pairs(&query->questions, query->pairs, query->appetite);
-    size_t count;
-    lockdb_cache_distances(query->cache, query->pairs, tried, query->distances, &count, NULL);
-    for (size_t done = 0; done < count; done += MAX_LINES_AT_ONCE)
-        output_distances(query->distances + done, MIN(count - done, MAX_LINES_AT_ONCE));
-    questions_pass_pairs(&query->questions, query->pairs, count);
-    query->appetite = count < tried ? FEW_PAIRS : MIN(MAX(2 * count, query->appetite), MANY_PAIRS);
-    return count > 0 && count == tried;
-}
-
 static lockdb_status answer_stream(struct query *query)
 {
     struct call *call = query->call;
@@ -147,14 +88,8 @@ static lockdb_status answer_stream(struct query *query)
             return status;
         TRY(status == INPUT_PAUSED ? heed_pause(call, questions->text.source)
                                    : reply(query, &question, status));
-        if (question.kind != QUESTION_GOOD || call->format != FORMAT_TEXT || questions->wants_rows)
-            continue;
-        while (query->cache && answer_clean_pairs(query))
-            continue;
-        lockdb_code codes[MAX_LINES_AT_ONCE];
-        for (size_t count;
-             query->set && (count = questions_fast_codes(questions, codes, COUNT_OF(codes))) > 0;)
-            TRY(print_run(query, codes, count));
+        if (question.kind == QUESTION_GOOD)
+            TRY(bulk_answer(query));
     }
 }
 
@@ -179,13 +114,8 @@ static lockdb_status answer_file(struct query *query, const char *path)
 
 static lockdb_status answer_all(struct call *call, const struct loaded_set *set)
 {
-    struct query *query = allocate_zeroed(1, sizeof *query);
-    if (!query)
-        return FAIL_NO_MEMORY(&call->error);
-    query->call = call;
-    query->set = set;
+    struct query *query = &(struct query){.call = call, .set = set};
     query->rows = (struct rows){call->format, set ? ANSWER_COLUMNS : "id," ANSWER_COLUMNS, false};
-    query->appetite = FEW_PAIRS;
     const char *path = set ? "-" : file_operand(call, 0);
     lockdb_status status =
         set ? LOCKDB_OK : lockdb_cache_open(call->db, &query->cache, &call->error);
@@ -197,7 +127,7 @@ static lockdb_status answer_all(struct call *call, const struct loaded_set *set)
     if (status == LOCKDB_OK)
         rows_finish(&query->rows);
     lockdb_cache_close(query->cache);
-    free(query);
+    bulk_free(query->bulk);
     return status;
 }
 

@@ -64,12 +64,9 @@ void output_route(const struct finding *finding)
 void row_finding(struct rows *rows, const struct finding *finding)
 {
     const bool is_json = rows->format == FORMAT_JSON;
-    row_string(rows, "target", code_text(finding->lock, finding->target).text);
-    row_number(rows, "distance", finding->answer.distance);
-    if (finding->answer.distance < 0)
-        row_string(rows, "reason", lockdb_reason_name(finding->answer.reason));
-    else
-        row_skip(rows);
+    row_key(rows, "target");
+    output_advance(
+        write_answer(output_room(), is_json, finding->lock, finding->target, finding->answer));
     if (finding->route) {
         row_key(rows, "path");
         output_string(is_json ? "[\"" : "");

@@ -45,6 +45,41 @@ static inline char *write_distance_line(char *out, int32_t distance)
     return out + 1;
 }
 
+#define WRITE_TEXT(out, literal) \
+    ((char *)memcpy(out, literal, sizeof(literal)) + sizeof(literal) - 1)
+
+/* The value of `target`, then `distance` and `reason`. Like the next, it needs 128 bytes. */
+static inline char *write_answer(char *out, bool is_json, const lockdb_lock *lock,
+                                 lockdb_code target, lockdb_answer answer)
+{
+    out = is_json ? WRITE_TEXT(out, "\"") : out;
+    code_write(lock, target, out);
+    out += lock->wheels;
+    out = is_json ? WRITE_TEXT(out, "\",\"distance\":") : WRITE_TEXT(out, ",");
+    out = write_distance_line(out, answer.distance) - 1;
+    out = is_json ? out : WRITE_TEXT(out, ",");
+    if (answer.distance >= 0)
+        return out;
+    out = is_json ? WRITE_TEXT(out, ",\"reason\":\"") : out;
+    out = stpcpy(out, lockdb_reason_name(answer.reason));
+    return is_json ? WRITE_TEXT(out, "\"") : out;
+}
+
+/* A whole line of CSV or JSON, which begins with the set's `id` unless that is NULL. */
+static inline char *write_record(char *out, bool is_json, const char *id, const lockdb_lock *lock,
+                                 lockdb_code target, lockdb_answer answer)
+{
+    if (id) {
+        out = is_json ? WRITE_TEXT(out, "{\"id\":\"") : out;
+        out = stpcpy(out, id);
+        out = is_json ? WRITE_TEXT(out, "\",\"target\":") : WRITE_TEXT(out, ",");
+    } else if (is_json) {
+        out = WRITE_TEXT(out, "{\"target\":");
+    }
+    out = write_answer(out, is_json, lock, target, answer);
+    return is_json ? WRITE_TEXT(out, "}\n") : WRITE_TEXT(out, "\n");
+}
+
 /* Both print up to MAX_LINES_AT_ONCE lines: `lines[picks[i]]`, or `distances[i]`. */
 void output_picked_lines(const uint32_t *lines, const uint32_t *picks, size_t count);
 void output_distances(const int32_t *distances, size_t count);

@@ -11,10 +11,19 @@ lockdb_status questions_open(struct questions *questions, const char *path,
     struct text *text = &questions->text;
     /* A read brings in enough pairs to be worth waking other threads for. */
     TRY(text_open(text, path, options->has_pairs ? 8 * READ_BYTES : READ_BYTES, error));
-    if (options->has_pairs)
-        return LOCKDB_OK;
-    return text_outcome(text, detect_form(text, FIELD_TARGET, options, &questions->opening, error),
-                        error);
+    if (!options->has_pairs)
+        TRY(text_outcome(text, detect_form(text, FIELD_TARGET, options, &questions->opening, error),
+                         error));
+    const struct header *header = &questions->opening.header;
+    if (questions->opening.form == FORM_TABLE)
+        questions->layout = (struct plain_layout){header->separator, header->cells,
+                                                  header->column[FIELD_TARGET], 0};
+    else if (options->has_pairs)
+        questions->layout = (struct plain_layout){' ', 2, 2, 1};
+    else
+        questions->layout = (struct plain_layout){'\t', 1, 1, 0};
+    questions->appended_separator = questions->layout.separator;
+    return LOCKDB_OK;
 }
 
 void questions_close(struct questions *questions)
@@ -40,7 +49,8 @@ static lockdb_status next_in_table(struct questions *questions, struct question 
     question->row = cells.row;
     questions->row_bytes = cells.row.text.length;
     question->kind = questions->is_past_header ? QUESTION_BAD : QUESTION_HEADER;
-    questions->is_past_header = true;
+    questions->is_past_header = questions->is_inside_line = true;
+
     if (question->kind == QUESTION_HEADER)
         return shape;
 
@@ -111,7 +121,14 @@ static lockdb_status split_pair(struct questions *questions, struct text line,
     question->value = (struct excerpt){target->text, target->length};
     TRY(token_next(&line, &extra, error));
 
+    for (const char *separator = " \t,"; *separator; separator++) {
+        if (memchr(question->row.text.bytes, *separator, question->row.text.length))
+            questions->layout.separator = *separator;
+    }
+    questions->appended_separator = question->row.separator;
+
     const bool is_header =
+
         !questions->is_past_header && (is_word(target, "target") || is_word(target, "code"));
     questions->is_past_header |= name->kind != TOKEN_END;
     if (name->kind == TOKEN_END)
@@ -162,41 +179,37 @@ lockdb_status questions_next(struct questions *questions, struct question *quest
     return text_outcome(&questions->text, status, error);
 }
 
+/* Looks only at what is in the window. */
+static bool is_at_line_end(const struct text *text, size_t offset)
+{
+    return offset < text_rest(text).length && is_one_of(text->at[offset], "\r\n");
+}
+
 size_t questions_fast_codes(struct questions *questions, lockdb_code *codes, size_t capacity)
 {
     const bool is_table = questions->opening.form == FORM_TABLE;
-    if (is_table && questions->opening.header.cells > 1)
-        return 0;
     consume_row(questions);
+    /* Codes of mixed lengths have no pattern, but if they stand one a line they are plain rows. */
+    if (questions->wants_rows || !questions->is_inside_line ||
+        (is_table && questions->opening.header.cells > 1) ||
+        (questions->options->pad && is_at_line_end(&questions->text, 0)))
+        return 0;
     return read_fast_codes(&questions->text, &questions->options->lock,
                            is_table ? GAPS_COLUMN : GAPS_LIST, codes, capacity);
 }
 
-size_t questions_peek_pairs(struct questions *questions, lockdb_pair *lines, size_t capacity)
+void questions_peek_rows(struct questions *questions, size_t most, struct plain_rows *rows)
 {
-    enum { TARGET_AT = ID_DIGITS + 1, MAX_LINE = TARGET_AT + MAX_WHEELS + 2 };
-    const struct excerpt rest = text_rest(&questions->text);
-    const char *line = rest.bytes;
-    const char *feed = memchr(line, '\n', MIN(rest.length, MAX_LINE));
-    if (!feed || feed <= line + TARGET_AT)
-        return 0;
-    const size_t length = (size_t)(feed + 1 - line);
-    const size_t end = length - 1 - (feed[-1] == '\r');
-    size_t count = 0;
-    for (const size_t most = MIN(rest.length / length, capacity);
-         count < most && line[end] == rest.bytes[end] && line[length - 1] == '\n' &&
-         is_one_of(line[ID_DIGITS], " ,\t");
-         line += length)
-        lines[count++] =
-            (lockdb_pair){line, line + TARGET_AT, ID_DIGITS, (uint32_t)(end - TARGET_AT)};
-    return count;
-}
-
-void questions_pass_pairs(struct questions *questions, const lockdb_pair *lines, size_t count)
-{
-    if (count == 0)
-        return;
-    const char *end = lines[count - 1].target + lines[count - 1].target_length;
-    questions->text.at = (const uint8_t *)end + 1 + (*end == '\r');
-    questions->text.place.line += count;
+    struct text *text = &questions->text;
+    consume_row(questions);
+    rows->count = 0;
+    if (questions->is_inside_line) {
+        const size_t closing = text->open_quote != 0;
+        if (!is_at_line_end(text, closing) || (closing && *text->at != text->open_quote))
+            return;
+        text_advance(text, closing + 1);
+        text->open_quote = 0;
+        questions->is_inside_line = false;
+    }
+    plain_rows_split(text, &questions->layout, most, rows);
 }

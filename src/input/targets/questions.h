@@ -6,6 +6,7 @@
 #define INPUT_TARGETS_QUESTIONS_H
 
 #include "input/detect.h"
+#include "input/text/plain_rows.h"
 #include "input/text/values.h"
 
 struct question {
@@ -21,7 +22,9 @@ struct questions {
     const struct input_options *options;
     struct opening opening; /* pairs outside a table are FORM_LINES */
     bool wants_rows, is_past_header, is_inside_line, is_alone_on_line;
-    size_t row_bytes; /* of the row that was handed out last, and is yet to be consumed */
+    size_t row_bytes;           /* of the row that was handed out last, and is yet to be consumed */
+    struct plain_layout layout; /* of the rows that the fast path may expect */
+    char appended_separator;
     struct nesting nesting;
     struct token name;
     struct byte_array scratch; /* a list's current line, or an unescaped cell */
@@ -39,11 +42,7 @@ lockdb_status questions_next(struct questions *questions, struct question *quest
 /* The fast paths, for after a good question. They may well return 0. */
 size_t questions_fast_codes(struct questions *questions, lockdb_code *codes, size_t capacity);
 
-/*
- * Lists the coming lines that are shaped like the first: a whole id, one separator, a target and a
- * line end. It checks neither, and consumes nothing: pass the lines that proved good.
- */
-size_t questions_peek_pairs(struct questions *questions, lockdb_pair *lines, size_t capacity);
-void questions_pass_pairs(struct questions *questions, const lockdb_pair *lines, size_t count);
+/* Splits the plain rows that follow. Pass those that proved good with plain_rows_pass. */
+void questions_peek_rows(struct questions *questions, size_t most, struct plain_rows *rows);
 
 #endif

@@ -5,11 +5,12 @@
 
 #include <string.h>
 
-enum { PAGE_BYTES = 4096 };
+enum { PAGE_BYTES = 4096, GATHER_MS = 5 };
 
 struct stream {
     uint8_t *window;
-    size_t capacity;
+    size_t capacity, wanted_capacity;
+
     bool has_ended;
     const uint8_t *paused_at; /* NULL if something was read since the last pause */
     lockdb_status status;
@@ -60,12 +61,16 @@ static lockdb_status make_room(struct text *text)
 
     /* Have the read land on a page boundary: some processors copy four times slower otherwise. */
     uint8_t *start = stream->window;
-    if (held <= PAGE_BYTES)
+    const bool is_growing = stream->capacity < MAX(held + PAGE_BYTES, stream->wanted_capacity);
+    if (held <= PAGE_BYTES && !is_growing)
+
         start += -((uintptr_t)start + held) % PAGE_BYTES;
     if (text->at != start)
         memmove(start, text->at, held);
-    if (stream->capacity - held < PAGE_BYTES) {
-        const size_t capacity = MIN(2 * stream->capacity, MAX_RECORD_BYTES + 3 * PAGE_BYTES);
+    if (is_growing) {
+        const size_t capacity = stream->capacity < stream->wanted_capacity
+                                    ? stream->wanted_capacity
+                                    : MIN(2 * stream->capacity, MAX_RECORD_BYTES + 3 * PAGE_BYTES);
         start = reallocate(stream->window, capacity, 1);
         if (!start) {
             text->at = stream->window;
@@ -131,6 +136,15 @@ bool text_reach(struct text *text, size_t offset)
         refill(text);
     }
     return true;
+}
+
+void text_gather(struct text *text, size_t bytes)
+{
+    struct stream *stream = text->stream;
+    stream->wanted_capacity = bytes + 2UL * PAGE_BYTES;
+    while (text_rest(text).length < bytes && !stream->has_ended &&
+           !bytes_are_idle(text->source, GATHER_MS))
+        refill(text);
 }
 
 static bool pauses_here(const struct text *text)

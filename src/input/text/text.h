@@ -75,6 +75,9 @@ lockdb_status text_fail_too_long(const struct text *text, lockdb_error *error);
 /* Reads on until `offset` is in the window, which moves it. False at the end. */
 bool text_reach(struct text *text, size_t offset);
 
+/* Reads on until the window holds that many bytes, as long as they come without delay. */
+void text_gather(struct text *text, size_t bytes);
+
 static inline int32_t text_byte(struct text *text, size_t offset)
 {
     return offset < (size_t)(text->end - text->at) || text_reach(text, offset) ? text->at[offset]

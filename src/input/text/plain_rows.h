@@ -1,0 +1,50 @@
+/*
+ * The fast path for rows. A plain row is one line with just as many cells as the header, each bare
+ * or wholly quoted. Any other row ends the run, and is left to csv.h or to the tokenizer.
+ */
+#ifndef INPUT_TEXT_PLAIN_ROWS_H
+#define INPUT_TEXT_PLAIN_ROWS_H
+
+#include "input/text/text.h"
+#include "lock/code.h"
+
+enum { PLAIN_SLACK = 32 }; /* bytes that may be read past any plain row */
+
+/* Columns count from 1; 0 is none. */
+struct plain_layout {
+    char separator;
+    size_t cells, code_column, name_column;
+};
+
+/* The caller provides the arrays. */
+struct plain_rows {
+    const char *text;
+    size_t count;
+    lockdb_pair *cells; /* each row's name and code, without the quotes or spaces around them */
+    uint32_t *ends;     /* the offset of each row's line end */
+};
+
+/* Splits the rows that follow in the window. It never waits, and consumes nothing. */
+void plain_rows_split(const struct text *text, const struct plain_layout *layout, size_t most,
+                      struct plain_rows *rows);
+
+static inline size_t plain_row_begin(const struct plain_rows *rows, size_t row)
+{
+    return row ? rows->ends[row - 1] + 1U + (rows->text[rows->ends[row - 1]] == '\r') : 0;
+}
+
+/* Consumes the first `count` rows. */
+void plain_rows_pass(struct text *text, const struct plain_rows *rows, size_t count);
+
+/* The digits of a code cell under --pad, which passes over the end of 201.0. */
+static inline uint32_t plain_digits(const lockdb_pair *cell)
+{
+    const uint32_t length = cell->target_length;
+    return length > 2 && memcmp(cell->target + length - 2, ".0", 2) == 0 ? length - 2 : length;
+}
+
+/* Reads the rows' codes up to the first that is none, and returns how many it read. */
+size_t plain_rows_codes(const struct plain_rows *rows, const struct input_options *options,
+                        lockdb_code *codes);
+
+#endif
