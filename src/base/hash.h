@@ -45,13 +45,17 @@ static inline uint64_t hash_of(const char *name, size_t length)
     return (hash ^ hash >> 32 ^ ends.last) * golden;
 }
 
+/* A search takes two steps, so that a caller with many names can prefetch in between. */
+static inline struct hashed *hash_first(const struct hash_table *table, const char *name,
+                                        size_t length)
+{
+    return table->bits ? table->buckets[hash_of(name, length) >> (64 - table->bits)] : NULL;
+}
+
 /* The record of that name, which begins `offset` bytes before its `name`; or NULL. */
-static inline void *hash_find(const struct hash_table *table, const char *name, size_t length,
-                              size_t offset)
+static inline void *hash_match(struct hashed *held, const char *name, size_t length, size_t offset)
 {
     const struct name_ends ends = ends_of(name, length);
-    struct hashed *held =
-        table->bits ? table->buckets[hash_of(name, length) >> (64 - table->bits)] : NULL;
     while (held && (held->ends.first != ends.first || held->ends.last != ends.last ||
                     held->length != length ||
                     (length > sizeof ends && memcmp(hashed_text(held), name, length) != 0)))
@@ -63,7 +67,7 @@ static inline void *hash_find(const struct hash_table *table, const char *name, 
 void *hash_add(struct hash_table *table, const char *name, size_t length, size_t offset);
 
 #define HASH_FIND(table, text, length, type) \
-    ((type *)hash_find(table, text, length, offsetof(type, name)))
+    ((type *)hash_match(hash_first(table, text, length), text, length, offsetof(type, name)))
 #define HASH_ADD(table, text, length, type) \
     ((type *)hash_add(table, text, length, offsetof(type, name)))
 

@@ -29,12 +29,11 @@ struct round {
     atomic_bool has_misses;
 };
 
-static struct lookup aim(const lockdb_cache *cache, const lockdb_pair *pair)
+static struct lookup aim(const lockdb_table *table, const lockdb_pair *pair)
 {
     static const struct cached_block absent;
-    const lockdb_table *table = table_cache_find(cache, pair->name, pair->name_length);
     lockdb_code code;
-    if (table && code_read(&table->source.row.info.lock, pair->target, pair->target_length, &code))
+    if (table && code_read(&table->lock->spec, pair->target, pair->target_length, &code))
         return table_aim(table, code);
     return (struct lookup){.block = &absent};
 }
@@ -45,12 +44,24 @@ static lockdb_status answer_at_hand(void *context, uint32_t slice, uint32_t work
     (void)worker;
     (void)error;
     struct round *round = context;
+    const lockdb_cache cache = *round->cache; /* a copy can stay in registers */
     const size_t end = MIN(((size_t)slice + 1) * SLICE_PAIRS, round->count);
     for (size_t at = (size_t)slice * SLICE_PAIRS; at < end; at += LOOKUP_GROUP) {
         struct lookup lookups[LOOKUP_GROUP];
         const size_t count = MIN(end - at, LOOKUP_GROUP);
+        struct hashed *firsts[LOOKUP_GROUP];
+        const lockdb_table *tables[LOOKUP_GROUP];
+        const lockdb_pair *pairs = round->pairs + at;
+        for (size_t i = 0; i < count; i++) {
+            firsts[i] = hash_first(&cache.by_name, pairs[i].name, pairs[i].name_length);
+            __builtin_prefetch(firsts[i]);
+        }
+        for (size_t i = 0; i < count; i++) {
+            tables[i] = table_cache_match(&cache, firsts[i], pairs[i].name, pairs[i].name_length);
+            __builtin_prefetch(tables[i] ? &tables[i]->lock : NULL);
+        }
         for (size_t i = 0; i < count; i++)
-            lookups[i] = aim(round->cache, &round->pairs[at + i]);
+            lookups[i] = aim(tables[i], &pairs[i]);
         if (!look_up_group(lookups, count, round->distances + at))
             round->has_misses = true;
     }

@@ -15,8 +15,8 @@ typedef lockdb_status locate_fn(void *context, const char *name, size_t length,
 
 struct named_table {
     struct named_table *newer;
-    uint64_t epoch; /* when the name was last located */
     lockdb_table *table;
+    uint64_t epoch;     /* when the name was last located */
     struct hashed name; /* its bytes follow */
 };
 
@@ -41,12 +41,19 @@ static inline void table_cache_distrust(lockdb_cache *cache)
     cache->epoch++;
 }
 
-/* NULL if the name has yet to be located. */
+/* NULL if the name has yet to be located. `first` is from hash_first. */
+static inline lockdb_table *table_cache_match(const lockdb_cache *cache, struct hashed *first,
+                                              const char *name, size_t length)
+{
+    const struct named_table *named =
+        hash_match(first, name, length, offsetof(struct named_table, name));
+    return named && named->epoch == cache->epoch ? named->table : NULL;
+}
+
 static inline lockdb_table *table_cache_find(const lockdb_cache *cache, const char *name,
                                              size_t length)
 {
-    const struct named_table *named = HASH_FIND(&cache->by_name, name, length, struct named_table);
-    return named && named->epoch == cache->epoch ? named->table : NULL;
+    return table_cache_match(cache, hash_first(&cache->by_name, name, length), name, length);
 }
 
 #endif
