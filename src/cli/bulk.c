@@ -6,8 +6,10 @@
 
 enum {
     SMALL_LOCK_CODES = 10000,
-    WORTH_PREPARING = 256, /* a run of this many targets suggests that many more will come */
-    RUN_ROWS = 512,        /* their cells stay in the nearest cache */
+    WORTH_PREPARING = 4096, /* so many targets suggest that many more will come */
+    CSV_RECORD_BYTES = 32,
+    JSON_RECORD_BYTES = 64,
+    RUN_ROWS = 512, /* their cells stay in the nearest cache */
     FEW_PAIRS = 64,
     MANY_PAIRS = 1 << 16,
     MOST_PAIRS = 1 << 20,
@@ -22,9 +24,13 @@ struct bulk {
     struct plain_rows run;
     int32_t *distances;
     char (*padded)[MAX_WHEELS];
-    bool has_lines;
-    uint32_t lines[SMALL_LOCK_CODES]; /* each target's answer, ready to print */
     lockdb_code codes[MAX_LINES_AT_ONCE];
+
+    /* On a small lock, each target's answer is made once: as a line of text, or as a record. */
+    size_t answered;
+    bool is_prepared;
+    uint32_t lines[SMALL_LOCK_CODES];
+    char records[SMALL_LOCK_CODES * JSON_RECORD_BYTES]; /* each ends with its length */
 };
 
 static void free_arrays(struct bulk *bulk)
@@ -68,21 +74,25 @@ static inline char *keep_room(char *out, const char **limit)
     return out;
 }
 
-static void print_appended(const struct query *query, size_t count)
+static ALWAYS_INLINE void print_appended(const struct query *query, size_t count, bool is_prepared)
 {
     const struct plain_rows run = query->bulk->run;
-    const int32_t *distances = query->bulk->distances;
+    const struct bulk *bulk = query->bulk;
+    const int32_t *distances = bulk->distances;
+
     const char separator = query->questions.appended_separator;
     const char *limit = NULL;
     char *out = output_room();
-    for (size_t row = 0; row < count; row++) {
-        const size_t begin = plain_row_begin(&run, row);
+    for (size_t row = 0, begin = 0; row < count; begin = plain_row_begin(&run, ++row)) {
         const size_t length = run.ends[row] - begin;
         out = keep_room(out, &limit);
-        for (size_t done = 0; done < length; done += PLAIN_SLACK)
-            memcpy(out + done, run.text + begin + done, PLAIN_SLACK);
-        out[length] = separator;
-        out = write_distance_line(out + length + 1, distances[row]);
+        memcpy(out, run.text + begin, PLAIN_SLACK);
+        if (length > PLAIN_SLACK)
+            memcpy(out, run.text + begin, length);
+        out += length;
+        *out++ = separator;
+        out = is_prepared ? write_ready_line(out, bulk->lines[bulk->codes[row]])
+                          : write_distance_line(out, distances[row]);
     }
     output_advance(out);
 }
@@ -90,36 +100,60 @@ static void print_appended(const struct query *query, size_t count)
 static void print_text(const struct query *query, size_t count)
 {
     if (query->questions.wants_rows) {
-        print_appended(query, count);
+        print_appended(query, count, false);
         return;
     }
     for (size_t done = 0; done < count; done += MAX_LINES_AT_ONCE)
         output_distances(query->bulk->distances + done, MIN(count - done, MAX_LINES_AT_ONCE));
 }
 
-static lockdb_status print_records(const struct query *query, size_t count)
+static ALWAYS_INLINE void print_prepared_records(const struct bulk *bulk, size_t count, size_t size)
 {
-    const lockdb_lock lock = query->set->lock;
-    const bool is_json = query->rows.format == FORMAT_JSON;
     const char *limit = NULL;
     char *out = output_room();
-    lockdb_status status = LOCKDB_OK;
     for (size_t i = 0; i < count; i++) {
-        const lockdb_code target = query->bulk->codes[i];
-        lockdb_answer answer = {query->bulk->distances[i], LOCKDB_REACHED};
-        if (answer.distance < 0 &&
-            (status = lockdb_explain(query->set->table, target, &answer, NULL,
-                                     &query->call->error)) != LOCKDB_OK)
-            break;
-        out = write_record(keep_room(out, &limit), is_json, NULL, &lock, target, answer);
+        const char *record = bulk->records + bulk->codes[i] * size;
+        out = (char *)memcpy(keep_room(out, &limit), record, size) + record[size - 1];
     }
     output_advance(out);
-    return status;
 }
 
-static lockdb_status prepare_line(void *bulk, lockdb_code code, int32_t entry)
+static void print_prepared(const struct query *query, size_t count)
 {
-    ((struct bulk *)bulk)->lines[code] = ready_lines[MIN(MAX(entry, -1) + 1, READY_LINES - 1)];
+    if (query->rows.format == FORMAT_JSON)
+        print_prepared_records(query->bulk, count, JSON_RECORD_BYTES);
+    else if (query->rows.format == FORMAT_CSV)
+        print_prepared_records(query->bulk, count, CSV_RECORD_BYTES);
+    else if (query->questions.wants_rows)
+        print_appended(query, count, true);
+    else
+        output_picked_lines(query->bulk->lines, query->bulk->codes, count);
+}
+
+/* Writes the record of a target whose distance is known, and moves `out` past it. */
+static lockdb_status make_record(const struct query *query, lockdb_code target, int32_t distance,
+                                 char **out)
+{
+    lockdb_answer answer = {distance, LOCKDB_REACHED};
+    if (distance < 0)
+        TRY(lockdb_explain(query->set->table, target, &answer, NULL, &query->call->error));
+    *out = write_record(*out, query->rows.format == FORMAT_JSON, NULL, &query->set->lock, target,
+                        answer);
+    return LOCKDB_OK;
+}
+
+static lockdb_status prepare_answer(void *context, lockdb_code code, int32_t entry)
+{
+    const struct query *query = context;
+    if (query->rows.format == FORMAT_TEXT) {
+        query->bulk->lines[code] = ready_lines[MAX(entry, -1) + 1];
+        return LOCKDB_OK;
+    }
+    const size_t size = query->rows.format == FORMAT_JSON ? JSON_RECORD_BYTES : CSV_RECORD_BYTES;
+    char *record = query->bulk->records + code * size;
+    char *end = record;
+    TRY(make_record(query, code, entry, &end));
+    record[size - 1] = (char)(end - record);
     return LOCKDB_OK;
 }
 
@@ -127,22 +161,24 @@ static lockdb_status answer_codes(struct query *query, size_t count)
 {
     const struct loaded_set *set = query->set;
     struct bulk *bulk = query->bulk;
-    const bool is_text = query->rows.format == FORMAT_TEXT;
-    if (!bulk->has_lines && is_text && !query->questions.wants_rows && count >= WORTH_PREPARING &&
+    if (!bulk->is_prepared && (bulk->answered += count) >= WORTH_PREPARING &&
         set->codes <= SMALL_LOCK_CODES && set->info->max_distance + 1 < READY_LINES) {
-        TRY(each_entry(query->call, set, prepare_line, bulk));
-        bulk->has_lines = true;
+        TRY(each_entry(query->call, set, prepare_answer, query));
+        bulk->is_prepared = true;
     }
-    if (bulk->has_lines) {
-        output_picked_lines(bulk->lines, bulk->codes, count);
+    if (bulk->is_prepared) {
+        print_prepared(query, count);
         return LOCKDB_OK;
     }
     const lockdb_status status = lockdb_distances(set->table, bulk->codes, count, bulk->distances,
                                                   &count, &query->call->error);
-    if (is_text)
+    if (query->rows.format == FORMAT_TEXT)
         print_text(query, count);
-    else
-        TRY(print_records(query, count));
+    for (size_t i = 0; query->rows.format != FORMAT_TEXT && i < count; i++) {
+        char *out = output_room();
+        TRY(make_record(query, bulk->codes[i], bulk->distances[i], &out));
+        output_advance(out);
+    }
     return status;
 }
 

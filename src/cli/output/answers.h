@@ -48,7 +48,7 @@ static inline char *write_distance_line(char *out, int32_t distance)
 #define WRITE_TEXT(out, literal) \
     ((char *)memcpy(out, literal, sizeof(literal)) + sizeof(literal) - 1)
 
-/* The value of `target`, then `distance` and `reason`. Like the next, it needs 128 bytes. */
+/* The value of `target`, then `distance` and `reason`. */
 static inline char *write_answer(char *out, bool is_json, const lockdb_lock *lock,
                                  lockdb_code target, lockdb_answer answer)
 {

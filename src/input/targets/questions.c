@@ -126,6 +126,7 @@ static lockdb_status split_pair(struct questions *questions, struct text line,
             questions->layout.separator = *separator;
     }
     questions->appended_separator = question->row.separator;
+    questions->has_whole_id = name->length == ID_DIGITS && is_id_prefix(name->text, name->length);
 
     const bool is_header =
 
@@ -198,6 +199,33 @@ size_t questions_fast_codes(struct questions *questions, lockdb_code *codes, siz
                            is_table ? GAPS_COLUMN : GAPS_LIST, codes, capacity);
 }
 
+/*
+ * Lines of a whole id and a target are all of one length, so they need no splitting. If one only
+ * seems to be such a line, its set is not found, or its target is no code.
+ */
+static void peek_id_lines(const struct text *text, char separator, size_t most,
+                          struct plain_rows *rows)
+{
+    enum { TARGET_AT = ID_DIGITS + 1, MAX_LINE = TARGET_AT + MAX_WHEELS + 2 };
+    const struct excerpt rest = text_rest(text);
+    const char *line = rows->text = rest.bytes;
+    const char *feed = rest.length > PLAIN_SLACK ? memchr(line, '\n', MAX_LINE) : NULL;
+    if (!feed || feed <= line + TARGET_AT)
+        return;
+    const uint32_t length = (uint32_t)(feed + 1 - line);
+    const uint32_t end = length - 1 - (feed[-1] == '\r');
+    const char line_end = line[end];
+    uint32_t count = 0;
+    for (most = MIN((rest.length - PLAIN_SLACK) / length, most);
+         count < most && line[0] >= '0' && line[ID_DIGITS] == separator && line[end] == line_end &&
+         line[length - 1] == '\n';
+         line += length, count++) {
+        rows->cells[count] = (lockdb_pair){line, line + TARGET_AT, ID_DIGITS, end - TARGET_AT};
+        rows->ends[count] = count * length + end;
+    }
+    rows->count = count;
+}
+
 void questions_peek_rows(struct questions *questions, size_t most, struct plain_rows *rows)
 {
     struct text *text = &questions->text;
@@ -211,5 +239,8 @@ void questions_peek_rows(struct questions *questions, size_t most, struct plain_
         text->open_quote = 0;
         questions->is_inside_line = false;
     }
-    plain_rows_split(text, &questions->layout, most, rows);
+    if (questions->has_whole_id)
+        peek_id_lines(text, questions->layout.separator, most, rows);
+    if (rows->count == 0)
+        plain_rows_split(text, &questions->layout, most, rows);
 }

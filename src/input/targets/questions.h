@@ -25,6 +25,7 @@ struct questions {
     size_t row_bytes;           /* of the row that was handed out last, and is yet to be consumed */
     struct plain_layout layout; /* of the rows that the fast path may expect */
     char appended_separator;
+    bool has_whole_id; /* the last line of a list of pairs did */
     struct nesting nesting;
     struct token name;
     struct byte_array scratch; /* a list's current line, or an unescaped cell */

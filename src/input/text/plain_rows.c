@@ -18,7 +18,7 @@ struct marks {
     char ampersand; /* marked where it matters: the ; of &quot; separates nothing */
 };
 
-static inline uint64_t find_marks(const struct marks *marks)
+static ALWAYS_INLINE uint64_t find_marks(const struct marks *marks)
 {
     uint64_t found = 0;
 #ifdef __SSE2__
@@ -42,7 +42,7 @@ static inline uint64_t find_marks(const struct marks *marks)
 }
 
 /* Past the last span this gives an empty string, which fits nowhere in a row. */
-static inline const char *next_mark(struct marks *marks)
+static ALWAYS_INLINE const char *next_mark(struct marks *marks)
 {
     while (!marks->left) {
         marks->span += SPAN;
@@ -56,7 +56,8 @@ static inline const char *next_mark(struct marks *marks)
 }
 
 /* From an opening quote on: gives the closing one and the mark right after it, or returns NULL. */
-static inline const char *close_quote(struct marks *marks, bool may_hold_quotes, const char **after)
+static ALWAYS_INLINE const char *close_quote(struct marks *marks, bool may_hold_quotes,
+                                             const char **after)
 {
     for (;;) {
         const char *mark;
@@ -73,60 +74,106 @@ static inline const char *close_quote(struct marks *marks, bool may_hold_quotes,
     }
 }
 
-static inline void keep_cell(const char *begin, const char *end, const char **bytes,
-                             uint32_t *length)
+static ALWAYS_INLINE void keep_cell(const char *begin, const char *end, const char **bytes,
+                                    uint32_t *length)
 {
-    while (begin < end && *begin == ' ')
+    while (__builtin_expect(*begin == ' ', false) && begin < end)
         begin++;
-    while (begin < end && end[-1] == ' ')
+    while (__builtin_expect(begin < end && end[-1] == ' ', false))
         end--;
     *bytes = begin;
     *length = (uint32_t)(end - begin);
 }
 
-/* Returns the row's line end, or NULL if it is not plain. */
-static inline const char *split_row(struct marks *marks, const struct plain_layout *layout,
-                                    const char *begin, lockdb_pair *cells)
+/* Returns the mark that ends the cell at `begin`. Keeps the cell unless `bytes` is NULL. */
+static ALWAYS_INLINE const char *split_cell(struct marks *marks, const char *begin,
+                                            const char **bytes, uint32_t *length)
 {
-    for (size_t column = 1;; column++) {
-        const char *mark = next_mark(marks);
-        const char *end = mark;
-        if (*mark == '"' &&
-            (mark != begin++ || !(end = close_quote(marks, column != layout->name_column, &mark))))
-            return NULL;
-        if (column == layout->cells ? *mark != '\n' && *mark != '\r' : *mark != marks->separator)
-            return NULL;
-        if (column == layout->code_column)
-            keep_cell(begin, end, &cells->target, &cells->target_length);
-        if (column == layout->name_column)
-            keep_cell(begin, end, &cells->name, &cells->name_length);
-        if (column == layout->cells)
-            return *mark == '\n' || (mark[1] == '\n' && *next_mark(marks)) ? mark : NULL;
-        begin = mark + 1;
+    const char *mark = next_mark(marks);
+    const char *end = mark;
+    if (__builtin_expect(*mark == '"', false) &&
+        (mark != begin++ || !(end = close_quote(marks, !bytes, &mark))))
+        return "";
+    if (bytes && *mark)
+        keep_cell(begin, end, bytes, length);
+    return mark;
+}
+
+/* Goes on from the mark that ends a cell, past `count` more cells. */
+static ALWAYS_INLINE const char *skip_cells(struct marks *marks, const char *mark, size_t count)
+{
+    for (; count > 0; count--) {
+        if (*mark != marks->separator)
+            return "";
+        mark = split_cell(marks, mark + 1, NULL, NULL);
     }
+    return mark;
+}
+
+/* The same from the cell `from`, which is 0 at the start of a row, keeping the cell `to`. */
+static ALWAYS_INLINE const char *split_to(struct marks *marks, const char *mark, size_t from,
+                                          size_t to, const char **bytes, uint32_t *length)
+{
+    if (from == 0 && to == 1)
+        return split_cell(marks, mark, bytes, length);
+    if (from == 0)
+        mark = split_cell(marks, mark, NULL, NULL);
+    mark = skip_cells(marks, mark, to - MAX(from, 1) - 1);
+    return *mark == marks->separator ? split_cell(marks, mark + 1, bytes, length) : "";
+}
+
+/* Returns the mark after the row's last cell. */
+static ALWAYS_INLINE const char *split_row(struct marks *marks, struct plain_layout layout,
+                                           const char *at, lockdb_pair *cells)
+{
+    const size_t name = layout.name_column;
+    const size_t code = layout.code_column;
+    if (name && name < code)
+        at = split_to(marks, at, 0, name, &cells->name, &cells->name_length);
+    at = split_to(marks, at, name < code ? name : 0, code, &cells->target, &cells->target_length);
+    if (name > code)
+        at = split_to(marks, at, code, name, &cells->name, &cells->name_length);
+    return skip_cells(marks, at, layout.cells - MAX(name, code));
+}
+
+static ALWAYS_INLINE size_t split_rows(struct excerpt rest, struct plain_layout layout, size_t most,
+                                       struct plain_rows rows)
+{
+    struct marks marks = {rest.bytes, rest.bytes + rest.length - SPAN - PLAIN_SLACK, 0,
+                          layout.separator, layout.separator == ';' ? '&' : '"'};
+    marks.left = find_marks(&marks);
+    const char *begin = rest.bytes;
+    for (size_t count = 0; count < most; count++) {
+        const char *end = split_row(&marks, layout, begin, &rows.cells[count]);
+        const char *feed = *end == '\r' && end[1] == '\n' ? next_mark(&marks) : end;
+        if (*feed != '\n' || end - begin >= MAX_TOKEN_BYTES)
+            return count;
+        rows.ends[count] = (uint32_t)(end - rest.bytes);
+        begin = feed + 1;
+    }
+    return most;
 }
 
 void plain_rows_split(const struct text *text, const struct plain_layout *layout, size_t most,
                       struct plain_rows *rows)
 {
     const struct excerpt rest = text_rest(text);
+    const char separator = layout->separator;
     rows->text = rest.bytes;
-    rows->count = 0;
-    if (rest.length < SPAN + PLAIN_SLACK)
-        return;
-    /* Copies, which the stores below cannot change, and so can stay in registers. */
-    const struct plain_layout shape = *layout;
-    const struct plain_rows out = *rows;
-    struct marks marks = {rest.bytes, rest.bytes + rest.length - SPAN - PLAIN_SLACK, 0,
-                          shape.separator, shape.separator == ';' ? '&' : '"'};
-    marks.left = find_marks(&marks);
-    size_t count = 0;
-    for (const char *begin = rest.bytes, *end;
-         count < most && (end = split_row(&marks, &shape, begin, &out.cells[count])) &&
-         end - begin < MAX_TOKEN_BYTES;
-         begin = end + 1 + (*end == '\r'))
-        out.ends[count++] = (uint32_t)(end - rest.bytes);
-    rows->count = count;
+    /* Constants leave only the steps that a list, a list of pairs or a table without names needs.
+     */
+    if (rest.length < SPAN + PLAIN_SLACK || layout->name_column == layout->code_column)
+        rows->count = 0;
+    else if (layout->cells == 1)
+        rows->count = split_rows(rest, (struct plain_layout){separator, 1, 1, 0}, most, *rows);
+    else if (layout->cells == 2 && layout->name_column == 1)
+        rows->count = split_rows(rest, (struct plain_layout){separator, 2, 2, 1}, most, *rows);
+    else if (layout->name_column == 0)
+        rows->count = split_rows(
+            rest, (struct plain_layout){separator, layout->cells, layout->code_column, 0}, most,
+            *rows);
+    else
+        rows->count = split_rows(rest, *layout, most, *rows);
 }
 
 void plain_rows_pass(struct text *text, const struct plain_rows *rows, size_t count)
@@ -135,18 +182,23 @@ void plain_rows_pass(struct text *text, const struct plain_rows *rows, size_t co
     text->place.line += count;
 }
 
-size_t plain_rows_codes(const struct plain_rows *rows, const struct input_options *options,
-                        lockdb_code *codes)
+static ALWAYS_INLINE size_t read_codes(struct plain_rows rows, lockdb_lock lock, bool pad,
+                                       lockdb_code *codes)
 {
-    const lockdb_lock lock = options->lock;
-    const bool pad = options->pad;
-    const uint32_t fewest = pad ? 1 : lock.wheels;
-    for (size_t row = 0; row < rows->count; row++) {
-        const lockdb_pair *cell = &rows->cells[row];
+    for (size_t row = 0; row < rows.count; row++) {
+        const lockdb_pair *cell = &rows.cells[row];
         const uint32_t digits = pad ? plain_digits(cell) : cell->target_length;
-        if (digits < fewest || digits > lock.wheels ||
+        if (digits < (pad ? 1 : lock.wheels) || digits > lock.wheels ||
             !code_from_word(load_little(cell->target, 8), digits, lock.slots, &codes[row]))
             return row;
     }
-    return rows->count;
+    return rows.count;
+}
+
+size_t plain_rows_codes(const struct plain_rows *rows, const struct input_options *options,
+                        lockdb_code *codes)
+{
+    if (options->lock.wheels == 4 && options->lock.slots == 10 && !options->pad)
+        return read_codes(*rows, (lockdb_lock)LOCKDB_STANDARD_LOCK, false, codes);
+    return read_codes(*rows, options->lock, options->pad, codes);
 }

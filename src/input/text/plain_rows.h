@@ -8,7 +8,7 @@
 #include "input/text/text.h"
 #include "lock/code.h"
 
-enum { PLAIN_SLACK = 32 }; /* bytes that may be read past any plain row */
+enum { PLAIN_SLACK = 64 }; /* bytes that may be read past any plain row */
 
 /* Columns count from 1; 0 is none. */
 struct plain_layout {
@@ -40,7 +40,8 @@ void plain_rows_pass(struct text *text, const struct plain_rows *rows, size_t co
 static inline uint32_t plain_digits(const lockdb_pair *cell)
 {
     const uint32_t length = cell->target_length;
-    return length > 2 && memcmp(cell->target + length - 2, ".0", 2) == 0 ? length - 2 : length;
+    return memcmp(cell->target + MAX(length, 3) - 2, ".0", 2) == 0 && length > 2 ? length - 2
+                                                                                 : length;
 }
 
 /* Reads the rows' codes up to the first that is none, and returns how many it read. */
