@@ -52,10 +52,12 @@ static void compare_standard(void)
     race(&obvious, 1, 3);
     race(ours, COUNT_OF(ours), 9);
     check_sampled_rows(SETS);
+    shell("lockdb list > ours && lockdb list --db merged.db | cmp - ours");
 
     print_heading("20,000 sets of 500 deadends, a set, against the obvious program");
-    print_ratio("all threads", plain, &obvious, SETS, (struct goal){AT_LEAST, 25});
+    print_ratio("all threads", plain, &obvious, SETS, (struct goal){AT_LEAST, 50});
     print_ratio("one thread", &ours[0], &obvious, SETS, (struct goal){0});
+    print_ratio("all threads against one", plain, &ours[0], SETS, (struct goal){AT_LEAST, 1.7});
     print_amount("memory", plain->peak_mib, "MiB", (struct goal){AT_MOST, 128});
     print_amount("stored table", mean_table_bytes("lock.db", SETS), "bytes",
                  (struct goal){AT_MOST, 430});
@@ -64,11 +66,11 @@ static void compare_standard(void)
     print_ratio("through a pipe", &ours[2], plain, SETS, (struct goal){AT_MOST, 1.3});
     print_ratio("JSON Lines objects", &ours[1], plain, SETS, (struct goal){AT_MOST, 2});
     print_ratio("again, all stored already", &ours[4], plain, SETS, (struct goal){AT_MOST, 0});
-    print_ratio("verify", &ours[5], plain, SETS, (struct goal){AT_MOST, 0});
-    print_ratio("merge into a new database", &ours[6], plain, SETS, (struct goal){AT_MOST, 0});
+    print_ratio("verify", &ours[5], plain, SETS, (struct goal){AT_MOST, 1.2});
+    print_ratio("merge into a new database", &ours[6], plain, SETS, (struct goal){AT_MOST, 1.2});
 }
 
-static void compare_threads(const char *name, size_t sets)
+static void compare_threads(const char *name, size_t sets, double goal)
 {
     struct contender all[] = {
         {.argv = WORDS("obvious", "build", "obvious.db", "4"),
@@ -84,7 +86,8 @@ static void compare_threads(const char *name, size_t sets)
     for (size_t jobs = 1; jobs <= 2; jobs++) {
         char what[64];
         snprintf(what, sizeof what, "%s, %s", name, jobs == 1 ? "one thread" : "two threads");
-        print_ratio(what, &all[jobs], &all[0], (double)sets, (struct goal){0});
+        print_ratio(what, &all[jobs], &all[0], (double)sets,
+                    (struct goal){AT_LEAST, jobs == 2 ? goal : 0});
     }
     print_amount("  stored table", mean_table_bytes("lock.db", (double)sets), "bytes",
                  (struct goal){0});
@@ -113,10 +116,10 @@ int main(void)
     compare_standard();
     print_heading("4,000 other sets, a set, against the obvious program");
     write_sets("sets", 4, FEWER, 5, false);
-    compare_threads("5 deadends", FEWER);
+    compare_threads("5 deadends", FEWER, 0);
     write_sets("sets", 4, FEWER, 3000, false);
-    compare_threads("3,000 deadends", FEWER);
+    compare_threads("3,000 deadends", FEWER, 0);
     write_mazes("corridor-624", FEWER);
-    compare_threads("corridor-624", FEWER);
+    compare_threads("corridor-624", FEWER, 6);
     return 0;
 }

@@ -2,8 +2,62 @@
 #include "support/measure.h"
 #include "support/workload.h"
 
+/* Over the first sets of many.db, in random order. */
+static void write_pairs(const char *path, size_t sets, size_t pairs)
+{
+    char(*ids)[LOCKDB_ID_SIZE] = must_allocate(sets, sizeof *ids);
+    FILE *file = fopen("many.ids", "r");
+    CHECK(file && fread(ids, sizeof *ids, sets, file) == sets && fclose(file) == 0);
+    CHECK((file = fopen(path, "w")) != NULL);
+    for (size_t i = 0; i < pairs; i++)
+        fprintf(file, "%.16s %04u\n", ids[random_below((uint32_t)sets)], random_below(10000));
+    CHECK(fclose(file) == 0);
+    free(ids);
+}
+
+static void compare_pairs(void)
+{
+    static const char check_sample[] =
+        "paste -d ' ' pairs answers | mawk 'NR % 9973 == 0' | while read -r id code moves; do "
+        "test $(lockdb query --db many.db $id $code) = $moves || exit; done";
+    static const size_t sets[] = {10000, 100000, 200000, 1000000};
+    struct contender runs[COUNT_OF(sets)];
+    print_heading("--pairs, a pair, as a multiple of 10,000 sets");
+    for (size_t i = 0; i < COUNT_OF(sets); i++) {
+        const size_t pairs = MIN(20 * sets[i], 4000000);
+        char what[64];
+        write_pairs("pairs", sets[i], pairs);
+        runs[i] = (struct contender){.input = "pairs", .output = "answers"};
+        runs[i].argv = WORDS("lockdb", "query", "--pairs", "--db", "many.db");
+        race(&runs[i], 1, i < 2 ? 5 : 1);
+        shell(check_sample);
+        runs[i].seconds /= (double)pairs;
+        snprintf(what, sizeof what, "%zu sets, %zu pairs", sets[i], pairs);
+        print_ratio(what, &runs[i], &runs[0], 1, (struct goal){AT_MOST, i == 1 ? 1.5 : 0});
+        print_amount("  memory", runs[i].peak_mib, "MiB", (struct goal){AT_MOST, 256});
+    }
+}
+
+/* With so few deadends, nearly all the time goes to the database. */
+static void compare_small_sets(void)
+{
+    write_sets("few", 4, 40000, 8, false);
+    write_sets("many", 4, 400000, 8, false);
+    struct contender builds[] = {
+        {.argv = WORDS("lockdb", "build", "few"), .fresh = "lock.db"},
+        {.argv = WORDS("lockdb", "build", "many"), .fresh = "lock.db"},
+    };
+    race(builds, COUNT_OF(builds), 5);
+    shell("lockdb verify");
+    builds[0].seconds /= 4e4;
+    builds[1].seconds /= 4e5;
+    print_heading("400,000 sets of 8 deadends, as a multiple of 40,000");
+    print_ratio("build, a set", &builds[1], &builds[0], 1, (struct goal){AT_MOST, 1.3});
+}
+
 int main(void)
 {
+    compare_small_sets();
     write_sets("few", 4, 100000, 500, false);
     write_sets("many", 4, 1000000, 500, false);
     struct contender builds[] = {
@@ -35,5 +89,6 @@ int main(void)
     print_amount("memory", builds[1].peak_mib, "MiB", (struct goal){AT_MOST, 128});
     print_amount("database, a set", file_bytes("many.db") / 1e6, "bytes",
                  (struct goal){AT_MOST, 600});
+    compare_pairs();
     return 0;
 }

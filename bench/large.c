@@ -1,4 +1,5 @@
-/* Eight wheels with five million random deadends. */
+/* Eight wheels with five million random deadends, with 55 million, and with a wall. */
+#include "lock/lock.h"
 #include "support/measure.h"
 #include "support/workload.h"
 
@@ -6,6 +7,51 @@
 #include <unistd.h>
 
 enum { TARGETS = 10000000 };
+
+/* 55% of the codes, at random, but none near the start, which they might shut in. */
+static void write_crowd(void)
+{
+    const lockdb_lock lock = {8, 10, 0};
+    FILE *file = fopen("crowd", "w");
+    CHECK(file != NULL);
+    for (lockdb_code code = 100; code < code_count(&lock); code++) {
+        if (random_below(100) < 55)
+            CHECK(fputs(code_text(&lock, code).text, file) >= 0 && fputc('\n', file) >= 0);
+    }
+    CHECK(fclose(file) == 0);
+}
+
+/* Every code at 6 turns from the start, but one on the far side from the target 44444444. */
+static void write_wall(void)
+{
+    struct lock lock;
+    FILE *file = fopen("wall", "w");
+    CHECK(file && lock_init(&lock, &(lockdb_lock){8, 10, 0}, NULL) == LOCKDB_OK);
+    for (lockdb_code code = 0; code < lock.codes; code++) {
+        if (lock_free_distance(&lock, code) == 6 && code != 888)
+            fprintf(file, "%08u\n", code);
+    }
+    CHECK(fclose(file) == 0);
+}
+
+static void compare_hard_sets(void)
+{
+    struct contender all[] = {
+        {.argv = WORDS("lockdb", "build", "--wheels", "8", "crowd"), .fresh = "lock.db"},
+        {.argv = WORDS("lockdb", "build", "--wheels", "8", "wall"), .fresh = "lock.db"},
+        {.argv = WORDS("lockdb", "solve", "--wheels", "8", "--target", "44444444", "wall"),
+         .output = "ours"},
+    };
+    race(all, 1, 1);
+    shell("lockdb verify");
+    race(all + 1, 2, 3);
+    shell("lockdb query --wheels 8 wall 44444444 | cmp - ours");
+    print_heading("8 wheels, hard sets");
+    print_ratio("solve behind a wall with one gap, as a multiple of its build", &all[2], &all[1], 1,
+                (struct goal){AT_MOST, 1.5});
+    print_amount("build with 55% of the codes dead", all[0].seconds, "s", (struct goal){0});
+    print_amount("  memory", all[0].peak_mib, "MiB", (struct goal){AT_MOST, 512});
+}
 
 /* In a child, because a process's peak memory starts from that of its parent. */
 static void write_inputs(void)
@@ -15,6 +61,8 @@ static void write_inputs(void)
         write_sets("standard", 4, 1, 500, false);
         write_targets("targets", 8, TARGETS);
         write_targets("standard.targets", 4, TARGETS);
+        write_crowd();
+        write_wall();
         _exit(EXIT_SUCCESS);
     }
     int status;
@@ -74,5 +122,6 @@ int main(void)
                  "ms", (struct goal){0});
     print_amount("solve with one deadend, 40 moves away", far.seconds * 1e3, "ms",
                  (struct goal){0});
+    compare_hard_sets();
     return 0;
 }

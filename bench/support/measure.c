@@ -4,6 +4,7 @@
 #include <spawn.h>
 #include <string.h>
 #include <sys/resource.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
@@ -45,6 +46,18 @@ static void run_process(struct contender *contender)
 void run_once(const char *const *argv, const char *input, const char *output)
 {
     run_process(&(struct contender){.argv = argv, .input = input, .output = output});
+}
+
+void shell(const char *command)
+{
+    run_once(WORDS("sh", "-c", command), NULL, NULL);
+}
+
+bool is_installed(const char *program)
+{
+    struct stat found;
+    run_once(WORDS("sh", "-c", "command -v \"$0\" || :", program), NULL, "found");
+    return stat("found", &found) == 0 && found.st_size > 0;
 }
 
 static int compare_times(const void *a, const void *b)

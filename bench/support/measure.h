@@ -28,6 +28,9 @@ void race(struct contender *contenders, size_t count, size_t rounds);
 /* Runs a process once, untimed. */
 void run_once(const char *const *argv, const char *input, const char *output);
 
+void shell(const char *command);
+bool is_installed(const char *program);
+
 enum bound { NO_BOUND, AT_LEAST, AT_MOST };
 
 struct goal {

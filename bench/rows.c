@@ -1,0 +1,89 @@
+/* What people with bulk work have: a CSV to join, and other output formats. */
+#include "support/measure.h"
+#include "support/workload.h"
+
+enum { ROWS = 5000000, TARGETS = 10000000 };
+
+static const char join_by_awk[] =
+    "NR == FNR { split($0, cell, \" \"); moves[cell[1]] = cell[2]; next }"
+    "{ print $0 \",\" (FNR == 1 ? \"distance\" : moves[$3]) }";
+
+static const char join_by_duckdb[] =
+    "COPY (SELECT a.*, b.distance FROM read_csv('rows.csv', all_varchar = true) a JOIN "
+    "read_csv('table', delim = ' ', columns = {code: 'VARCHAR', distance: 'INTEGER'}) b ON "
+    "a.target = b.code) TO '/dev/stdout' (HEADER)";
+
+static void write_rows(void)
+{
+    static const char *const notes[] = {"ok", "checked twice", "late", "from the archive"};
+    FILE *file = fopen("rows.csv", "w");
+    CHECK(file != NULL);
+    fputs("row,user,target,note\n", file);
+    for (size_t row = 0; row < ROWS; row++)
+        fprintf(file, "%zu,user%u,%04u,%s\n", row, random_below(100000), random_below(10000),
+                notes[random_below(COUNT_OF(notes))]);
+    CHECK(fclose(file) == 0);
+}
+
+static void compare_joins(const char *id)
+{
+    write_rows();
+    run_once(WORDS("lockdb", "dump", id), NULL, "table");
+    struct contender joins[] = {
+        {.argv = WORDS("lockdb", "query", id, "--append"), .input = "rows.csv"},
+        {.argv = WORDS("mawk", "-F,", join_by_awk, "table", "rows.csv")},
+        {.argv = WORDS("duckdb", "-c", join_by_duckdb)},
+    };
+    const bool has_duckdb = is_installed("duckdb");
+    run_once(joins[0].argv, "rows.csv", "ours");
+    run_once(joins[1].argv, NULL, "theirs");
+    shell("cmp ours theirs");
+    if (has_duckdb) {
+        run_once(joins[2].argv, NULL, "theirs");
+        shell("export LC_ALL=C; sort -o ours ours && sort theirs | cmp - ours");
+    }
+    race(joins, COUNT_OF(joins) - !has_duckdb, 5);
+    print_heading("query --append on a CSV of 4 columns and 5 million rows, a row");
+    print_ratio("against a mawk join", &joins[0], &joins[1], ROWS, (struct goal){AT_LEAST, 10});
+    if (has_duckdb)
+        print_ratio("against DuckDB", &joins[0], &joins[2], ROWS, (struct goal){AT_LEAST, 1});
+    else
+        puts("  skipped DuckDB, which is not on the PATH");
+    print_amount("memory", joins[0].peak_mib, "MiB", (struct goal){AT_MOST, 16});
+}
+
+static void compare_formats(const char *id)
+{
+    static const char *const distances_of[] = {"cat", "cut -f 2", "tail -n +2 | cut -d , -f 2",
+                                               "cut -d : -f 3 | tr , } | cut -d } -f 1"};
+    write_targets("targets", 4, TARGETS);
+    shell("mawk '{ print $0 + 0 }' targets > unpadded");
+    struct contender all[] = {
+        {.argv = WORDS("lockdb", "query", id, "--pad"), .input = "unpadded"},
+        {.argv = WORDS("lockdb", "query", id, "--append"), .input = "targets"},
+        {.argv = WORDS("lockdb", "query", id, "--format=csv"), .input = "targets"},
+        {.argv = WORDS("lockdb", "query", id, "--format=json"), .input = "targets"},
+        {.argv = WORDS("obvious", "query", "obvious.db", "4", "1"), .input = "targets"},
+    };
+    const struct contender *loop = &all[COUNT_OF(distances_of)];
+    race(all, COUNT_OF(all), 5);
+    run_once(loop->argv, loop->input, "theirs");
+    print_heading("10 million targets, a line, against fgets, lookup and printf");
+    for (size_t i = 0; i < COUNT_OF(distances_of); i++) {
+        run_once(all[i].argv, all[i].input, "ours");
+        run_once(WORDS("sh", "-c", "eval \"$0\" | cmp - theirs", distances_of[i]), "ours", NULL);
+        print_ratio(all[i].argv[3], &all[i], loop, TARGETS, (struct goal){AT_LEAST, 6});
+    }
+}
+
+int main(void)
+{
+    char id[LOCKDB_ID_SIZE];
+    write_sets("set", 4, 1, 500, false);
+    run_once(WORDS("lockdb", "build", "set"), NULL, "ids");
+    run_once(WORDS("obvious", "build", "obvious.db", "4"), "set", NULL);
+    read_id("ids", 0, id);
+    compare_joins(id);
+    compare_formats(id);
+    return 0;
+}
