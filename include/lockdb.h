@@ -160,7 +160,7 @@ LOCKDB_API void lockdb_close(lockdb *db);
 LOCKDB_API lockdb_status lockdb_add(lockdb *db, const lockdb_set *set, char id[LOCKDB_ID_SIZE],
                                     lockdb_error *error);
 
-/* Adds many sets on several threads, in bounded memory, committing about once a second. */
+/* Adds many sets on several threads, in bounded memory, committing at least once a second. */
 typedef struct lockdb_batch lockdb_batch;
 
 typedef struct lockdb_receipt {
@@ -186,7 +186,7 @@ LOCKDB_API lockdb_status lockdb_batch_add(lockdb_batch *batch, const lockdb_set 
 /* Finishes and commits all that was added. Call it at the end, and when the input goes quiet. */
 LOCKDB_API lockdb_status lockdb_batch_flush(lockdb_batch *batch, lockdb_error *error);
 
-/* Drops any set that has had no receipt. */
+/* Gives the receipts of a commit that is under way, and drops any other set that has had none. */
 LOCKDB_API void lockdb_batch_close(lockdb_batch *batch);
 
 /* Finding sets. A `name` is an id, or a unique prefix of 6 or more digits, in either case. */

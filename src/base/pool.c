@@ -23,8 +23,11 @@ struct pool {
     pthread_t threads[MAX_WORKERS];
 };
 
-static uint32_t usable_processors(void)
+uint32_t pool_jobs(uint32_t jobs)
 {
+    if (jobs > 0)
+        return jobs;
+
 #ifdef CPU_COUNT
     cpu_set_t allowed;
     if (sched_getaffinity(0, sizeof allowed, &allowed) == 0)
@@ -36,9 +39,9 @@ static uint32_t usable_processors(void)
 
 struct pool *pool_new(uint32_t jobs)
 {
+    jobs = pool_jobs(jobs);
     struct pool *pool = allocate(1, sizeof *pool);
-    if (jobs == 0)
-        jobs = usable_processors();
+
     if (pool)
         *pool = (struct pool){
             .mutex = PTHREAD_MUTEX_INITIALIZER,
@@ -110,6 +113,21 @@ void pool_submit(struct pool *pool, struct task *task)
     pthread_mutex_unlock(&pool->mutex);
     if (has_backlog && pool->started + 1 < pool->workers)
         start_thread(pool);
+}
+
+void pool_start(struct pool *pool, struct task *task)
+{
+    pool_submit(pool, task);
+    if (pool->started == 0)
+        start_thread(pool);
+}
+
+bool pool_is_done(struct pool *pool, const struct task *task)
+{
+    pthread_mutex_lock(&pool->mutex);
+    const bool is_done = !task->is_pending;
+    pthread_mutex_unlock(&pool->mutex);
+    return is_done;
 }
 
 void pool_wait(struct pool *pool, struct task *task)

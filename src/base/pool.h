@@ -15,7 +15,10 @@ struct task {
     bool is_pending;
 };
 
-/* Starts no thread until there is work. 0 jobs means every processor. NULL if out of memory. */
+/* The threads that `jobs` stands for: 0 means every processor. */
+uint32_t pool_jobs(uint32_t jobs);
+
+/* Starts no thread until there is work. NULL if out of memory. */
 struct pool *pool_new(uint32_t jobs);
 uint32_t pool_workers(const struct pool *pool);
 
@@ -24,6 +27,10 @@ void pool_free(struct pool *pool);
 
 void pool_submit(struct pool *pool, struct task *task);
 void pool_wait(struct pool *pool, struct task *task);
+
+/* Submits a task that is to run at once, while the owner does something else. */
+void pool_start(struct pool *pool, struct task *task);
+bool pool_is_done(struct pool *pool, const struct task *task);
 
 /* Steps 0 to count - 1, in any order and on any worker. */
 struct loop {

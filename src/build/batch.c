@@ -3,7 +3,9 @@
  *
  *     add (caller) -> identify (pool) -> look up (caller) -> build (pool) -> queue (caller)
  *
- * Only the caller's thread touches the database. A large set goes alone, with all the threads.
+ * The commit queue writes behind. While it has the database, sets are not looked up: new ones have
+ * been coming, and writing a set that is stored after all does no harm. A large set goes alone,
+ * with all the threads.
  */
 #include "base/memory.h"
 #include "build/chunk.h"
@@ -12,6 +14,9 @@
 #include "store/set_rows.h"
 
 #include <string.h>
+
+/* So that the others have work while a worker has lost its processor to the writer. */
+enum { EXTRA_DEPTH = 6 };
 
 struct lockdb_batch {
     lockdb *db;
@@ -39,7 +44,7 @@ static lockdb_status set_up(lockdb_batch *batch, lockdb_error *error)
     batch->pool = pool_new(batch->db->file.options.jobs);
     if (!batch->pool)
         return FAIL_NO_MEMORY(error);
-    batch->depth = pool_workers(batch->pool);
+    batch->depth = pool_workers(batch->pool) + EXTRA_DEPTH;
     batch->ring = allocate_zeroed(2 * (size_t)batch->depth + 1, sizeof *batch->ring);
     if (!batch->ring)
         return FAIL_NO_MEMORY(error);
@@ -54,8 +59,10 @@ lockdb_status lockdb_batch_open(lockdb *db, lockdb_receipts_fn *committed, void 
     if (!*batch)
         return FAIL_NO_MEMORY(error);
     (*batch)->db = db;
-    (*batch)->queue =
-        (struct commit_queue){.store = &db->file.store, .committed = committed, .context = context};
+    (*batch)->queue = (struct commit_queue){.store = &db->file.store,
+                                            .jobs = db->file.options.jobs,
+                                            .committed = committed,
+                                            .context = context};
     const lockdb_status status = set_up(*batch, error);
     if (status != LOCKDB_OK) {
         lockdb_batch_close(*batch);
@@ -104,7 +111,8 @@ static lockdb_status advance(lockdb_batch *batch, uint32_t depth)
     while (status == LOCKDB_OK && batch->filled - batch->looked_up > depth) {
         chunk = chunk_at(batch, batch->looked_up++);
         pool_wait(batch->pool, &chunk->task);
-        chunk_look_up(chunk, &batch->db->file.store);
+        if (!batch->queue.is_writing)
+            chunk_look_up(chunk, &batch->db->file.store);
         status = chunk->status;
         chunk->task.run = chunk_build;
         pool_submit(batch->pool, &chunk->task);
@@ -120,6 +128,7 @@ static lockdb_status add_large(lockdb_batch *batch, const lockdb_set *set, uint6
     lockdb_error *error = &batch->error;
     struct deadends deadends;
     TRY(advance(batch, 0));
+    TRY(commit_queue_wait(&batch->queue, error));
     TRY(deadends_from(&deadends, set, error));
 
     bool is_stored;
@@ -167,8 +176,10 @@ lockdb_status lockdb_batch_add(lockdb_batch *batch, const lockdb_set *set, uint6
     TRY(lock_check_set(set, &codes, error));
     lockdb_status status = bits_words(codes) <= CHUNK_WORDS ? add_small(batch, set, codes, tag)
                                                             : add_large(batch, set, tag);
-    if (status == LOCKDB_OK && commit_queue_is_due(&batch->queue))
-        status = flush(batch);
+    if (status == LOCKDB_OK)
+        status = commit_queue_is_late(&batch->queue)
+                     ? flush(batch)
+                     : commit_queue_tend(&batch->queue, &batch->error);
     return conclude(batch, status, error);
 }
 

@@ -1,89 +1,103 @@
 #include "build/commit_queue.h"
 
-#include "base/array.h"
 #include "base/clock.h"
-#include "base/memory.h"
-#include "store/set_rows.h"
-
-#include <string.h>
 
 enum {
     COMMIT_EVERY_MS = 1000,
-    FULL_BYTES = 32 << 20,
-    BYTES_PER_SET = 192, /* a receipt, a record's head, and malloc's share */
+    FULL_BYTES = 16 << 20,
+    FEWEST_RECORDS = 2048, /* that are worth a commit of their own */
+    GROWTH = 5,
 };
-
-static void empty(struct commit_queue *queue)
-{
-    for (size_t i = 0; i < queue->records.count; i++)
-        record_free(queue->records.items[i]);
-    queue->records.count = 0;
-    queue->receipts.count = 0;
-    queue->bytes = queue->oldest_ms = 0;
-}
 
 void commit_queue_free(struct commit_queue *queue)
 {
-    empty(queue);
-    free(queue->records.items);
-    free(queue->receipts.items);
+    if (queue->is_writing) {
+        pool_wait(queue->writer, &queue->writing.task);
+        queue->writing.status = LOCKDB_OK; /* so that it is not tried again */
+        commit_queue_wait(queue, NULL);
+    }
+    pool_free(queue->writer);
+    burst_free(&queue->filling);
+    burst_free(&queue->writing.burst);
 }
 
 lockdb_status commit_queue_add(struct commit_queue *queue, const char *id, uint64_t tag,
                                struct record *record, lockdb_error *error)
 {
-    /* NOLINTNEXTLINE(bugprone-sizeof-expression): the items are pointers */
-    if (!ARRAY_RESERVE(&queue->receipts, 1) || !ARRAY_RESERVE(&queue->records, 1)) {
-        record_free(record);
-        return FAIL_NO_MEMORY(error);
-    }
-    lockdb_receipt *receipt = &queue->receipts.items[queue->receipts.count++];
-    *receipt = (lockdb_receipt){.tag = tag};
-    memcpy(receipt->id, id, LOCKDB_ID_SIZE);
-    queue->records.items[queue->records.count++] = record;
-    queue->bytes += BYTES_PER_SET + (record ? record->row.info.bytes : 0);
-    return LOCKDB_OK;
+    queue->total += record != NULL;
+    return burst_add(&queue->filling, id, tag, record, error);
 }
 
-bool commit_queue_is_due(struct commit_queue *queue)
+static void hand_out(const struct commit_queue *queue, struct burst *burst)
 {
-    const uint64_t now = monotonic_ms();
-    queue->oldest_ms = queue->oldest_ms ? queue->oldest_ms : now;
-    return queue->bytes >= FULL_BYTES || now - queue->oldest_ms >= COMMIT_EVERY_MS;
+    if (burst->stored > 0 && queue->committed)
+        queue->committed(queue->context, burst->receipts.items, burst->stored);
+    burst_empty(burst);
 }
 
-/* `stored` counts the leading sets that are now in the file for good. */
-static lockdb_status write_burst(struct commit_queue *queue, size_t *stored, lockdb_error *error)
+static void write_behind(struct task *task, uint32_t worker)
 {
-    struct record *const *records = queue->records.items;
-    const size_t count = queue->records.count;
-    for (*stored = 0; *stored < count && !records[*stored];)
-        ++*stored;
-    if (*stored == count)
+    (void)worker;
+    struct writing *writing = (struct writing *)task;
+    writing->store->may_not_wait = true;
+    writing->status = burst_write(&writing->burst, writing->store, &writing->error);
+    writing->store->may_not_wait = false;
+}
+
+lockdb_status commit_queue_wait(struct commit_queue *queue, lockdb_error *error)
+{
+    struct writing *writing = &queue->writing;
+    if (!queue->is_writing)
         return LOCKDB_OK;
-
-    TRY(store_begin_write(queue->store, error));
-    lockdb_status status = LOCKDB_OK;
-    size_t written = *stored;
-    for (; written < count; written++) {
-        if (records[written])
-            status = sets_insert(queue->store, records[written],
-                                 &queue->receipts.items[written].is_new, error);
-        if (status != LOCKDB_OK)
-            break;
-    }
-    /* A collision is the fault of one set, and wrote nothing: those before it are still good. */
-    TRY(store_end_write(queue->store, status == LOCKDB_COLLISION ? LOCKDB_OK : status, error));
-    *stored = written;
-    return status;
+    pool_wait(queue->writer, &writing->task);
+    queue->is_writing = false;
+    if (writing->status == LOCKDB_BUSY)
+        writing->status = burst_write(&writing->burst, queue->store, &writing->error);
+    hand_out(queue, &writing->burst);
+    if (writing->status != LOCKDB_OK) /* receipts go out in order, or not at all */
+        burst_empty(&queue->filling);
+    return error_pass_on(writing->status, &writing->error, error);
 }
 
 lockdb_status commit_queue_flush(struct commit_queue *queue, lockdb_error *error)
 {
-    size_t stored;
-    const lockdb_status status = write_burst(queue, &stored, error);
-    if (stored > 0 && queue->committed)
-        queue->committed(queue->context, queue->receipts.items, stored);
-    empty(queue);
+    TRY(commit_queue_wait(queue, error));
+    const lockdb_status status = burst_write(&queue->filling, queue->store, error);
+    hand_out(queue, &queue->filling);
+    queue->oldest_ms = 0;
     return status;
+}
+
+bool commit_queue_is_late(struct commit_queue *queue)
+{
+    const uint64_t now = monotonic_ms();
+    queue->oldest_ms = queue->oldest_ms ? queue->oldest_ms : now;
+    return now - queue->oldest_ms >= COMMIT_EVERY_MS;
+}
+
+lockdb_status commit_queue_tend(struct commit_queue *queue, lockdb_error *error)
+{
+    const bool is_full = queue->filling.bytes >= FULL_BYTES;
+    if (queue->is_writing && !is_full && !pool_is_done(queue->writer, &queue->writing.task))
+        return LOCKDB_OK;
+    TRY(commit_queue_wait(queue, error));
+    /*
+     * Ids are random, so a burst rewrites the whole index. Bursts that grow with it keep the cost
+     * of a set level, and the last one, which nothing overlaps, is still a small part of the work.
+     */
+    if (!is_full && queue->filling.records.count < MAX(queue->total / GROWTH, FEWEST_RECORDS))
+        return LOCKDB_OK;
+    if (!queue->writer && pool_jobs(queue->jobs) > 1)
+        queue->writer = pool_new(2);
+    if (!queue->writer)
+        return is_full ? commit_queue_flush(queue, error) : LOCKDB_OK;
+
+    const struct burst spare = queue->writing.burst;
+    queue->writing =
+        (struct writing){.task.run = write_behind, .store = queue->store, .burst = queue->filling};
+    queue->filling = spare;
+    queue->oldest_ms = 0;
+    queue->is_writing = true;
+    pool_start(queue->writer, &queue->writing.task);
+    return LOCKDB_OK;
 }

@@ -1,40 +1,55 @@
 /*
- * Finished sets that wait for their commit. They are written in one burst, so that the database is
- * locked only briefly, and never while anything is being read or computed.
+ * Finished sets that wait for their commit. They are written in bursts, so that the database is
+ * locked only briefly, and never while input is awaited.
+ *
+ * While one burst fills, a thread of its own may be writing the one before. It then has the store
+ * to itself, and calls no callback: a burst that would have to wait is left to the owner.
  */
 #ifndef BUILD_COMMIT_QUEUE_H
 #define BUILD_COMMIT_QUEUE_H
 
-#include "codec/record.h"
-#include "store/store.h"
+#include "base/pool.h"
+#include "build/burst.h"
 
-/* All but the first three start zeroed. */
+/* All but the first four start zeroed. */
 struct commit_queue {
     struct store *store;
+    uint32_t jobs;                 /* as in lockdb_options */
     lockdb_receipts_fn *committed; /* may be NULL */
     void *context;
-    struct {
-        lockdb_receipt *items;
-        size_t count, capacity;
-    } receipts;
-    struct {
-        struct record **items; /* one for each receipt; NULL for a set that was found stored */
-        size_t count, capacity;
-    } records;
-    size_t bytes;
+
+    struct burst filling;
     uint64_t oldest_ms;
+    size_t total; /* records that have come so far */
+
+    struct pool *writer;
+    struct writing {
+        struct task task;
+        struct store *store;
+        struct burst burst;
+        lockdb_status status;
+        lockdb_error error;
+    } writing;
+    bool is_writing;
 };
 
+/* Lets a commit that has begun finish, and drops the rest. */
 void commit_queue_free(struct commit_queue *queue);
 
-/* Owns `record` from now on, even on failure. */
+/* Owns `record`, which is NULL for a set that was found stored, from now on, even on failure. */
 lockdb_status commit_queue_add(struct commit_queue *queue, const char *id, uint64_t tag,
                                struct record *record, lockdb_error *error);
 
-/* Whether it is full, or this was first asked a second ago. */
-bool commit_queue_is_due(struct commit_queue *queue);
+/* Hands out the receipts that are due, and starts a commit if it is time. Call it often. */
+lockdb_status commit_queue_tend(struct commit_queue *queue, lockdb_error *error);
 
-/* Commits, hands out the receipts, and is empty afterwards whatever happened. */
+/* Whether it was first tended a second ago, and has committed nothing since. */
+bool commit_queue_is_late(struct commit_queue *queue);
+
+/* Commits all, and hands out the receipts. The queue is empty afterwards, whatever happened. */
 lockdb_status commit_queue_flush(struct commit_queue *queue, lockdb_error *error);
+
+/* Waits until the store is the owner's again. */
+lockdb_status commit_queue_wait(struct commit_queue *queue, lockdb_error *error);
 
 #endif

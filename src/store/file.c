@@ -31,6 +31,8 @@ static int wait_while_busy(void *context, int attempts)
     const lockdb_options *options = &file->options;
     if (attempts == 0)
         file->busy_since_ms = monotonic_ms();
+    if (file->store.may_not_wait && attempts > LONGEST_NAP_MS)
+        return 0;
     /* A commit is usually over within the first few naps, which go unreported. */
     file->store.was_stopped =
         attempts > 2 * LONGEST_NAP_MS &&

@@ -27,6 +27,7 @@ struct store {
     uint32_t read_depth; /* calls of store_begin_read that are not ended yet */
     bool has_tables;     /* false while the database is still blank */
     bool was_stopped;    /* the busy handler gave up because it was asked to */
+    bool may_not_wait;   /* for longer than another commit takes: no callback can be asked */
     sqlite3_stmt *statements[STATEMENT_COUNT];
 };
 

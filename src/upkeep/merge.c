@@ -3,24 +3,29 @@
 #include "store/set_rows.h"
 #include "upkeep/set_scan.h"
 
-static lockdb_status is_stored(void *queue, const struct set_row *row, bool *is_skipped,
+static lockdb_status is_stored(void *context, const struct set_row *row, bool *is_skipped,
                                lockdb_error *error)
 {
-    return sets_contain(((struct commit_queue *)queue)->store, row->info.id, row->digest_tail,
-                        is_skipped, error);
+    /* While the writer has the store, it will find out for itself. */
+    const struct commit_queue *queue = context;
+    return queue->is_writing
+               ? LOCKDB_OK
+               : sets_contain(queue->store, row->info.id, row->digest_tail, is_skipped, error);
 }
 
 static lockdb_status copy_in(void *queue, struct record *record, lockdb_error *error)
 {
     TRY(commit_queue_add(queue, record->row.info.id, 0, record, error));
-    return commit_queue_is_due(queue) ? commit_queue_flush(queue, error) : LOCKDB_OK;
+    return commit_queue_is_late(queue) ? commit_queue_flush(queue, error)
+                                       : commit_queue_tend(queue, error);
 }
 
 lockdb_status lockdb_merge(lockdb *db, lockdb *source, lockdb_damage_fn *damaged, void *context,
                            lockdb_error *error)
 {
     TRY(database_prepare_to_write(db, error));
-    struct commit_queue queue = {.store = &db->file.store};
+    struct commit_queue queue = {.store = &db->file.store,
+                                 .jobs = db == source ? 1 : db->file.options.jobs};
     struct set_scan scan = {.source = &source->file.store,
                             .options = &db->file.options,
                             .stage = "merging",

@@ -1,0 +1,83 @@
+#include "build/burst.h"
+
+#include "base/array.h"
+#include "base/memory.h"
+#include "store/set_rows.h"
+
+enum { BYTES_PER_SET = 192 }; /* a receipt, a record's head, and malloc's share */
+
+lockdb_status burst_add(struct burst *burst, const char *id, uint64_t tag, struct record *record,
+                        lockdb_error *error)
+{
+    if (!ARRAY_RESERVE(&burst->receipts, 1) || !ARRAY_RESERVE(&burst->records, 1)) {
+        record_free(record);
+        return FAIL_NO_MEMORY(error);
+    }
+    if (record)
+        burst->records.items[burst->records.count++] = (struct placed_record){
+            strtoull(id, NULL, 16) >> 32 << 32 | burst->receipts.count, record};
+    lockdb_receipt *receipt = &burst->receipts.items[burst->receipts.count++];
+    *receipt = (lockdb_receipt){.tag = tag};
+    memcpy(receipt->id, id, LOCKDB_ID_SIZE);
+    burst->bytes += BYTES_PER_SET + (record ? record->row.info.bytes : 0);
+    return LOCKDB_OK;
+}
+
+static int compare_ranks(const void *a, const void *b)
+{
+    const uint64_t ranks[] = {((const struct placed_record *)a)->rank,
+                              ((const struct placed_record *)b)->rank};
+    return (ranks[0] > ranks[1]) - (ranks[0] < ranks[1]);
+}
+
+/* Inserts the sets whose receipts stand before `end`. A failure moves `end` to its set. */
+static lockdb_status insert_sets(struct burst *burst, struct store *store, size_t *end,
+                                 lockdb_error *error)
+{
+    for (size_t i = 0; i < burst->records.count; i++) {
+        const struct placed_record *each = &burst->records.items[i];
+        const size_t place = (uint32_t)each->rank;
+        const lockdb_status status =
+            place < *end
+                ? sets_insert(store, each->record, &burst->receipts.items[place].is_new, error)
+                : LOCKDB_OK;
+        *end = status == LOCKDB_OK ? *end : place;
+        TRY(status);
+    }
+    return LOCKDB_OK;
+}
+
+lockdb_status burst_write(struct burst *burst, struct store *store, lockdb_error *error)
+{
+    size_t end = burst->stored = burst->receipts.count;
+    for (size_t i = 0; i < burst->records.count; i++)
+        burst->stored = MIN(burst->stored, (uint32_t)burst->records.items[i].rank);
+    if (burst->stored == end)
+        return LOCKDB_OK;
+    /* In order of id, each page of the index is visited once. */
+    qsort(burst->records.items, burst->records.count, sizeof *burst->records.items, compare_ranks);
+
+    /* A collision is the fault of one set, so those before it are written again without it. */
+    lockdb_status status;
+    do {
+        TRY(store_begin_write(store, error));
+        status = store_end_write(store, insert_sets(burst, store, &end, error), error);
+    } while (status == LOCKDB_COLLISION);
+    TRY(status);
+    burst->stored = end;
+    return end < burst->receipts.count ? LOCKDB_COLLISION : LOCKDB_OK;
+}
+
+void burst_empty(struct burst *burst)
+{
+    for (size_t i = 0; i < burst->records.count; i++)
+        record_free(burst->records.items[i].record);
+    burst->records.count = burst->receipts.count = burst->bytes = burst->stored = 0;
+}
+
+void burst_free(struct burst *burst)
+{
+    burst_empty(burst);
+    free(burst->records.items);
+    free(burst->receipts.items);
+}
