@@ -8,14 +8,14 @@
 
 const char *kernel_name(enum kernel kernel)
 {
-    static const char *const names[KERNEL_COUNT] = {"avx512", "avx2", "neon", "portable", "queue"};
+    static const char *const names[KERNEL_COUNT] = {"avx2", "avx512", "neon", "portable", "queue"};
     return names[kernel];
 }
 
 bool kernel_runs_here(enum kernel kernel)
 {
 #if defined __x86_64__
-    if (kernel <= KERNEL_AVX2)
+    if (kernel <= KERNEL_AVX512)
         return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") &&
                __builtin_cpu_supports("popcnt") &&
                (kernel == KERNEL_AVX2 || __builtin_cpu_supports("avx512f"));

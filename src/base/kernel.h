@@ -6,8 +6,8 @@
 
 /* Best first. */
 enum kernel {
-    KERNEL_AVX512,
     KERNEL_AVX2,
+    KERNEL_AVX512, /* quicker at a sweep, but a whole build was measured to be slower with it */
     KERNEL_NEON,
     KERNEL_PORTABLE,
     KERNEL_QUEUE, /* the textbook search, with no vectors at all */

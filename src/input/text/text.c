@@ -23,7 +23,7 @@ lockdb_status text_open(struct text *text, const char *path, size_t read_bytes, 
     enum kernel kernel;
     kernel_choose(&kernel, NULL); /* a bad choice is for the search to report */
     *text = (struct text){
-        .stream = stream, .place = {path, 1, 1}, .may_use_avx2 = kernel <= KERNEL_AVX2};
+        .stream = stream, .place = {path, 1, 1}, .may_use_avx2 = kernel <= KERNEL_AVX512};
     if (stream)
         stream->window = allocate(stream->capacity = read_bytes + 2UL * PAGE_BYTES, 1);
     if (!stream || !stream->window)
