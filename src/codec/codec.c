@@ -36,18 +36,23 @@ lockdb_status encode_block(struct encoder *encoder, const struct fresh_table *ta
 {
     const lockdb_code first = block * BLOCK_CODES;
     const uint32_t size = block_codes(code_count(&table->set->lock), block);
-    enum encoding encoding = ENCODING_RICE;
-    size_t length = rice_encode(table, first, size, encoder->rice);
-    if (length > WORTH_DEFLATING_BYTES) {
-        const size_t deflated =
-            deflated_encode(&encoder->stream, table, first, size, encoder->deflated);
-        if (deflated == 0)
-            return FAIL_NO_MEMORY(error);
-        if (deflated < length) {
-            encoding = ENCODING_ZLIB;
-            length = deflated;
-        }
-    }
+    /* Where deadends lengthen routes, it is often plain beforehand that Rice would lose. */
+    const lockdb_lock *lock = &table->set->lock;
+    const bool has_long_routes =
+        table->set->max_distance > (int32_t)(lock->wheels * (lock->slots / 2) + 4);
+    const size_t least = has_long_routes ? rice_least_bytes(table, first, size) : 0;
+    const bool is_dense = least > WORTH_DEFLATING_BYTES;
+    size_t rice = is_dense ? SIZE_MAX : rice_encode(table, first, size, encoder->rice);
+    const size_t deflated =
+        rice > WORTH_DEFLATING_BYTES
+            ? deflated_encode(&encoder->stream, table, first, size, encoder->deflated)
+            : SIZE_MAX;
+    if (deflated == 0)
+        return FAIL_NO_MEMORY(error);
+    if (is_dense && deflated >= least)
+        rice = rice_encode(table, first, size, encoder->rice);
+    const enum encoding encoding = deflated < rice ? ENCODING_ZLIB : ENCODING_RICE;
+    const size_t length = MIN(deflated, rice);
 
     blob->size = 1 + length + CHECKSUM_BYTES;
     blob->bytes = allocate(blob->size, 1);

@@ -13,6 +13,9 @@ enum encoding { ENCODING_ZLIB = 1, ENCODING_RICE = 2 };
 /* Encoders write the `size` codes from `first` on into MAX_BLOCK_BYTES, and return the length. */
 size_t rice_encode(const struct fresh_table *table, lockdb_code first, uint32_t size, uint8_t *out);
 
+/* No more than rice_encode would return. */
+size_t rice_least_bytes(const struct fresh_table *table, lockdb_code first, uint32_t size);
+
 /* `stream` starts zeroed, is kept between calls, and needs deflateEnd. 0 if out of memory. */
 size_t deflated_encode(z_stream *stream, const struct fresh_table *table, lockdb_code first,
                        uint32_t size, uint8_t *out);

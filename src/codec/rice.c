@@ -62,6 +62,16 @@ static inline void put_gaps(struct writer *writer, const uint16_t *codes, uint32
     }
 }
 
+size_t rice_least_bytes(const struct fresh_table *table, lockdb_code first, uint32_t size)
+{
+    /* A detour takes a bit for its gap and three for itself. */
+    const struct detours *detours = table->detours;
+    size_t count = 0;
+    for (size_t word = (first + 63) / 64; word < (first + size) / 64; word++)
+        count += count_bits(detours->indirect[word] & ~detours->unreached[word]);
+    return count * 4 / 8;
+}
+
 size_t rice_encode(const struct fresh_table *table, lockdb_code first, uint32_t size, uint8_t *out)
 {
     struct writer writer = {.out = out};
