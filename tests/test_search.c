@@ -42,8 +42,9 @@ static int32_t entry_of(const struct lock *lock, const struct deadends *deadends
         return bits_has(table->indirect, code) ? INT32_MIN : LOCKDB_DEADEND;
     if (!bits_has(table->indirect, code))
         return (int32_t)lock_free_distance(lock, code);
-    return detour_of(table, code) ? (int32_t)(lock_free_distance(lock, code) + table->detour[code])
-                                  : LOCKDB_UNREACHED;
+    return detour_of(table, code)
+               ? (int32_t)(lock_free_distance(lock, code) + detour_of(table, code))
+               : LOCKDB_UNREACHED;
 }
 
 /* Returns the greatest distance. */

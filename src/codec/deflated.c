@@ -16,26 +16,29 @@ static void *zlib_allocate(void *context, uInt count, uInt size)
 static size_t write_varints(const struct fresh_table *table, lockdb_code first, uint32_t size,
                             uint8_t *out)
 {
-    size_t length = 0;
+    const struct detours detours = *table->detours;
+    const uint64_t *dead = table->deadends->bits;
+    uint8_t *at = out;
     uint32_t previous = 0;
-    for (lockdb_code code = first; code < first + size; code++) {
-        uint32_t value;
-        if (bits_has(table->deadends->bits, code)) {
-            value = DEAD;
-        } else if (bits_has(table->detours->unreached, code)) {
-            value = UNREACHED;
-        } else {
-            const uint32_t detour =
-                bits_has(table->detours->indirect, code) ? table->detours->detour[code] : 0;
-            value = FIRST_CHANGE +
-                    (detour >= previous ? 2 * (detour - previous) : 2 * (previous - detour) - 1);
-            previous = detour;
+    for (lockdb_code code = first; code < first + size;) {
+        uint64_t unreached = detours.unreached[code / 64] >> code % 64;
+        uint64_t reached = ~(dead[code / 64] >> code % 64 | unreached);
+        uint64_t indirect = detours.indirect[code / 64] >> code % 64;
+        /* With masks, since a maze would defeat any branch. DEAD and UNREACHED are 0 and 1. */
+        for (const lockdb_code end = MIN((code | 63) + 1, first + size); code < end;
+             code++, unreached >>= 1, reached >>= 1, indirect >>= 1) {
+            const uint32_t is_reached = -(uint32_t)(reached & 1);
+            const uint32_t detour = get_detour(&detours, code) & -(uint32_t)(indirect & 1);
+            const uint32_t change = (detour - previous) & is_reached;
+            uint32_t value =
+                (2 * change ^ -(change >> 31)) + (FIRST_CHANGE & is_reached) + (unreached & 1);
+            previous += change;
+            for (; value >= 0x80; value >>= 7)
+                *at++ = (uint8_t)(value | 0x80);
+            *at++ = (uint8_t)value;
         }
-        for (; value >= 0x80; value >>= 7)
-            out[length++] = (uint8_t)(value | 0x80);
-        out[length++] = (uint8_t)value;
     }
-    return length;
+    return (size_t)(at - out);
 }
 
 size_t deflated_encode(z_stream *stream, const struct fresh_table *table, lockdb_code first,

@@ -35,8 +35,9 @@ bool reference_search(struct search *search)
     table->max_distance = length ? (int32_t)distance[queue[length - 1]] : -1;
     memcpy(table->indirect, table->unreached, bits_words(lock->codes) * sizeof(uint64_t));
     for (uint32_t i = 0; i < length; i++) {
-        table->detour[queue[i]] -= lock_free_distance(lock, queue[i]);
-        if (table->detour[queue[i]] > 0)
+        const uint32_t detour = distance[queue[i]] - lock_free_distance(lock, queue[i]);
+        set_detour(table, queue[i], detour);
+        if (detour > 0)
             bits_add(table->indirect, queue[i]);
     }
     free(queue);

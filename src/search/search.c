@@ -8,6 +8,8 @@
 /* Sweeping a row costs about as much as queueing this many seeds. */
 enum { SEEDS_PER_ROW = 8 };
 
+enum { SMALL_LOCK_CODES = 1 << 15 };
+
 struct search *search_new(enum kernel kernel)
 {
     static void (*const sweeps[KERNEL_COUNT])(struct search *) = {
@@ -29,6 +31,7 @@ static void release_arrays(struct search *search)
     free(search->table.indirect);
     free(search->table.unreached);
     free(search->table.detour);
+    free(search->table.short_detour);
     free(search->seed_rows[0]);
     free(search->seed_lists[0]);
 }
@@ -58,11 +61,13 @@ static bool fit_to_lock(struct search *search, const lockdb_lock *spec)
     table->indirect = allocate(bits_words(lock->codes), sizeof(uint64_t));
     table->unreached = allocate_zeroed(bits_words(lock->codes) + SPARE_WORDS, sizeof(uint64_t));
     /* Large, but the system backs only the pages that a detour is written to. */
-    table->detour = allocate(lock->codes, sizeof *table->detour);
+    table->detour = allocate_zeroed(lock->codes, sizeof *table->detour);
+    const bool is_large = lock->codes > SMALL_LOCK_CODES;
+    table->short_detour = is_large ? allocate_zeroed(lock->codes, 1) : NULL;
     search->seed_rows[0] = allocate(MOVE_COSTS * rows, sizeof(struct row));
     search->seed_lists[0] = allocate(MOVE_COSTS * seeds, sizeof(struct seed));
-    if (!table->indirect || !table->unreached || !table->detour || !search->seed_rows[0] ||
-        !search->seed_lists[0]) {
+    if (!table->indirect || !table->unreached || !table->detour ||
+        (is_large && !table->short_detour) || !search->seed_rows[0] || !search->seed_lists[0]) {
         search->lock = (struct lock){0};
         return false;
     }

@@ -139,7 +139,7 @@ INLINE void settle(struct search *search, lockdb_code first, const struct shifte
     uint32_t count = 0;
     for (uint32_t i = 0; level > 0 && i < ROW_WORDS; i++) {
         for (uint64_t word = row[i]; word; word &= word - 1, count++)
-            search->table.detour[first + 64 * i + lowest_bit(word)] = level;
+            set_detour(&search->table, first + 64 * i + lowest_bit(word), level);
     }
     search->unsettled -= count;
 }

@@ -108,7 +108,7 @@ static ALWAYS_INLINE void follow_corridor(struct search *search, uint32_t wheels
     for (;; steps++) {
         const struct move *way = only_way_on(search, wheels, at);
         bits_remove(search->table.unreached, unpack_code(at));
-        search->table.detour[unpack_code(at)] = level;
+        set_detour(&search->table, unpack_code(at), level);
         if (!way || (!is_alone && way->cost != 0))
             break;
         at += way->step;
