@@ -165,31 +165,9 @@ lockdb_status lockdb_entries(lockdb_table *table, lockdb_code first, size_t coun
     return finish(table, status);
 }
 
-static lockdb_status explain(lockdb_table *table, lockdb_code target, lockdb_answer *answer,
-                             lockdb_code **route, lockdb_error *error)
-{
-    const struct table_view view = {table->lock, entry_of, table};
-    int32_t entry = 0;
-    TRY(entry_of(table, target, &entry, error));
-    *answer = (lockdb_answer){MAX(entry, -1), LOCKDB_REACHED};
-    if (entry < 0)
-        return explain_reason(&view, target, &answer->reason, error);
-    if (!route)
-        return LOCKDB_OK;
-    *route = allocate((size_t)entry + 1, sizeof **route);
-    if (!*route)
-        return FAIL_NO_MEMORY(error);
-    return explain_route(&view, target, entry, *route, error);
-}
-
 lockdb_status lockdb_explain(lockdb_table *table, lockdb_code target, lockdb_answer *answer,
                              lockdb_code **route, lockdb_error *error)
 {
-    lockdb_code *found = NULL;
-    const lockdb_status status = explain(table, target, answer, route ? &found : NULL, error);
-    if (status != LOCKDB_OK)
-        free(found);
-    if (route)
-        *route = status == LOCKDB_OK ? found : NULL;
-    return finish(table, status);
+    const struct table_view view = {table->lock, entry_of, table};
+    return finish(table, explain_target(&view, target, answer, route, error));
 }

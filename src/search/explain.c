@@ -1,6 +1,6 @@
 #include "search/explain.h"
 
-#include <stdlib.h>
+#include "base/memory.h"
 
 const char *lockdb_reason_name(lockdb_reason reason)
 {
@@ -46,8 +46,9 @@ static lockdb_status fail_no_way_back(const struct lock *lock, lockdb_code code,
                 code_text(&lock->spec, code).text);
 }
 
-lockdb_status explain_route(const struct table_view *view, lockdb_code target, int32_t distance,
-                            lockdb_code *route, lockdb_error *error)
+/* Walks back from `target`, always to the first nearer neighbour. Fills distance + 1 codes. */
+static lockdb_status walk_back(const struct table_view *view, lockdb_code target, int32_t distance,
+                               lockdb_code *route, lockdb_error *error)
 {
     route[distance] = target;
     for (; distance > 0; distance--) {
@@ -64,4 +65,26 @@ lockdb_status explain_route(const struct table_view *view, lockdb_code target, i
     if (route[0] != view->lock->start)
         return fail_no_way_back(view->lock, route[0], error);
     return LOCKDB_OK;
+}
+
+lockdb_status explain_target(const struct table_view *view, lockdb_code target,
+                             lockdb_answer *answer, lockdb_code **route, lockdb_error *error)
+{
+    int32_t entry = 0;
+    if (route)
+        *route = NULL;
+    TRY(view->entry(view->table, target, &entry, error));
+    *answer = (lockdb_answer){MAX(entry, -1), LOCKDB_REACHED};
+    if (entry < 0)
+        return explain_reason(view, target, &answer->reason, error);
+    if (!route)
+        return LOCKDB_OK;
+    lockdb_code *codes = allocate((size_t)entry + 1, sizeof *codes);
+    const lockdb_status status =
+        codes ? walk_back(view, target, entry, codes, error) : FAIL_NO_MEMORY(error);
+    if (status == LOCKDB_OK)
+        *route = codes;
+    else
+        free(codes);
+    return status;
 }

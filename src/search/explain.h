@@ -15,8 +15,8 @@ struct table_view {
 lockdb_status explain_reason(const struct table_view *view, lockdb_code target,
                              lockdb_reason *reason, lockdb_error *error);
 
-/* Walks back from `target`, always to the first nearer neighbour. Fills distance + 1 codes. */
-lockdb_status explain_route(const struct table_view *view, lockdb_code target, int32_t distance,
-                            lockdb_code *route, lockdb_error *error);
+/* As lockdb_explain. */
+lockdb_status explain_target(const struct table_view *view, lockdb_code target,
+                             lockdb_answer *answer, lockdb_code **route, lockdb_error *error);
 
 #endif

@@ -7,12 +7,19 @@
  *
  * In either pass, a side has marked exactly the codes within its depth, and no code has both marks.
  * So every route is longer than the two depths together, and the first move that joins the sides
- * gives a shortest one: the rest of that level need not be tried.
+  * gives a shortest one: the rest of that level need not be tried.
+ *
+ * Code by code is a hundred times slower than a sweep. So on a large lock, a search that has not
+ * ended within a small share of the codes makes way for that of the whole table.
+
  */
 #include "base/array.h"
 #include "base/memory.h"
 #include "search/explain.h"
 #include "search/moves.h"
+#include "search/search.h"
+
+enum { SHARE_OF_CODES = 512, LEAST_BUDGET = 20000 };
 
 /* A code's mark is 0 while unseen, else one of these, with the move that led there below. */
 enum mark { MOVE_BITS = 0x0f, FROM_START = 0x10, FROM_TARGET = 0x20, DEAD = 0x40 };
@@ -36,6 +43,7 @@ struct solver {
     uint8_t *marks; /* on a large lock, only the pages that the search touches are ever backed */
     struct side from_start, from_target;
     struct frontier next;
+    size_t budget; /* codes that may yet be expanded; at 0 the answer means nothing */
 };
 
 static lockdb_status dead_or_not(void *marks, lockdb_code code, int32_t *entry, lockdb_error *error)
@@ -145,7 +153,11 @@ static lockdb_status meet(struct solver *solver, lockdb_code target, bool only_d
             other = side;
             side = smaller;
         }
+        solver->budget -= MIN(solver->budget, side->frontier.count);
+        if (solver->budget == 0)
+            break;
         solver->next.count = 0;
+
         for (size_t i = 0; i < side->frontier.count; i++) {
             if (!ARRAY_RESERVE(&solver->next, MAX_NEIGHBOURS))
                 return FAIL_NO_MEMORY(error);
@@ -195,7 +207,7 @@ static lockdb_status find_distance(struct solver *solver, lockdb_code target, lo
 
     bool met;
     TRY(meet(solver, target, true, &met, error));
-    if (!met) {
+    if (!met && solver->budget > 0) {
         TRY(mark_only_deadends(solver, error));
         TRY(meet(solver, target, false, &met, error));
     }
@@ -219,6 +231,49 @@ static lockdb_status find_route(const struct solver *solver, int32_t distance, l
     return LOCKDB_OK;
 }
 
+struct whole_table {
+    const struct lock *lock;
+    struct deadends deadends;
+    const struct detours *detours;
+};
+
+static lockdb_status table_entry(void *context, lockdb_code code, int32_t *entry,
+                                 lockdb_error *error)
+{
+    (void)error;
+    const struct whole_table *table = context;
+    const bool is_indirect = bits_has(table->detours->indirect, code);
+    const uint32_t detour = is_indirect ? detour_of(table->detours, code) : 0;
+    *entry = bits_has(table->deadends.bits, code) ? LOCKDB_DEADEND
+             : is_indirect && !detour             ? LOCKDB_UNREACHED
+                                      : (int32_t)(lock_free_distance(table->lock, code) + detour);
+    return LOCKDB_OK;
+}
+
+static lockdb_status solve_by_table(const struct lock *lock, const lockdb_set *set,
+                                    lockdb_code target, lockdb_answer *answer, lockdb_code **route,
+                                    lockdb_error *error)
+{
+    enum kernel kernel;
+    TRY(kernel_choose(&kernel, error));
+    const size_t words = bits_words(lock->codes);
+    struct whole_table table = {lock, {.bits = allocate(words, sizeof(uint64_t))}, NULL};
+    struct search *search = search_new(kernel);
+    lockdb_status status = search && table.deadends.bits ? LOCKDB_OK : FAIL_NO_MEMORY(error);
+    if (status == LOCKDB_OK) {
+        deadends_mark(&table.deadends, set);
+        for (size_t word = 0; word < words; word++)
+            table.deadends.count += count_bits(table.deadends.bits[word]);
+        status = search_table(search, &set->lock, &table.deadends, NULL, &table.detours, error);
+    }
+    if (status == LOCKDB_OK)
+        status = explain_target(&(struct table_view){lock, table_entry, &table}, target, answer,
+                                route, error);
+    search_free(search);
+    free(table.deadends.bits);
+    return status;
+}
+
 lockdb_status lockdb_solve(const lockdb_set *set, lockdb_code target, lockdb_answer *answer,
                            lockdb_code **route, lockdb_error *error)
 {
@@ -228,7 +283,8 @@ lockdb_status lockdb_solve(const lockdb_set *set, lockdb_code target, lockdb_ans
     TRY(lock_init(&lock, &set->lock, error));
     TRY(lock_check_codes(lock.codes, &target, 1, error));
     TRY(lock_check_codes(lock.codes, set->deadends, set->count, error));
-    struct solver solver = {.lock = &lock, .set = set};
+    struct solver solver = {
+        .lock = &lock, .set = set, .budget = MAX(lock.codes / SHARE_OF_CODES, LEAST_BUDGET)};
     lockdb_status status = find_distance(&solver, target, answer, error);
     if (status == LOCKDB_OK && route && answer->distance >= 0)
         status = find_route(&solver, answer->distance, route, error);
@@ -236,5 +292,7 @@ lockdb_status lockdb_solve(const lockdb_set *set, lockdb_code target, lockdb_ans
     free(solver.from_target.frontier.items);
     free(solver.next.items);
     free(solver.marks);
-    return status;
+    return status == LOCKDB_OK && solver.budget == 0
+               ? solve_by_table(&lock, set, target, answer, route, error)
+               : status;
 }
