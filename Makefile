@@ -67,9 +67,11 @@ all: $(PROGRAM) $(BUILD)/liblockdb.a $(BUILD)/$(SHARED) $(EXTENSION)
 deps:
 	@CC='$(CC)' scripts/deps
 
-$(BUILD)/schema.inc: schema.sql
+# Each statement gets the @ that stands for its schema in src/store/.
+$(BUILD)/schema.inc: schema.sql Makefile
 	@mkdir -p $(@D)
-	$(call say,GEN) sed -e 's/ *--.*//' -e 's/  */ /g' $< | od -An -v -tu1 | sed 's/[0-9][0-9]*/&,/g' > $@
+	$(call say,GEN) sed -e 's/ *--.*//' -e 's/  */ /g' -e 's/^PRAGMA /&@./' -e 's/^CREATE TABLE /&@./' $< | \
+		od -An -v -tu1 | sed 's/[0-9][0-9]*/&,/g' > $@
 
 $(BUILD)/obj/%.o: %.c | $(READY)
 	@mkdir -p $(@D)

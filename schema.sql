@@ -26,3 +26,5 @@ CREATE TABLE lockdb_blocks (
     key  INTEGER PRIMARY KEY, -- 10000 * the set's key + the block's number
     data BLOB NOT NULL        -- an encoding tag, the entries, a CRC-32
 );
+
+-- A third table, lockdb_names, is made when the first name is given.

@@ -121,6 +121,14 @@ LOCKDB_API lockdb_status lockdb_solve(const lockdb_set *set, lockdb_code target,
                                       lockdb_error *error);
 LOCKDB_API void lockdb_route_free(lockdb_code *route);
 
+/*
+ * Gives deadends that alone cut `target` off, in ascending order: those that border on the start's
+ * side or on the target's, whichever are fewer; none if there is a route. Free `wall` with
+ * lockdb_route_free.
+ */
+LOCKDB_API lockdb_status lockdb_wall(const lockdb_set *set, lockdb_code target, lockdb_code **wall,
+                                     size_t *count, lockdb_error *error);
+
 /* Databases */
 
 typedef struct lockdb lockdb;
@@ -183,13 +191,42 @@ LOCKDB_API lockdb_status lockdb_batch_open(lockdb *db, lockdb_receipts_fn *commi
 LOCKDB_API lockdb_status lockdb_batch_add(lockdb_batch *batch, const lockdb_set *set, uint64_t tag,
                                           lockdb_error *error);
 
+/* The same, and gives the set a name, unless that is NULL, in the same commit. */
+LOCKDB_API lockdb_status lockdb_batch_add_named(lockdb_batch *batch, const lockdb_set *set,
+                                                const char *name, uint64_t tag,
+                                                lockdb_error *error);
+
 /* Finishes and commits all that was added. Call it at the end, and when the input goes quiet. */
 LOCKDB_API lockdb_status lockdb_batch_flush(lockdb_batch *batch, lockdb_error *error);
 
 /* Gives the receipts of a commit that is under way, and drops any other set that has had none. */
 LOCKDB_API void lockdb_batch_close(lockdb_batch *batch);
 
-/* Finding sets. A `name` is an id, or a unique prefix of 6 or more digits, in either case. */
+/*
+ * Names are to sets what tags are to commits. One is 1 to 255 bytes of UTF-8 without control
+ * characters, is compared exactly, and is not 16 hex digits.
+ */
+
+/* Gives `name` to a stored set. If another set had it, it moves. */
+LOCKDB_API lockdb_status lockdb_name(lockdb *db, const char *set, const char *name,
+                                     lockdb_error *error);
+
+/* Visits the names of the set with this whole id, in order. No lock is held meanwhile. */
+typedef void lockdb_name_fn(void *context, const char *name);
+LOCKDB_API lockdb_status lockdb_names(lockdb *db, const char *id, lockdb_name_fn *visit,
+                                      void *context, lockdb_error *error);
+
+/*
+ * From now on `clashed`, unless NULL, is told of each name that set `id` was to get and `old_id`
+ * had. A merge leaves such a name where it was; all else moves it. It must not use the database.
+ */
+typedef void lockdb_clash_fn(void *context, const char *name, const char *old_id, const char *id);
+LOCKDB_API void lockdb_on_clash(lockdb *db, lockdb_clash_fn *clashed, void *context);
+
+/*
+ * Finding sets. A `name` is a name, else an id or a unique prefix of 6 or more digits, in either
+ * case. A word that is neither is LOCKDB_INVALID as long as the database has never had a name.
+ */
 
 LOCKDB_API lockdb_status lockdb_resolve(lockdb *db, const char *name, char id[LOCKDB_ID_SIZE],
                                         lockdb_error *error);
@@ -256,7 +293,8 @@ LOCKDB_API lockdb_status lockdb_cache_open(lockdb *db, lockdb_cache **cache, loc
 
 /*
  * `name` has `length` bytes and needs no terminator. The table belongs to the cache and lasts
- * until the next call. A set may go on answering from the cache after it was removed.
+ * until the next call. A set may go on answering from the cache after it was removed, and a name
+ * after it has moved.
  */
 LOCKDB_API lockdb_status lockdb_cache_get(lockdb_cache *cache, const char *name, size_t length,
                                           lockdb_table **table, lockdb_error *error);
@@ -290,13 +328,13 @@ LOCKDB_API lockdb_status lockdb_verify(lockdb *db, const char *const *names, siz
                                        lockdb_error *error);
 
 /*
- * Copies in the sets of `source` that `db` lacks, proving each as lockdb_verify does. Leaves out
- * the damaged ones, and then returns LOCKDB_DAMAGED. `damaged` may be NULL.
+ * Copies in the sets and names of `source` that `db` lacks, proving each as lockdb_verify does.
+ * Leaves out the damaged ones, and then returns LOCKDB_DAMAGED. `damaged` may be NULL.
  */
 LOCKDB_API lockdb_status lockdb_merge(lockdb *db, lockdb *source, lockdb_damage_fn *damaged,
                                       void *context, lockdb_error *error);
 
-/* Deletes sets, damaged ones too: all of them or none. */
+/* Deletes sets with their names, damaged ones too: all of them or none. */
 LOCKDB_API lockdb_status lockdb_remove(lockdb *db, const char *const *names, size_t count,
                                        lockdb_error *error);
 

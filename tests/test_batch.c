@@ -3,6 +3,7 @@
 #include "store/set_rows.h"
 #include "support/sandbox.h"
 
+#include <pthread.h>
 #include <sqlite3.h>
 #include <unistd.h>
 
@@ -149,6 +150,54 @@ TEST(a_collision_is_an_error_that_keeps_the_sets_before_it)
            "a different set");
 }
 
+struct tally {
+    uint64_t receipts, waits;
+    pthread_t caller;
+    sqlite3 *rival;
+};
+
+static void count_receipts(void *context, const lockdb_receipt *fresh, size_t count)
+{
+    struct tally *tally = context;
+    assert_true(pthread_equal(pthread_self(), tally->caller));
+    for (size_t i = 0; i < count; i++)
+        assert_int_equal(fresh[i].tag, ++tally->receipts);
+}
+
+static bool let_go(void *context, const char *stage, uint64_t done, uint64_t total)
+{
+    struct tally *tally = context;
+    assert_true(*stage && done <= total && pthread_equal(pthread_self(), tally->caller));
+    tally->waits++;
+    sqlite3_exec(tally->rival, "COMMIT", NULL, NULL, NULL);
+    return true;
+}
+
+/* So many sets that bursts are written behind: one meets a busy database, and one a collision. */
+TEST(the_writer_leaves_waits_and_callbacks_to_the_caller)
+{
+    enum { IMPOSTOR = 5000 };
+    struct tally tally = {.caller = pthread_self()};
+    lockdb *db;
+    lockdb_batch *batch;
+    assert_ok(lockdb_open("lock.db", LOCKDB_CREATE,
+                          &(lockdb_options){.jobs = 2, .progress = let_go, .context = &tally}, &db,
+                          NULL));
+    plant_impostor(db, &(lockdb_set){LOCKDB_STANDARD_LOCK, (lockdb_code[]){IMPOSTOR}, 1});
+    assert_int_equal(sqlite3_open("lock.db", &tally.rival), SQLITE_OK);
+    assert_int_equal(sqlite3_exec(tally.rival, "BEGIN IMMEDIATE", NULL, NULL, NULL), SQLITE_OK);
+    assert_ok(lockdb_batch_open(db, count_receipts, &tally, &batch, NULL));
+    for (lockdb_code code = 1; code < 9000 && add_single(batch, code) == LOCKDB_OK;)
+        code++;
+    assert_int_equal(lockdb_batch_flush(batch, NULL), LOCKDB_COLLISION);
+    lockdb_batch_close(batch);
+    assert_int_equal(tally.receipts, IMPOSTOR - 1);
+    assert_int_equal(count_sets(db), IMPOSTOR);
+    assert_true(tally.waits > 0);
+    sqlite3_close(tally.rival);
+    lockdb_close(db);
+}
+
 static bool count_and_stop(void *calls, const char *stage, uint64_t done, uint64_t total)
 {
     assert_true(*stage && done <= total);
@@ -184,6 +233,7 @@ int main(void)
         SANDBOXED(closing_drops_what_has_no_receipt),
         SANDBOXED(a_slow_feed_is_committed_without_a_flush),
         SANDBOXED(a_collision_is_an_error_that_keeps_the_sets_before_it),
+        SANDBOXED(the_writer_leaves_waits_and_callbacks_to_the_caller),
         SANDBOXED(a_large_set_can_be_stopped_and_is_not_computed_twice),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -80,6 +80,44 @@ TEST(flipped_bits)
     free(bytes);
 }
 
+/* Each name is also the start of another set's id, for which it must never be taken. */
+TEST(flipped_bits_in_names)
+{
+    char names[SETS][8] = {""};
+    lockdb *db = open_db("lock.db", LOCKDB_WRITE);
+    for (size_t set = 0; set < SETS; set++) {
+        memcpy(names[set], ids[(set + 1) % SETS].text, 7);
+        assert_ok(lockdb_name(db, ids[set].text, names[set], NULL));
+    }
+    lockdb_close(db);
+    size_t size;
+    char *bytes = read_file("lock.db", &size);
+    char row[32];
+    snprintf(row, sizeof row, "%s%s", names[SETS - 1], ids[SETS - 1].text);
+    char *first = (char *)must(memmem(bytes, size, row, strlen(row))) - 5;
+    size_t noticed = 0;
+    for (size_t bit = 0; bit < 8UL * SETS * 30; bit += 3) {
+        first[bit / 8] = (char)(first[bit / 8] ^ 1 << bit % 8);
+        write_file("bad.db", bytes, size);
+        first[bit / 8] = (char)(first[bit / 8] ^ 1 << bit % 8);
+        db = open_db("bad.db", LOCKDB_READ);
+        bool all_answer = true;
+        for (size_t set = 0; set < SETS; set++) {
+            char id[LOCKDB_ID_SIZE];
+            if (lockdb_resolve(db, names[set], id, NULL) == LOCKDB_OK)
+                assert_string_equal(id, ids[set].text);
+            else
+                all_answer = false;
+        }
+        assert_true(all_answer || lockdb_verify(db, (const char *[]){ids[0].text}, 1, NULL, NULL,
+                                                NULL) == LOCKDB_DAMAGED);
+        noticed += !all_answer;
+        lockdb_close(db);
+    }
+    assert_true(noticed > 200);
+    free(bytes);
+}
+
 TEST(truncation)
 {
     size_t size;
@@ -244,6 +282,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         WITH_DATABASE(flipped_bits),
+        WITH_DATABASE(flipped_bits_in_names),
         WITH_DATABASE(truncation),
         WITH_DATABASE(rows_and_blocks_changed_in_sql),
         WITH_DATABASE(wrong_but_well_checksummed_tables),

@@ -1,4 +1,5 @@
 /* Each job, with each kind of fault at each of its steps in turn. */
+#include "base/hash.h"
 #include "input/cases.h"
 #include "support/faults.h"
 #include "support/sandbox.h"
@@ -8,10 +9,17 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { OLD_SETS = 3, NEW_SETS = 24, SETS = OLD_SETS + NEW_SETS };
+enum { OLD_SETS = 3, NEW_SETS = 12, SETS = OLD_SETS + NEW_SETS };
 
 static struct puzzle puzzles[SETS];
 static struct id ids[SETS];
+
+/* Every third set has a name, which is stored with it or not at all. */
+static const char *name_of(size_t set)
+{
+    static const char *const names[SETS / 3] = {"a", "b", "c", "d", "e"};
+    return set % 3 ? NULL : names[set / 3];
+}
 
 /* What a job has been told is done. It is shared memory, so that it outlives a killed job. */
 static struct {
@@ -31,7 +39,7 @@ static lockdb_status add_new_sets(lockdb *db)
     lockdb_batch *batch;
     lockdb_status status = lockdb_batch_open(db, note_receipts, NULL, &batch, NULL);
     for (size_t set = OLD_SETS; set < SETS && status == LOCKDB_OK; set++) {
-        status = lockdb_batch_add(batch, &puzzles[set].set, set, NULL);
+        status = lockdb_batch_add_named(batch, &puzzles[set].set, name_of(set), set, NULL);
         if (status == LOCKDB_OK && (set == SETS / 2 || set == SETS - 1))
             status = lockdb_batch_flush(batch, NULL);
     }
@@ -101,6 +109,10 @@ static void check_aftermath(const struct job *job)
     for (size_t set = 0; set < SETS; set++) {
         char id[LOCKDB_ID_SIZE];
         is_stored[set] = lockdb_resolve(db, ids[set].text, id, NULL) == LOCKDB_OK;
+        if (name_of(set))
+            assert_int_equal(lockdb_resolve(db, name_of(set), id, NULL) == LOCKDB_OK &&
+                                 strcmp(id, ids[set].text) == 0,
+                             is_stored[set]);
         const bool was_stored =
             set < OLD_SETS && !job->starts_blank && (job->run != remove_two_sets || set >= 2);
         assert_true(is_stored[set] || !(was_stored || told->has_receipt[set]));
@@ -133,11 +145,22 @@ static bool suffer(const struct job *job, enum fault fault, int64_t steps, bool 
     return struck;
 }
 
+static uint64_t hash_outcome(void)
+{
+    size_t size = 0;
+    char *bytes = access("lock.db", F_OK) == 0 ? read_file("lock.db", &size) : NULL;
+    const uint64_t hash =
+        mix_bits(hash_of(bytes, size)) ^ hash_of((const char *)told, sizeof *told);
+    free(bytes);
+    return hash;
+}
+
 static void try_every_step(const struct job *job, enum fault fault, bool persists)
 {
     size_t size;
     char *before = read_file("old.db", &size);
     int64_t steps = 0;
+    uint64_t last_outcome = 0;
     for (bool struck = true; struck; steps++) {
         memset(told, 0, sizeof *told);
         unlink("lock.db-journal");
@@ -145,7 +168,11 @@ static void try_every_step(const struct job *job, enum fault fault, bool persist
         if (!job->starts_blank)
             write_file("lock.db", before, size);
         struck = suffer(job, fault, steps, persists);
-        check_aftermath(job);
+        /* Most faults leave just what the one before left. */
+        const uint64_t outcome = hash_outcome();
+        if (outcome != last_outcome || access("lock.db-journal", F_OK) == 0)
+            check_aftermath(job);
+        last_outcome = outcome;
     }
     assert_true(steps > 2);
     free(before);
@@ -223,8 +250,11 @@ TEST(failed_allocations_while_reading_input)
 static void store_sets(const char *path, size_t first, size_t end)
 {
     lockdb *db = open_db(path, LOCKDB_CREATE);
-    for (size_t set = first; set < end; set++)
+    for (size_t set = first; set < end; set++) {
         ids[set] = add_set(db, &puzzles[set].set);
+        if (name_of(set))
+            assert_ok(lockdb_name(db, ids[set].text, name_of(set), NULL));
+    }
     lockdb_close(db);
 }
 

@@ -45,6 +45,35 @@ TEST(other_locks_from_any_start)
         check(puzzle_dense(random_lock(20000), random_below(80)), 15);
 }
 
+TEST(a_long_search_is_handed_to_the_sweep)
+{
+    check(puzzle_dense((lockdb_lock){6, 10, 123456}, 80), 6);
+}
+
+TEST(a_wall_alone_cuts_the_target_off)
+{
+    size_t walls = 0;
+    for (int round = 0; round < 300; round++) {
+        struct puzzle puzzle = puzzle_dense(random_lock(3000), 40 + random_below(55));
+        const lockdb_code target = random_below(puzzle.codes);
+        lockdb_set wall = {.lock = puzzle.set.lock};
+        lockdb_code *codes;
+        lockdb_answer whole;
+        lockdb_answer part;
+        assert_ok(lockdb_wall(&puzzle.set, target, &codes, &wall.count, NULL));
+        wall.deadends = codes;
+        assert_ok(lockdb_solve(&puzzle.set, target, &whole, NULL, NULL));
+        assert_ok(lockdb_solve(&wall, target, &part, NULL, NULL));
+        assert_int_equal(wall.count > 0, whole.distance < 0);
+        assert_int_equal(part.distance < 0, whole.distance < 0);
+        assert_true(whole.reason != LOCKDB_ENCLOSED || wall.count <= 2UL * wall.lock.wheels);
+        walls += whole.reason == LOCKDB_CUT_OFF;
+        lockdb_route_free(codes);
+        puzzle_free(&puzzle);
+    }
+    assert_true(walls > 0);
+}
+
 TEST(the_largest_lock)
 {
     const lockdb_set set = {{8, 10, 0}, (lockdb_code[]){1}, 1};
@@ -73,9 +102,13 @@ TEST(codes_must_fit_a_possible_lock)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(random_cases_with_every_reason), cmocka_unit_test(mazes),
-        cmocka_unit_test(other_locks_from_any_start),     cmocka_unit_test(the_largest_lock),
+        cmocka_unit_test(random_cases_with_every_reason),
+        cmocka_unit_test(mazes),
+        cmocka_unit_test(other_locks_from_any_start),
+        cmocka_unit_test(the_largest_lock),
         cmocka_unit_test(codes_must_fit_a_possible_lock),
+        cmocka_unit_test(a_long_search_is_handed_to_the_sweep),
+        cmocka_unit_test(a_wall_alone_cuts_the_target_off),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

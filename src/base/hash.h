@@ -34,6 +34,15 @@ static inline struct name_ends ends_of(const char *name, size_t length)
     return (struct name_ends){length ? load_short(name, length) : 0, 0};
 }
 
+/* One to one, and every bit of the result depends on every bit of `value`: SplitMix64's step. */
+static inline uint64_t mix_bits(uint64_t value)
+{
+    value += UINT64_C(0x9e3779b97f4a7c15);
+    value = (value ^ value >> 30) * UINT64_C(0xbf58476d1ce4e5b9);
+    value = (value ^ value >> 27) * UINT64_C(0x94d049bb133111eb);
+    return value ^ value >> 31;
+}
+
 /* Its high bits are the good ones. */
 static inline uint64_t hash_of(const char *name, size_t length)
 {

@@ -3,6 +3,7 @@
 #define BASE_MEMORY_H
 
 #include <stdlib.h>
+#include <string.h>
 
 /* These return NULL only on failure, overflow included. Release with free(). */
 void *allocate_zeroed(size_t count, size_t size);
@@ -11,6 +12,12 @@ void *reallocate(void *old, size_t count, size_t size);
 static inline void *allocate(size_t count, size_t size)
 {
     return reallocate(NULL, count, size);
+}
+
+static inline char *copy_string(const char *string)
+{
+    char *copy = allocate(strlen(string) + 1, 1);
+    return copy ? memcpy(copy, string, strlen(string) + 1) : NULL;
 }
 
 #endif

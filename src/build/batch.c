@@ -59,10 +59,7 @@ lockdb_status lockdb_batch_open(lockdb *db, lockdb_receipts_fn *committed, void 
     if (!*batch)
         return FAIL_NO_MEMORY(error);
     (*batch)->db = db;
-    (*batch)->queue = (struct commit_queue){.store = &db->file.store,
-                                            .jobs = db->file.options.jobs,
-                                            .committed = committed,
-                                            .context = context};
+    (*batch)->queue = (struct commit_queue){.db = db, .committed = committed, .context = context};
     const lockdb_status status = set_up(*batch, error);
     if (status != LOCKDB_OK) {
         lockdb_batch_close(*batch);
@@ -84,14 +81,21 @@ void lockdb_batch_close(lockdb_batch *batch)
     free(batch);
 }
 
+static lockdb_status enqueue(lockdb_batch *batch, const char *id, const char *name, uint64_t tag,
+                             struct record *record)
+{
+    TRY(commit_queue_add(&batch->queue, id, tag, record, &batch->error));
+    return name ? burst_name(&batch->queue.filling, name, false, &batch->error) : LOCKDB_OK;
+}
+
 static lockdb_status collect(lockdb_batch *batch, struct chunk *chunk)
 {
     pool_wait(batch->pool, &chunk->task);
     for (struct job *job = chunk->jobs; job < chunk->jobs + chunk->count; job++) {
         struct record *record = job->record;
         job->record = NULL;
-        TRY(commit_queue_add(&batch->queue, job->deadends.digest.id, job->tag, record,
-                             &batch->error));
+        TRY(enqueue(batch, job->deadends.digest.id, *job->name ? job->name : NULL, job->tag,
+                    record));
     }
     chunk_empty(chunk);
     return error_pass_on(chunk->status, &chunk->error, &batch->error);
@@ -123,7 +127,8 @@ static lockdb_status advance(lockdb_batch *batch, uint32_t depth)
     return LOCKDB_OK;
 }
 
-static lockdb_status add_large(lockdb_batch *batch, const lockdb_set *set, uint64_t tag)
+static lockdb_status add_large(lockdb_batch *batch, const lockdb_set *set, const char *name,
+                               uint64_t tag)
 {
     lockdb_error *error = &batch->error;
     struct deadends deadends;
@@ -140,13 +145,13 @@ static lockdb_status add_large(lockdb_batch *batch, const lockdb_set *set, uint6
                               &deadends, &record, error);
     free(deadends.bits);
     TRY(status);
-    return commit_queue_add(&batch->queue, deadends.digest.id, tag, record, error);
+    return enqueue(batch, deadends.digest.id, name, tag, record);
 }
 
 static lockdb_status add_small(lockdb_batch *batch, const lockdb_set *set, uint32_t lock_codes,
-                               uint64_t tag)
+                               const char *name, uint64_t tag)
 {
-    while (!chunk_add(chunk_at(batch, batch->filled), set, lock_codes, tag))
+    while (!chunk_add(chunk_at(batch, batch->filled), set, lock_codes, name, tag))
         TRY(advance(batch, batch->depth));
     return LOCKDB_OK;
 }
@@ -171,11 +176,20 @@ static lockdb_status conclude(lockdb_batch *batch, lockdb_status status, lockdb_
 lockdb_status lockdb_batch_add(lockdb_batch *batch, const lockdb_set *set, uint64_t tag,
                                lockdb_error *error)
 {
+    return lockdb_batch_add_named(batch, set, NULL, tag, error);
+}
+
+lockdb_status lockdb_batch_add_named(lockdb_batch *batch, const lockdb_set *set, const char *name,
+                                     uint64_t tag, lockdb_error *error)
+{
     uint32_t codes;
     TRY(conclude(batch, LOCKDB_OK, error));
     TRY(lock_check_set(set, &codes, error));
-    lockdb_status status = bits_words(codes) <= CHUNK_WORDS ? add_small(batch, set, codes, tag)
-                                                            : add_large(batch, set, tag);
+    if (name)
+        TRY(name_check(name, strlen(name), error));
+    lockdb_status status = bits_words(codes) <= CHUNK_WORDS
+                               ? add_small(batch, set, codes, name, tag)
+                               : add_large(batch, set, name, tag);
     if (status == LOCKDB_OK)
         status = commit_queue_is_late(&batch->queue)
                      ? flush(batch)

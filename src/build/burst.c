@@ -23,6 +23,19 @@ lockdb_status burst_add(struct burst *burst, const char *id, uint64_t tag, struc
     return LOCKDB_OK;
 }
 
+lockdb_status burst_name(struct burst *burst, const char *name, bool yields, lockdb_error *error)
+{
+    char *copy = ARRAY_RESERVE(&burst->names, 1) ? copy_string(name) : NULL;
+    if (!copy) {
+        burst->receipts.count--; /* so that the set is not stored without it */
+        return FAIL_NO_MEMORY(error);
+    }
+    burst->names.items[burst->names.count++] =
+        (struct placed_name){burst->receipts.count - 1, copy, {.name = copy, .yields = yields}};
+    burst->bytes += BYTES_PER_SET + strlen(name);
+    return LOCKDB_OK;
+}
+
 static int compare_ranks(const void *a, const void *b)
 {
     const uint64_t ranks[] = {((const struct placed_record *)a)->rank,
@@ -44,6 +57,11 @@ static lockdb_status insert_sets(struct burst *burst, struct store *store, size_
         *end = status == LOCKDB_OK ? *end : place;
         TRY(status);
     }
+    for (size_t i = 0; i < burst->names.count && burst->names.items[i].place < *end; i++) {
+        struct placed_name *each = &burst->names.items[i];
+        each->naming.id = burst->receipts.items[each->place].id;
+        TRY(sets_name(store, &each->naming, error));
+    }
     return LOCKDB_OK;
 }
 
@@ -52,10 +70,14 @@ lockdb_status burst_write(struct burst *burst, struct store *store, lockdb_error
     size_t end = burst->stored = burst->receipts.count;
     for (size_t i = 0; i < burst->records.count; i++)
         burst->stored = MIN(burst->stored, (uint32_t)burst->records.items[i].rank);
+    if (burst->names.count > 0)
+        burst->stored = MIN(burst->stored, burst->names.items[0].place);
     if (burst->stored == end)
         return LOCKDB_OK;
     /* In order of id, each page of the index is visited once. */
-    qsort(burst->records.items, burst->records.count, sizeof *burst->records.items, compare_ranks);
+    if (burst->records.count > 0)
+        qsort(burst->records.items, burst->records.count, sizeof *burst->records.items,
+              compare_ranks);
 
     /* A collision is the fault of one set, so those before it are written again without it. */
     lockdb_status status;
@@ -72,7 +94,10 @@ void burst_empty(struct burst *burst)
 {
     for (size_t i = 0; i < burst->records.count; i++)
         record_free(burst->records.items[i].record);
-    burst->records.count = burst->receipts.count = burst->bytes = burst->stored = 0;
+    for (size_t i = 0; i < burst->names.count; i++)
+        free(burst->names.items[i].name);
+    burst->names.count = burst->records.count = burst->receipts.count = burst->bytes =
+        burst->stored = 0;
 }
 
 void burst_free(struct burst *burst)
@@ -80,4 +105,5 @@ void burst_free(struct burst *burst)
     burst_empty(burst);
     free(burst->records.items);
     free(burst->receipts.items);
+    free(burst->names.items);
 }

@@ -2,13 +2,16 @@
 
 #include "store/set_rows.h"
 
-bool chunk_add(struct chunk *chunk, const lockdb_set *set, uint32_t lock_codes, uint64_t tag)
+bool chunk_add(struct chunk *chunk, const lockdb_set *set, uint32_t lock_codes, const char *name,
+               uint64_t tag)
 {
     if (chunk->count == CHUNK_SETS || chunk->words_used + bits_words(lock_codes) > CHUNK_WORDS)
         return false;
     struct job *job = &chunk->jobs[chunk->count++];
     *job = (struct job){
         .tag = tag, .lock = set->lock, .deadends.bits = chunk->words + chunk->words_used};
+    if (name)
+        memcpy(job->name, name, strlen(name) + 1);
     deadends_mark(&job->deadends, set);
     chunk->words_used += bits_words(lock_codes);
     return true;

@@ -3,6 +3,7 @@
 #define BUILD_CHUNK_H
 
 #include "build/builder.h"
+#include "lock/name.h"
 #include "store/store.h"
 
 enum {
@@ -16,6 +17,7 @@ struct job {
     struct deadends deadends; /* its bits are among the chunk's words */
     bool is_stored;
     struct record *record;
+    char name[MAX_NAME_BYTES + 1]; /* empty if it has none */
 };
 
 struct chunk {
@@ -29,8 +31,9 @@ struct chunk {
     uint64_t words[CHUNK_WORDS];
 };
 
-/* Copies the set in. False if there is no room. */
-bool chunk_add(struct chunk *chunk, const lockdb_set *set, uint32_t lock_codes, uint64_t tag);
+/* Copies the set in, and its name unless that is NULL. False if there is no room. */
+bool chunk_add(struct chunk *chunk, const lockdb_set *set, uint32_t lock_codes, const char *name,
+               uint64_t tag);
 
 /* The stages, in order. The first and last are tasks; the database is the owner's alone. */
 void chunk_identify(struct task *task, uint32_t worker);

@@ -10,11 +10,12 @@
 
 #include "base/pool.h"
 #include "build/burst.h"
+#include "store/database.h"
 
 /* All but the first four start zeroed. */
 struct commit_queue {
-    struct store *store;
-    uint32_t jobs;                 /* as in lockdb_options */
+    lockdb *db;
+    bool is_alone;                 /* no other thread may use the store */
     lockdb_receipts_fn *committed; /* may be NULL */
     void *context;
 

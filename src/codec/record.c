@@ -42,6 +42,12 @@ static uLong checksum_head(const lockdb_info *set, const uint32_t *numbers, size
     return crc32_z(0, bytes, ID_DIGITS + 4 * (3 + count));
 }
 
+uint32_t name_checksum(const char *name, size_t length, const char *id)
+{
+    return (uint32_t)crc32_z(crc32_z(0, (const uint8_t *)id, ID_DIGITS), (const uint8_t *)name,
+                             length);
+}
+
 uint32_t row_checksum(const struct set_row *row)
 {
     const lockdb_info *set = &row->info;

@@ -42,6 +42,8 @@ uint64_t record_bytes(const struct record *record);
 
 uint32_t row_checksum(const struct set_row *row);
 
+uint32_t name_checksum(const char *name, size_t length, const char *id);
+
 /* Covers what the block answers for, so that a sound block in the wrong place fails too. */
 uint32_t block_checksum(const lockdb_info *set, uint32_t block, const uint8_t *bytes, size_t size);
 

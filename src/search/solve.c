@@ -15,9 +15,9 @@
  */
 #include "base/array.h"
 #include "base/memory.h"
-#include "search/explain.h"
+
 #include "search/moves.h"
-#include "search/search.h"
+#include "search/whole_table.h"
 
 enum { SHARE_OF_CODES = 512, LEAST_BUDGET = 20000 };
 
@@ -231,46 +231,14 @@ static lockdb_status find_route(const struct solver *solver, int32_t distance, l
     return LOCKDB_OK;
 }
 
-struct whole_table {
-    const struct lock *lock;
-    struct deadends deadends;
-    const struct detours *detours;
-};
-
-static lockdb_status table_entry(void *context, lockdb_code code, int32_t *entry,
-                                 lockdb_error *error)
+static lockdb_status solve_by_table(const lockdb_set *set, lockdb_code target,
+                                    lockdb_answer *answer, lockdb_code **route, lockdb_error *error)
 {
-    (void)error;
-    const struct whole_table *table = context;
-    const bool is_indirect = bits_has(table->detours->indirect, code);
-    const uint32_t detour = is_indirect ? detour_of(table->detours, code) : 0;
-    *entry = bits_has(table->deadends.bits, code) ? LOCKDB_DEADEND
-             : is_indirect && !detour             ? LOCKDB_UNREACHED
-                                      : (int32_t)(lock_free_distance(table->lock, code) + detour);
-    return LOCKDB_OK;
-}
-
-static lockdb_status solve_by_table(const struct lock *lock, const lockdb_set *set,
-                                    lockdb_code target, lockdb_answer *answer, lockdb_code **route,
-                                    lockdb_error *error)
-{
-    enum kernel kernel;
-    TRY(kernel_choose(&kernel, error));
-    const size_t words = bits_words(lock->codes);
-    struct whole_table table = {lock, {.bits = allocate(words, sizeof(uint64_t))}, NULL};
-    struct search *search = search_new(kernel);
-    lockdb_status status = search && table.deadends.bits ? LOCKDB_OK : FAIL_NO_MEMORY(error);
-    if (status == LOCKDB_OK) {
-        deadends_mark(&table.deadends, set);
-        for (size_t word = 0; word < words; word++)
-            table.deadends.count += count_bits(table.deadends.bits[word]);
-        status = search_table(search, &set->lock, &table.deadends, NULL, &table.detours, error);
-    }
+    struct whole_table table = {0};
+    lockdb_status status = whole_table_fill(&table, set, error);
     if (status == LOCKDB_OK)
-        status = explain_target(&(struct table_view){lock, table_entry, &table}, target, answer,
-                                route, error);
-    search_free(search);
-    free(table.deadends.bits);
+        status = whole_table_explain(&table, target, answer, route, error);
+    whole_table_free(&table);
     return status;
 }
 
@@ -293,6 +261,6 @@ lockdb_status lockdb_solve(const lockdb_set *set, lockdb_code target, lockdb_ans
     free(solver.next.items);
     free(solver.marks);
     return status == LOCKDB_OK && solver.budget == 0
-               ? solve_by_table(&lock, set, target, answer, route, error)
+               ? solve_by_table(set, target, answer, route, error)
                : status;
 }

@@ -1,7 +1,9 @@
-/* Opening a database, and finding its sets. */
+/* Opening a database, and finding and naming its sets. */
 #include "store/database.h"
 
 #include "base/memory.h"
+#include "lock/name.h"
+#include "store/name_rows.h"
 #include "store/set_rows.h"
 
 #include <string.h>
@@ -65,4 +67,43 @@ lockdb_status lockdb_find(lockdb *db, const lockdb_set *set, char id[LOCKDB_ID_S
     struct set_row row;
     TRY(sets_locate(&db->file.store, id, ID_DIGITS, &row, error));
     return row_check_same(&row, deadends.digest.tail, error);
+}
+
+void lockdb_on_clash(lockdb *db, lockdb_clash_fn *clashed, void *context)
+{
+    db->clashed = clashed;
+    db->clash_context = context;
+}
+
+void database_tell_clash(const lockdb *db, const struct naming *naming)
+{
+    if (db->clashed && naming->rival[0])
+        db->clashed(db->clash_context, naming->name, naming->rival, naming->id);
+}
+
+lockdb_status lockdb_name(lockdb *db, const char *set, const char *name, lockdb_error *error)
+{
+    struct store *store = &db->file.store;
+    char id[LOCKDB_ID_SIZE];
+    struct naming naming = {.name = name, .id = id};
+    TRY(name_check(name, strlen(name), error));
+    TRY(database_prepare_to_write(db, error));
+    TRY(store_begin_write(store, error));
+    lockdb_status status = sets_resolve(store, set, strlen(set), id, error);
+    if (status == LOCKDB_OK)
+        status = sets_name(store, &naming, error);
+    TRY(store_end_write(store, status, error));
+    database_tell_clash(db, &naming);
+    return LOCKDB_OK;
+}
+
+lockdb_status lockdb_names(lockdb *db, const char *id, lockdb_name_fn *visit, void *context,
+                           lockdb_error *error)
+{
+    struct byte_array names = {0};
+    const lockdb_status status = names_read(&db->file.store, id, &names, error);
+    for (size_t at = 0; at < names.count; at += strlen(names.items + at) + 1)
+        visit(context, names.items + at);
+    free(names.items);
+    return status;
 }

@@ -2,6 +2,8 @@
 
 #include "base/memory.h"
 #include "codec/codec.h"
+#include "lock/name.h"
+#include "store/name_rows.h"
 
 #include <string.h>
 
@@ -32,13 +34,6 @@ static lockdb_status prepare_for_id(struct store *store, enum statement kept_as,
         return LOCKDB_NOT_FOUND;
     TRY(store_prepare(store, kept_as, text, statement, error));
     return store_status(store, sqlite3_bind_text(*statement, 1, id, -1, SQLITE_STATIC), error);
-}
-
-/* LOCKDB_NOT_FOUND when there is no further row. */
-static lockdb_status next_row(struct store *store, sqlite3_stmt *statement, lockdb_error *error)
-{
-    const int result = sqlite3_step(statement);
-    return result == SQLITE_DONE ? LOCKDB_NOT_FOUND : store_status(store, result, error);
 }
 
 /* NULL and a size of 0 unless the column is a blob. Never converts, so it never allocates. */
@@ -82,7 +77,7 @@ lockdb_status sets_ids_from(struct store *store, const char *lowest, struct set_
                                           lowest, &statement, error);
     *count = 0;
     while (status == LOCKDB_OK && *count < capacity &&
-           (status = next_row(store, statement, error)) == LOCKDB_OK) {
+           (status = store_next_row(store, statement, error)) == LOCKDB_OK) {
         const bool is_text = sqlite3_column_type(statement, 0) == SQLITE_TEXT;
         const void *text =
             sqlite3_column_text(statement, 0); /* converted, if the file is in UTF-16 */
@@ -108,12 +103,10 @@ uint64_t sets_estimate_count(struct store *store)
     return (uint64_t)count;
 }
 
-lockdb_status sets_resolve(struct store *store, const char *name, size_t length,
-                           char id[LOCKDB_ID_SIZE], lockdb_error *error)
+static lockdb_status complete_id(struct store *store, const char *name, size_t length,
+                                 char id[LOCKDB_ID_SIZE], lockdb_error *error)
 {
-    if (!is_id_prefix(name, length))
-        return FAIL(error, LOCKDB_INVALID, "%s is not an id; give 6 to 16 of its hex digits",
-                    show_quoted(name, length).text);
+
     char prefix[LOCKDB_ID_SIZE] = "";
     for (size_t i = 0; i < length; i++)
         prefix[i] = (char)(name[i] | 0x20); /* lower case; digits have the bit already */
@@ -127,6 +120,41 @@ lockdb_status sets_resolve(struct store *store, const char *name, size_t length,
         return sets_fail_ambiguous(found[0].text, found[1].text, error);
     memcpy(id, found[0].text, LOCKDB_ID_SIZE);
     return LOCKDB_OK;
+}
+
+lockdb_status sets_resolve(struct store *store, const char *name, size_t length,
+                           char id[LOCKDB_ID_SIZE], lockdb_error *error)
+{
+    const bool may_be_name = name_check(name, length, NULL) == LOCKDB_OK;
+    const lockdb_status status =
+        may_be_name ? names_find(store, name, length, id, error) : LOCKDB_NOT_FOUND;
+    if (status == LOCKDB_OK)
+        return complete_id(store, id, ID_DIGITS, id, error);
+    if (status != LOCKDB_NOT_FOUND)
+        return status;
+    if (is_id_prefix(name, length))
+        return complete_id(store, name, length, id, error);
+    /* Where there are no names, such a word can only be a mistake. */
+    return FAIL(
+        error, may_be_name && store->has_names ? LOCKDB_NOT_FOUND : LOCKDB_INVALID,
+        "%s is not an id, nor the name of a stored set; check the name, or give 6 to 16 hex digits",
+        show_quoted(name, length).text);
+}
+
+lockdb_status sets_name(struct store *store, struct naming *naming, lockdb_error *error)
+{
+    char holder[LOCKDB_ID_SIZE];
+    lockdb_status status = names_find(store, naming->name, strlen(naming->name), holder, error);
+    naming->rival[0] = '\0';
+    if (status == LOCKDB_OK && strcmp(holder, naming->id) == 0)
+        return LOCKDB_OK;
+    if (status == LOCKDB_OK)
+        status = complete_id(store, holder, ID_DIGITS, naming->rival, error);
+    if (status != LOCKDB_OK && status != LOCKDB_NOT_FOUND && status != LOCKDB_DAMAGED)
+        return status;
+    return status == LOCKDB_OK && naming->yields
+               ? LOCKDB_OK
+               : names_put(store, naming->name, naming->id, error);
 }
 
 static bool read_row(sqlite3_stmt *statement, const char *id, struct set_row *row)
@@ -164,7 +192,7 @@ static bool read_row(sqlite3_stmt *statement, const char *id, struct set_row *ro
 static lockdb_status next_set(struct store *store, sqlite3_stmt *statement, const char *id,
                               struct set_row *row, lockdb_error *error)
 {
-    TRY(next_row(store, statement, error));
+    TRY(store_next_row(store, statement, error));
     return read_row(statement, id, row) ? LOCKDB_OK
                                         : FAIL_DAMAGED(error, id, "its row fails its checksum");
 }
@@ -220,7 +248,7 @@ lockdb_status sets_read_block(struct store *store, const char *id, uint32_t bloc
                        id, &statement, error);
     if (status == LOCKDB_OK) {
         sqlite3_bind_int64(statement, 2, block);
-        status = next_row(store, statement, error);
+        status = store_next_row(store, statement, error);
     }
     if (status == LOCKDB_OK)
         status = copy_block(statement, 0, id, block, blob, error);

@@ -16,7 +16,16 @@ lockdb_status sets_ids_from(struct store *store, const char *lowest, struct set_
 /* For progress only: 0 if the sets cannot be counted. */
 uint64_t sets_estimate_count(struct store *store);
 
-/* Completes a prefix. It reads only the index, so it works for a damaged set. */
+struct naming {
+    const char *name, *id;
+    bool yields;                /* to a set that has the name already */
+    char rival[LOCKDB_ID_SIZE]; /* set to the id of such a set, or emptied */
+};
+
+/* Inside a write transaction. A damaged name, or that of a set which is gone, is replaced. */
+lockdb_status sets_name(struct store *store, struct naming *naming, lockdb_error *error);
+
+/* Looks a name up, or completes a prefix. It reads no set's row, so it works for a damaged set. */
 lockdb_status sets_resolve(struct store *store, const char *name, size_t length,
                            char id[LOCKDB_ID_SIZE], lockdb_error *error);
 

@@ -74,14 +74,20 @@ lockdb_status store_status(const struct store *store, int result, lockdb_error *
     }
 }
 
-static lockdb_status prepare(struct store *store, const char *text, sqlite3_stmt **statement,
-                             lockdb_error *error)
+/* Puts the schema's name for every @. NULL if out of memory; else for sqlite3_free. */
+static char *expand(const struct store *store, const char *text)
 {
     sqlite3_str *expanded = sqlite3_str_new(store->sql);
     for (const char *mark; (mark = strchr(text, '@')); text = mark + 1)
         sqlite3_str_appendf(expanded, "%.*s\"%w\"", (int)(mark - text), text, store->schema);
     sqlite3_str_appendall(expanded, text);
-    char *sql = sqlite3_str_finish(expanded);
+    return sqlite3_str_finish(expanded);
+}
+
+static lockdb_status prepare(struct store *store, const char *text, sqlite3_stmt **statement,
+                             lockdb_error *error)
+{
+    char *sql = expand(store, text);
     const int result =
         sql ? sqlite3_prepare_v2(store->sql, sql, -1, statement, NULL) : SQLITE_NOMEM;
     sqlite3_free(sql);
@@ -106,9 +112,18 @@ void store_release(struct store *store)
     }
 }
 
-lockdb_status store_execute(struct store *store, const char *sql, lockdb_error *error)
+lockdb_status store_execute(struct store *store, const char *text, lockdb_error *error)
 {
-    return store_status(store, sqlite3_exec(store->sql, sql, NULL, NULL, NULL), error);
+    char *sql = expand(store, text);
+    const int result = sql ? sqlite3_exec(store->sql, sql, NULL, NULL, NULL) : SQLITE_NOMEM;
+    sqlite3_free(sql);
+    return store_status(store, result, error);
+}
+
+lockdb_status store_next_row(struct store *store, sqlite3_stmt *statement, lockdb_error *error)
+{
+    const int result = sqlite3_step(statement);
+    return result == SQLITE_DONE ? LOCKDB_NOT_FOUND : store_status(store, result, error);
 }
 
 lockdb_status store_read_number(struct store *store, const char *text, int64_t *number,
@@ -187,7 +202,10 @@ static lockdb_status run(struct store *store, enum statement kept_as, const char
 
 static void roll_back(struct store *store)
 {
-    if (!sqlite3_get_autocommit(store->sql))
+    store->has_names = false;
+    if (store->is_guest && !store->is_outermost && store->has_savepoint)
+        sqlite3_exec(store->sql, "ROLLBACK TO lockdb; RELEASE lockdb", NULL, NULL, NULL);
+    else if ((!store->is_guest || store->has_savepoint) && !sqlite3_get_autocommit(store->sql))
         sqlite3_exec(store->sql, "ROLLBACK", NULL, NULL, NULL);
 }
 
@@ -206,10 +224,20 @@ void store_end_read(struct store *store)
         roll_back(store);
 }
 
+static lockdb_status begin_as_guest(struct store *store, lockdb_error *error)
+{
+    /* Inside a statement that writes there can be no savepoint, and it is all or nothing anyway. */
+    store->is_outermost = sqlite3_get_autocommit(store->sql);
+    const int result = sqlite3_exec(store->sql, "SAVEPOINT lockdb", NULL, NULL, NULL);
+    store->has_savepoint = result == SQLITE_OK;
+    return result == SQLITE_BUSY ? LOCKDB_OK : store_status(store, result, error);
+}
+
 lockdb_status store_begin_write(struct store *store, lockdb_error *error)
 {
     /* IMMEDIATE, because a reader that turns writer fails at once rather than wait its turn. */
-    lockdb_status status = store_execute(store, "BEGIN IMMEDIATE", error);
+    lockdb_status status = store->is_guest ? begin_as_guest(store, error)
+                                           : store_execute(store, "BEGIN IMMEDIATE", error);
     if (status == LOCKDB_OK)
         status = check_format(store, error); /* a later release may have migrated it meanwhile */
     if (status != LOCKDB_OK)
@@ -219,9 +247,12 @@ lockdb_status store_begin_write(struct store *store, lockdb_error *error)
 
 lockdb_status store_end_write(struct store *store, lockdb_status status, lockdb_error *error)
 {
-    if (status == LOCKDB_OK)
+    if (status == LOCKDB_OK && !store->is_guest)
         status = run(store, SQL_COMMIT, "COMMIT", error);
-    roll_back(store);
+    else if (status == LOCKDB_OK && store->has_savepoint)
+        status = store_execute(store, "RELEASE lockdb", error);
+    if (status != LOCKDB_OK)
+        roll_back(store);
     return status;
 }
 
@@ -262,6 +293,7 @@ lockdb_status store_check_integrity(struct store *store, const lockdb_options *r
         "PRAGMA @.integrity_check(sqlite_master)", /* which covers the free pages */
         "PRAGMA @.integrity_check(lockdb_sets)",
         "PRAGMA @.integrity_check(lockdb_blocks)",
+        "PRAGMA @.integrity_check(lockdb_names)",
     };
     lockdb_options options = *report_to;
     lockdb_status status = progress_report(&options, STAGE_CHECKING, 0, 0, error);

@@ -16,18 +16,28 @@ enum statement {
     SQL_INSERT_BLOCK,
     SQL_DELETE_BLOCKS,
     SQL_DELETE_SET,
+    SQL_NAMES_TABLE,
+    SQL_FIND_NAME,
+    SQL_NAME_AFTER,
+    SQL_NAME_BEFORE,
+    SQL_NAMES_OF_SET,
+    SQL_ALL_NAMES,
+    SQL_PUT_NAME,
+    SQL_DELETE_NAMES,
     STATEMENT_COUNT
 };
 
 struct store {
     sqlite3 *sql;
-    const char *schema;  /* "main", or the name of an attached database */
-    const char *name;    /* for messages */
-    bool is_guest;       /* the connection and its transactions are someone else's */
-    uint32_t read_depth; /* calls of store_begin_read that are not ended yet */
-    bool has_tables;     /* false while the database is still blank */
-    bool was_stopped;    /* the busy handler gave up because it was asked to */
-    bool may_not_wait;   /* for longer than another commit takes: no callback can be asked */
+    const char *schema;               /* "main", or the name of an attached database */
+    const char *name;                 /* for messages */
+    bool is_guest;                    /* the connection and its transactions are someone else's */
+    uint32_t read_depth;              /* calls of store_begin_read that are not ended yet */
+    bool has_tables;                  /* false while the database is still blank */
+    bool has_names;                   /* there was a table of names when it was last looked for */
+    bool has_savepoint, is_outermost; /* of a guest that is writing */
+    bool was_stopped;                 /* the busy handler gave up because it was asked to */
+    bool may_not_wait; /* for longer than another commit takes: no callback can be asked */
     sqlite3_stmt *statements[STATEMENT_COUNT];
 };
 
@@ -44,8 +54,11 @@ lockdb_status store_prepare(struct store *store, enum statement kept_as, const c
 /* Runs a prepared statement that gives no rows, and resets it. */
 lockdb_status store_run(struct store *store, sqlite3_stmt *statement, lockdb_error *error);
 
-/* Runs plain SQL, in which @ means nothing. */
-lockdb_status store_execute(struct store *store, const char *sql, lockdb_error *error);
+/* Steps on; LOCKDB_NOT_FOUND, with `error` left alone, when there is no further row. */
+lockdb_status store_next_row(struct store *store, sqlite3_stmt *statement, lockdb_error *error);
+
+/* Runs a text of one statement or several, once. */
+lockdb_status store_execute(struct store *store, const char *text, lockdb_error *error);
 
 /* Runs a text with @ once, for the first column of its first row. */
 lockdb_status store_read_number(struct store *store, const char *text, int64_t *number,
@@ -62,7 +75,10 @@ lockdb_status store_fail_foreign(const char *name, lockdb_error *error);
 lockdb_status store_begin_read(struct store *store, lockdb_error *error);
 void store_end_read(struct store *store);
 
-/* store_end_write commits if `status` is LOCKDB_OK, else rolls back, and returns the outcome. */
+/*
+ * store_end_write commits if `status` is LOCKDB_OK, else rolls back, and returns the outcome. A
+ * guest writes inside whatever transaction its host has.
+ */
 lockdb_status store_begin_write(struct store *store, lockdb_error *error);
 lockdb_status store_end_write(struct store *store, lockdb_status status, lockdb_error *error);
 

@@ -1,6 +1,6 @@
 #include "base/memory.h"
 #include "store/database.h"
-#include "store/set_rows.h"
+#include "store/name_rows.h"
 
 static int compare_ids(const void *a, const void *b)
 {
@@ -15,8 +15,10 @@ static lockdb_status delete_sets(struct store *store, const char *const *names, 
         TRY(sets_resolve(store, names[i], strlen(names[i]), ids[i].text, error));
     qsort(ids, count, sizeof *ids, compare_ids);
     for (size_t i = 0; i < count; i++) {
-        if (i == 0 || compare_ids(&ids[i - 1], &ids[i]) != 0)
-            TRY(sets_delete(store, ids[i].text, error));
+        if (i > 0 && compare_ids(&ids[i - 1], &ids[i]) == 0)
+            continue;
+        TRY(sets_delete(store, ids[i].text, error));
+        TRY(names_delete(store, ids[i].text, error));
     }
     return LOCKDB_OK;
 }

@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "base/progress.h"
 #include "store/id_scan.h"
+#include "store/name_rows.h"
 #include "upkeep/verify_record.h"
 
 /* A page ends once it holds this many codes, and a set that has more gets all the threads. */
@@ -116,8 +117,8 @@ static lockdb_status settle_page(struct scanner *scanner, lockdb_error *error)
         TRY(scan_tolerate(scan, item->id.text, item->status, &item->error, error));
         struct record *record = item->record;
         item->record = NULL;
-        if (record && item->status == LOCKDB_OK && scan->keep)
-            TRY(scan->keep(scan->context, record, error));
+        if (item->status == LOCKDB_OK && scan->keep)
+            TRY(scan->keep(scan->context, item->id.text, record, error));
         else
             record_free(record);
     }
@@ -183,6 +184,10 @@ lockdb_status scan_sets(struct set_scan *scan, const char *const *names, size_t 
 
     TRY(scan_tolerate(scan, NULL, store_check_integrity(scan->source, scan->options, &cause),
                       &cause, error));
+
+    TRY(scan_tolerate(scan, NULL, names_read(scan->source, NULL, NULL, &cause), &cause, error));
+
+    scan->has_names = scan->source->has_names;
 
     struct scanner scanner = {.scan = scan, .pool = pool_new(scan->options->jobs)};
     scanner.ring_size = scanner.pool ? 2 * pool_workers(scanner.pool) : 0;

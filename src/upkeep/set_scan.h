@@ -14,11 +14,16 @@ struct set_scan {
     lockdb_damage_fn *damaged;
     void *damage_context;
     uint64_t faults;
+    bool has_names; /* found out before the first set */
 
-    /* Either may be NULL, and a failure of either ends the scan. `keep` gets the sound records. */
+    /*
+     * Either may be NULL, and a failure of either ends the scan. `keep` gets each sound set, with
+     * no record if it was skipped.
+     */
     lockdb_status (*skips)(void *context, const struct set_row *row, bool *is_skipped,
                            lockdb_error *error);
-    lockdb_status (*keep)(void *context, struct record *record, lockdb_error *error);
+    lockdb_status (*keep)(void *context, const char *id, struct record *record,
+                          lockdb_error *error);
     void *context;
 };
 
