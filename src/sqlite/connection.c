@@ -44,6 +44,12 @@ static struct store *store_for(struct connection *connection, const char *name)
     return &schema->store;
 }
 
+static lockdb_status fail_no_database(lockdb_error *error)
+{
+    return FAIL(error, LOCKDB_NOT_FOUND,
+                "this connection has no lockdb database; open one, or ATTACH it");
+}
+
 /* LOCKDB_FOREIGN unless `found->store` is a lockdb database with its tables. */
 static lockdb_status locate_in(struct table_source *found, const char *name, size_t length,
                                lockdb_error *error)
@@ -66,7 +72,7 @@ static lockdb_status locate(void *context, const char *name, size_t length,
         const lockdb_status status =
             i == TEMP_SCHEMA ? LOCKDB_FOREIGN : locate_in(&found, name, length, error);
         met_lockdb |= status != LOCKDB_FOREIGN;
-        if (status == LOCKDB_FOREIGN || status == LOCKDB_NOT_FOUND)
+        if (status == LOCKDB_FOREIGN || status == LOCKDB_NOT_FOUND || status == LOCKDB_INVALID)
             continue;
         TRY(status);
         if (!source->store)
@@ -78,10 +84,46 @@ static lockdb_status locate(void *context, const char *name, size_t length,
     if (source->store)
         return LOCKDB_OK;
     if (!met_lockdb)
-        return FAIL(error, LOCKDB_NOT_FOUND,
-                    "this connection has no lockdb database; open one, or ATTACH it");
-    return FAIL(error, LOCKDB_NOT_FOUND, "no set %s is stored; check the id, or build the set",
+        return fail_no_database(error);
+    return FAIL(error, LOCKDB_NOT_FOUND,
+                "no set %s is stored; check the name or id, or build the set",
                 show_quoted(name, length).text);
+}
+
+/* Finds the first lockdb database, with tables or else blank. */
+static lockdb_status find_store(struct connection *connection, struct store **found,
+                                lockdb_error *error)
+{
+    const char *schema;
+    *found = NULL;
+    for (int i = 0; (schema = sqlite3_db_name(connection->sql, i)); i++) {
+        struct store *store = store_for(connection, schema);
+        if (!store)
+            return FAIL_NO_MEMORY(error);
+        const lockdb_status status =
+            i == TEMP_SCHEMA ? LOCKDB_FOREIGN : store_check_format(store, error);
+        if (status == LOCKDB_FOREIGN)
+            continue;
+        TRY(status);
+        /* A blank one that was attached is more likely meant than the one that came unasked. */
+        if (!*found || store->has_tables || strcmp((*found)->schema, "main") == 0)
+            *found = store;
+        if (store->has_tables)
+            break;
+    }
+    return *found ? LOCKDB_OK : fail_no_database(error);
+}
+
+lockdb_status connection_store_to_write(struct connection *connection, struct store **store,
+                                        lockdb_error *error)
+{
+    TRY(find_store(connection, store, error));
+    if (sqlite3_db_readonly(connection->sql, (*store)->schema) == 1)
+        return FAIL(error, LOCKDB_IO, "%s is read-only; open it to write",
+                    show_bare((*store)->name).text);
+    connection->has_written = true;
+    table_cache_distrust(connection->cache);
+    return (*store)->has_tables ? LOCKDB_OK : store_create_tables(*store, error);
 }
 
 struct connection *connection_new(sqlite3 *sql)
@@ -163,7 +205,8 @@ lockdb_status connection_table(struct connection *connection, sqlite3_value *nam
 {
     /* An id that happens to be all digits would lose its leading zeros as a number. */
     if (sqlite3_value_type(name) != SQLITE_TEXT)
-        return FAIL(error, LOCKDB_INVALID, "a set's id must be text; put it between single quotes");
+        return FAIL(error, LOCKDB_INVALID,
+                    "a set's name or id must be text; put it between single quotes");
     const char *text = (const char *)sqlite3_value_text(name);
     if (!text)
         return FAIL_NO_MEMORY(error);
@@ -187,4 +230,12 @@ lockdb_status value_code(sqlite3_value *value, const lockdb_lock *lock, lockdb_c
         return code_parse(lock, text, length, code, error);
     return FAIL(error, LOCKDB_INVALID, "%s is not a code; give it as text or as a whole number",
                 show_quoted(text, length).text);
+}
+
+void result_status(sqlite3_context *context, lockdb_status status, const lockdb_error *error)
+{
+    if (status != LOCKDB_OK) {
+        sqlite3_result_error(context, error->message, -1);
+        sqlite3_result_error_code(context, result_for(status));
+    }
 }

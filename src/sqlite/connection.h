@@ -14,6 +14,10 @@ void connection_release(void *context);
 /* Call whenever a new statement may have begun: sets may have come or gone since the last. */
 void connection_refresh(struct connection *connection);
 
+/* Where lock_build writes. A blank database gets its tables. */
+lockdb_status connection_store_to_write(struct connection *connection, struct store **store,
+                                        lockdb_error *error);
+
 /* The table lasts until the next call. */
 lockdb_status connection_table(struct connection *connection, sqlite3_value *name,
                                lockdb_table **table, lockdb_error *error);
@@ -35,5 +39,8 @@ static inline int result_for(lockdb_status status)
         return SQLITE_NOMEM;
     return status == LOCKDB_BUSY ? SQLITE_BUSY : SQLITE_ERROR;
 }
+
+/* Makes a failure the function's result. */
+void result_status(sqlite3_context *context, lockdb_status status, const lockdb_error *error);
 
 #endif

@@ -1,5 +1,5 @@
 /*
- * The loadable extension: lock_distance, lock_path and lock_table, on the host's own connection.
+ * The loadable extension: the functions of docs/sql.md, on the host's own connection.
  *
  *     .load build/sqlite/lockdb
  *     SELECT lock_distance('67cf2e8fb930da9d', '0202');
@@ -26,6 +26,10 @@ int sqlite3_lockdb_init(sqlite3 *sql, char **message, const sqlite3_api_routines
     int result = register_functions(sql, connection);
     if (result == SQLITE_OK)
         result = register_lock_table(sql, connection);
+    if (result == SQLITE_OK)
+        result = register_lock_build(sql, connection);
+    if (result == SQLITE_OK)
+        result = register_lock_solve(sql);
     connection_release(connection);
     return result;
 }

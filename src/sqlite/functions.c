@@ -62,10 +62,7 @@ static inline void call(sqlite3_context *context, sqlite3_value **arguments, ans
     if (status == LOCKDB_OK)
         status = answer(context, table, target, &error);
     connection_rest(connection);
-    if (status != LOCKDB_OK) {
-        sqlite3_result_error(context, error.message, -1);
-        sqlite3_result_error_code(context, result_for(status));
-    }
+    result_status(context, status, &error);
 }
 
 static void lock_distance(sqlite3_context *context, int count, sqlite3_value **arguments)

@@ -5,6 +5,8 @@
 #include "sqlite/connection.h"
 
 int register_functions(sqlite3 *sql, struct connection *connection);
+int register_lock_build(sqlite3 *sql, struct connection *connection);
+int register_lock_solve(sqlite3 *sql);
 int register_lock_table(sqlite3 *sql, struct connection *connection);
 
 #endif
