@@ -1,13 +1,17 @@
-# Bash completion for lockdb. Commands and options come from its own help, and ids from its list.
+# Bash completion for lockdb. Commands and options come from its own help, and sets from its list.
 
-_lockdb_ids() {
-    local i database=()
+# Names are users' text, so they are compared and quoted, and never expanded.
+_lockdb_sets() {
+    local i set database=()
     for ((i = 1; i < COMP_CWORD - 1; i++)); do
         [[ ${COMP_WORDS[i]} == --db ]] || continue
         [[ ${COMP_WORDS[i + 1]} == = ]] && ((i++))
         database=(--db "${COMP_WORDS[i + 1]/#\~\//$HOME/}")
     done
-    "$1" list "${database[@]}" 2>/dev/null | cut -c 1-16 | grep -m 200 "^${2//[^0-9a-f]/-}"
+    "$1" list "${database[@]}" 2>/dev/null | sed $'s/ [^\t]*//' | tr '\t' '\n' |
+        grep -F -- "${2//\\/}" | while IFS= read -r set; do
+        [[ $set == "${2//\\/}"* ]] && printf '%q\n' "$set"
+    done | head -n 200
 }
 
 _lockdb() {
@@ -16,9 +20,9 @@ _lockdb() {
 
     case $previous in
     --format) choices='text csv json' ;;
-    --form) choices='json brackets statement table list lines' ;;
+    --form) choices='json brackets source table list lines' ;;
     --db | --targets | --expected | --output | -o) ;;
-    --wheels | --slots | --start | --target | --column | --jobs)
+    --wheels | --slots | --start | --target | --column | --jobs | --name | --name-column | --count | --max-deadends | --seed)
         compopt +o default 2>/dev/null
         ;;
     *)
@@ -27,7 +31,8 @@ _lockdb() {
         elif [[ $word == -* ]]; then
             choices=$("$program" "$command" --help 2>/dev/null | sed -n '/^options:/,/^$/s/^  \(-., \)\{0,1\}\(--[a-z-]*\).*/\2/p')
         elif "$program" "$command" --help 2>/dev/null | grep -q '^usage: .*SET'; then
-            choices=$(_lockdb_ids "$program" "$word")
+            mapfile -t COMPREPLY < <(_lockdb_sets "$program" "$word")
+            return
         fi
         ;;
     esac

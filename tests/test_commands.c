@@ -181,17 +181,19 @@ TEST(auditing)
     run("printf '[8888] 0009 1\\n[8888] 8888 8\\n[] 0001 -1\\n' > cases");
     static const struct example examples[] = {
         {"lockdb audit cases", 1,
-         "cases:2: expected 8, but the answer is -1: target-dead: the target 8888 is itself a "
+         "cases:2: case 2: expected 8, but the answer is -1: target-dead: the target 8888 is "
+         "itself a "
          "deadend\n"
-         "cases:3: expected -1, but the answer is 1: 0000 -> 0001\n3 cases, 2 wrong\n",
+         "cases:3: case 3: expected -1, but the answer is 1: 0000 -> 0001\n3 cases, 2 wrong\n",
          ""},
         {"lockdb audit cases --format csv", 1,
-         "file,line,expected,target,distance,reason,path\ncases,2,8,8888,-1,target-dead,\ncases,3,-"
-         "1,0001,1,,0000 0001\n",
+         "file,line,expected,target,distance,reason,path,case\ncases,2,8,8888,-1,target-dead,,"
+         "2\ncases,3,-"
+         "1,0001,1,,0000 0001,3\n",
          "3 cases, 2 wrong"},
         {"tail -1 cases | lockdb audit --format json", 1,
          "{\"file\":\"-\",\"line\":1,\"expected\":-1,\"target\":\"0001\",\"distance\":1,\"path\":["
-         "\"0000\",\"0001\"]}\n",
+         "\"0000\",\"0001\"],\"case\":1}\n",
          "1 case, 1 wrong"},
         {"printf '1\\n-1\\n1\\n' | lockdb audit cases --expected -", 0, "3 cases, 0 wrong\n", ""},
         {"printf '1\\n-1\\n' | lockdb audit cases --expected -", 2, "", "cases:3:1"},
@@ -212,10 +214,11 @@ TEST(views)
         {"check-round-trips " ID " $(cat dead) $(echo [] | lockdb build)", 0, "", ""},
         {"lockdb info --db small.db $(cat small) --format json | cut -d , -f 2-7,9-", 0,
          "\"wheels\":1,\"slots\":5,\"start\":\"0\",\"deadends\":2,\"reachable\":2,\"max_distance\":"
-         "1,\"farthest\":\"4\",\"histogram\":[1,1]}\n",
+         "1,\"farthest\":\"4\",\"histogram\":[1,1],\"names\":[]}\n",
          ""},
         {"lockdb info $(cat dead) --format json | cut -d , -f 6,7,9-", 0,
-         "\"reachable\":0,\"max_distance\":-1,\"farthest\":null,\"histogram\":[]}\n", ""},
+         "\"reachable\":0,\"max_distance\":-1,\"farthest\":null,\"histogram\":[],\"names\":[]}\n",
+         ""},
         {"lockdb info d --format csv | cut -d , -f 1,9", 0, "id,farthest\n" ID ",5555\n", ""},
         {"lockdb info d | grep -c '#'", 0, "21\n", ""},
         {"lockdb list --format json | cut -d '\"' -f 4 > ids && sort -c ids && grep -c . ids", 0,

@@ -15,7 +15,11 @@ enum option_id {
     OPTION_PAIRS,
     OPTION_APPEND,
     OPTION_KEEP_GOING,
+    OPTION_STRICT,
+    OPTION_NAME,
+    OPTION_NAME_COLUMN,
     OPTION_PATH,
+    OPTION_WALL,
     OPTION_EXPECTED,
     OPTION_DEADENDS,
     OPTION_OUTPUT,
@@ -30,7 +34,7 @@ enum option_id {
     OPTION_JOBS,
     OPTION_HELP,
     OPTION_VERSION,
-    OPTION_COUNT
+    OPTION_TOTAL
 };
 
 #define TAKES(option) (1U << OPTION_##option)
@@ -39,7 +43,7 @@ enum option_id {
 
 /* One run of a command. */
 struct call {
-    const char *given[OPTION_COUNT]; /* each option's argument, "" for a flag, NULL if absent */
+    const char *given[OPTION_TOTAL]; /* each option's argument, "" for a flag, NULL if absent */
     const char *const *operands;
     size_t operand_count;
 
@@ -70,7 +74,8 @@ struct command {
     const char *summary;
     const char *details;
     const char *example;
-    uint32_t options; /* besides --db, --jobs and --help */
+    uint32_t options;      /* that it uses, besides --help */
+    uint32_t idle_options; /* that it accepts too, besides --db and --jobs */
     size_t min_operands, max_operands;
     /* One or the other; the second gets the set that the first operand names. */
     lockdb_status (*run)(struct call *call);

@@ -7,23 +7,27 @@
 #include <stdlib.h>
 #include <string.h>
 
-const struct option_spec option_specs[OPTION_COUNT] = {
+const struct option_spec option_specs[OPTION_TOTAL] = {
     [OPTION_TARGET] = {"target", 0, "CODE", "the target, in place of any that the input gives"},
     [OPTION_TARGETS] = {"targets", 0, "FILE", "read the targets from FILE"},
-    [OPTION_PAIRS] = {"pairs", 0, NULL, "read lines of ID TARGET, across many sets"},
+    [OPTION_PAIRS] = {"pairs", 0, NULL, "read a set and a target a row, across many sets"},
     [OPTION_APPEND] = {"append", 0, NULL, "print each input row, then its distance"},
     [OPTION_KEEP_GOING] = {"keep-going", 0, NULL,
-                           "give a bad target an empty answer; exit 2 at the end"},
+                           "give a bad row an empty answer; fail only at the end"},
+    [OPTION_STRICT] = {"strict", 0, NULL, "line n is item n: skip no title, comment or blank line"},
+    [OPTION_NAME] = {"name", 0, "NAME", "give the input's one set a name"},
+    [OPTION_NAME_COLUMN] = {"name-column", 0, "NAME",
+                            "the column or JSON key that holds the sets' names"},
+    [OPTION_WALL] = {"wall", 0, NULL, "with no route, print deadends that cut the target off"},
     [OPTION_PATH] = {"path", 0, NULL, "add a shortest route"},
     [OPTION_EXPECTED] = {"expected", 0, "FILE", "take the answers from FILE, one a line"},
     [OPTION_DEADENDS] = {"deadends", 0, NULL, "print the deadends, in a form that build reads"},
     [OPTION_OUTPUT] = {"output", 'o', "FILE", "write to FILE"},
     [OPTION_FORMAT] = {"format", 0, "NAME", "print text, csv or json"},
-    [OPTION_WHEELS] = {"wheels", 0, "N", "1 to 8 wheels (default: the length of --start, else 4)"},
+    [OPTION_WHEELS] = {"wheels", 0, "N", "1 to 8 wheels (default: as many as --start has, or 4)"},
     [OPTION_SLOTS] = {"slots", 0, "M", "2 to 10 slots a wheel (default: 10)"},
     [OPTION_START] = {"start", 0, "CODE", "where the lock starts (default: all zeros)"},
-    [OPTION_FORM] = {"form", 0, "NAME",
-                     "read json, brackets, statement, source, table, list or lines"},
+    [OPTION_FORM] = {"form", 0, "NAME", "read json, brackets, source, table, list or lines"},
     [OPTION_COLUMN] = {"column", 0, "NAME", "the column of a table that holds the codes"},
     [OPTION_PAD] = {"pad", 0, NULL, "restore leading zeros: read 201 as 0201"},
     [OPTION_DB] = {"db", 0, "FILE", "the database (default: $LOCKDB_PATH, else lock.db)"},
@@ -34,18 +38,20 @@ const struct option_spec option_specs[OPTION_COUNT] = {
 
 enum { OPERAND = 1, FIRST_LONG_OPTION = 256, MAX_JOBS = 1000000 };
 
-bool command_takes(const struct command *command, enum option_id option)
+static bool command_takes(const struct command *command, enum option_id option)
 {
-    return (command->options | TAKES(DB) | TAKES(JOBS) | TAKES(HELP)) >> option & 1;
+    return (command->options | command->idle_options | TAKES(DB) | TAKES(JOBS) | TAKES(HELP)) >>
+               option &
+           1;
 }
 
 static enum option_id option_for(int found)
 {
-    for (enum option_id option = 0; option < OPTION_COUNT; option++) {
+    for (enum option_id option = 0; option < OPTION_TOTAL; option++) {
         if (found == FIRST_LONG_OPTION + (int)option || found == option_specs[option].letter)
             return option;
     }
-    return OPTION_COUNT;
+    return OPTION_TOTAL;
 }
 
 static lockdb_status take_option(struct call *call, int found, const char *written)
@@ -55,13 +61,13 @@ static lockdb_status take_option(struct call *call, int found, const char *writt
         return FAIL(&call->error, LOCKDB_INVALID, "%s needs a value; see --help",
                     show_bare(written).text);
     /* No abbreviations: a script that used one would break when a later release adds an option. */
-    if (option == OPTION_COUNT || (found >= FIRST_LONG_OPTION &&
+    if (option == OPTION_TOTAL || (found >= FIRST_LONG_OPTION &&
                                    strcspn(written + 2, "=") != strlen(option_specs[option].name)))
         return FAIL(&call->error, LOCKDB_INVALID, "unknown option %s; see --help",
                     show_string(written).text);
     const char *earlier = call->given[option];
-    if (earlier &&
-        (option == OPTION_TARGET || option == OPTION_TARGETS || option == OPTION_EXPECTED))
+    if (earlier && (option == OPTION_NAME || option == OPTION_TARGET || option == OPTION_TARGETS ||
+                    option == OPTION_EXPECTED))
         return FAIL(&call->error, LOCKDB_INVALID, "--%s is given twice; give it once",
                     option_specs[option].name);
     call->given[option] = optarg ? optarg : "";
@@ -70,8 +76,8 @@ static lockdb_status take_option(struct call *call, int found, const char *writt
 
 lockdb_status options_split(int argc, char **argv, struct call *call)
 {
-    struct option table[OPTION_COUNT + 1] = {{0}};
-    for (int i = 0; i < OPTION_COUNT; i++)
+    struct option table[OPTION_TOTAL + 1] = {{0}};
+    for (int i = 0; i < OPTION_TOTAL; i++)
         table[i] = (struct option){option_specs[i].name, option_specs[i].argument != NULL, NULL,
                                    FIRST_LONG_OPTION + i};
 
@@ -160,7 +166,7 @@ static lockdb_status settle_lock(struct call *call)
 
 static lockdb_status check_usage(const struct command *command, struct call *call)
 {
-    for (enum option_id option = 0; option < OPTION_COUNT; option++) {
+    for (enum option_id option = 0; option < OPTION_TOTAL; option++) {
         if (call->given[option] && !command_takes(command, option))
             return FAIL(&call->error, LOCKDB_INVALID,
                         "%s does not take --%s; see `lockdb %s --help`", command->name,
@@ -192,6 +198,12 @@ lockdb_status options_settle(const struct command *command, struct call *call)
     call->format = (enum format)format;
     call->input.form = (enum form)form;
     call->input.column = call->given[OPTION_COLUMN];
+    call->input.name_column = call->given[OPTION_NAME_COLUMN];
+    call->input.is_strict = call->given[OPTION_STRICT] != NULL;
+    call->input.keeps_going = call->given[OPTION_KEEP_GOING] != NULL;
+    if (call->given[OPTION_APPEND] && call->format != FORMAT_TEXT)
+        return FAIL(&call->error, LOCKDB_INVALID,
+                    "--append keeps the input's own format; leave out --format");
     call->input.pad = call->given[OPTION_PAD] != NULL;
 
     const char *from_environment = getenv("LOCKDB_PATH");

@@ -12,9 +12,7 @@ struct option_spec {
     const char *help;
 };
 
-extern const struct option_spec option_specs[OPTION_COUNT];
-
-bool command_takes(const struct command *command, enum option_id option);
+extern const struct option_spec option_specs[OPTION_TOTAL];
 
 /* `commands` ends with a NULL. */
 void help_overview(const struct command *const *commands);

@@ -20,19 +20,23 @@ void print_answer(struct rows *rows, const struct finding *finding)
 
 lockdb_status tolerate_bad_row(struct call *call, lockdb_status status)
 {
-    if (status != LOCKDB_INVALID || !call->given[OPTION_KEEP_GOING])
+    const bool is_unknown_set =
+        call->given[OPTION_PAIRS] && (status == LOCKDB_NOT_FOUND || status == LOCKDB_AMBIGUOUS);
+    if ((status != LOCKDB_INVALID && !is_unknown_set) || !call->given[OPTION_KEEP_GOING])
         return status;
     say(call->error.message);
-    call->verdict = EXIT_BAD_INPUT;
+    call->verdict = MAX(call->verdict, is_unknown_set ? EXIT_TROUBLE : EXIT_BAD_INPUT);
     return LOCKDB_OK;
 }
 
-void print_no_answer(struct rows *rows, struct excerpt target)
+void print_no_answer(struct rows *rows, struct excerpt target, bool wants_route)
 {
     if (rows->format != FORMAT_TEXT) {
         row_bytes(rows, "target", target.bytes, target.length);
         row_null(rows, "distance");
         row_skip(rows);
+        if (wants_route)
+            row_skip(rows);
     }
     row_end(rows);
 }

@@ -12,6 +12,6 @@ lockdb_status tolerate_bad_row(struct call *call, lockdb_status status);
 
 /* Both end the row. */
 void print_answer(struct rows *rows, const struct finding *finding);
-void print_no_answer(struct rows *rows, struct excerpt target);
+void print_no_answer(struct rows *rows, struct excerpt target, bool wants_route);
 
 #endif

@@ -43,13 +43,16 @@ static lockdb_status visit_cases(struct call *call, struct cases *cases, size_t 
     for (;;) {
         const struct puzzle_case *each;
         const lockdb_status status = cases_next(cases, &each, &call->error);
-        if (status == INPUT_PAUSED)
+        if (status == INPUT_PAUSED) {
             TRY(visitor->pause ? visitor->pause(visitor->context, cases_source(cases))
                                : heed_pause(call, cases_source(cases)));
-        else if (each)
+            continue;
+        }
+        if (status == LOCKDB_OK && !each)
+            return LOCKDB_OK;
+        TRY(visitor->meet ? visitor->meet(visitor->context, cases_rows(cases), status) : status);
+        if (each)
             TRY(visitor->visit(visitor->context, each, file));
-        else
-            return status;
     }
 }
 

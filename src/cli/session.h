@@ -14,6 +14,9 @@ struct case_visitor {
     lockdb_status (*pause)(void *context,
                            const struct byte_source *source); /* by default heed_pause */
     void *context;
+    /* Unless NULL, this comes first for each case, and for each failure: it may return LOCKDB_OK
+     * for that. */
+    lockdb_status (*meet)(void *context, struct case_rows rows, lockdb_status status);
 };
 
 /* Visits each case of the operands, or of standard input. */

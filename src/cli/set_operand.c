@@ -52,21 +52,22 @@ static lockdb_status resolve(struct call *call, const char *name, char id[LOCKDB
 {
     struct stat facts;
     *is_file = strcmp(name, "-") == 0 || (stat(name, &facts) == 0 && !S_ISDIR(facts.st_mode));
-    if (is_id_prefix(name, strlen(name))) {
-        const lockdb_status status = lockdb_resolve(call->db, name, id, &call->error);
-        if (*is_file && (status == LOCKDB_OK || status == LOCKDB_AMBIGUOUS))
-            return FAIL(&call->error, LOCKDB_INVALID,
-                        "%s is both a stored id and a file; write ./%s for the file, or other "
-                        "digits of the id",
-                        name, name);
-        if (!*is_file || status != LOCKDB_NOT_FOUND)
-            return status;
-    }
-    if (!*is_file)
+    if (strcmp(name, "-") == 0)
+        return resolve_file(call, name, id);
+    const lockdb_status status = lockdb_resolve(call->db, name, id, &call->error);
+    if (*is_file && (status == LOCKDB_OK || status == LOCKDB_AMBIGUOUS))
         return FAIL(&call->error, LOCKDB_INVALID,
-                    "%s: no such file, and no id either; give a file of deadends, or 6 to 16 "
-                    "digits of an id",
+                    "%s is both a stored set and a file; write ./%s for the file, or other digits "
+                    "of the set's id",
+                    show_bare(name).text, show_bare(name).text);
+    if (!*is_file && status != LOCKDB_OK && !is_id_prefix(name, strlen(name)) &&
+        status <= LOCKDB_NOT_FOUND)
+        return FAIL(&call->error, status,
+                    "%s: no such set, and no such file; give a set's name, 6 to 16 digits of its "
+                    "id, or its file of deadends",
                     show_bare(name).text);
+    if (!*is_file || (status != LOCKDB_INVALID && status != LOCKDB_NOT_FOUND))
+        return status;
     return resolve_file(call, name, id);
 }
 
@@ -120,4 +121,31 @@ lockdb_status each_entry(struct call *call, const struct loaded_set *set, entry_
         TRY(output_status(&call->error));
     }
     return LOCKDB_OK;
+}
+
+struct gathering {
+    struct code_array codes;
+    lockdb_error *error;
+};
+
+static lockdb_status keep_if_dead(void *context, lockdb_code code, int32_t entry)
+{
+    struct gathering *gathering = context;
+    if (!ARRAY_RESERVE(&gathering->codes, 1))
+        return FAIL_NO_MEMORY(gathering->error);
+    gathering->codes.items[gathering->codes.count] = code;
+    gathering->codes.count += entry == LOCKDB_DEADEND;
+    return LOCKDB_OK;
+}
+
+lockdb_status find_wall(struct call *call, const struct loaded_set *set, lockdb_code target,
+                        struct code_array *wall)
+{
+    struct gathering dead = {.error = &call->error};
+    lockdb_status status = each_entry(call, set, keep_if_dead, &dead);
+    if (status == LOCKDB_OK)
+        status = lockdb_wall(&(lockdb_set){set->lock, dead.codes.items, dead.codes.count}, target,
+                             &wall->items, &wall->count, &call->error);
+    free(dead.codes.items);
+    return status;
 }

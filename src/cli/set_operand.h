@@ -2,6 +2,7 @@
 #ifndef CLI_SET_OPERAND_H
 #define CLI_SET_OPERAND_H
 
+#include "base/array.h"
 #include "cli/cli.h"
 #include "lock/code.h"
 
@@ -17,5 +18,9 @@ lockdb_status with_set(struct call *call,
 typedef lockdb_status entry_fn(void *context, lockdb_code code, int32_t entry);
 lockdb_status each_entry(struct call *call, const struct loaded_set *set, entry_fn *visit,
                          void *context);
+
+/* As lockdb_wall. */
+lockdb_status find_wall(struct call *call, const struct loaded_set *set, lockdb_code target,
+                        struct code_array *wall);
 
 #endif

@@ -17,6 +17,15 @@ const struct byte_source *cases_source(const struct cases *cases)
     return cases->text.source;
 }
 
+struct case_rows cases_rows(const struct cases *cases)
+{
+    const struct table_state *table = &cases->table;
+    if (!table->row.text.bytes || text_outcome(&cases->text, LOCKDB_OK, NULL) != LOCKDB_OK)
+        return (struct case_rows){0};
+    return (struct case_rows){{{table->header.items, table->header.count}, table->row.separator, 0},
+                              table->row};
+}
+
 void cases_close(struct cases *cases)
 {
     if (!cases)
@@ -25,6 +34,8 @@ void cases_close(struct cases *cases)
     scanner_free(cases->source);
     json_reader_free(cases->json);
     free(cases->draft.deadends.items);
+    long_table_free(&cases->long_table);
+    free(cases->table.header.items);
     free(cases->scratch.items);
     free(cases);
 }
@@ -45,7 +56,15 @@ static lockdb_status read_case(struct cases *cases, bool *found, lockdb_error *e
     if (cases->opening.form == FORM_ANY) {
         TRY(text_pace(&cases->text));
         TRY(detect_form(&cases->text, FIELD_DEADENDS, cases->options, &cases->opening, error));
+        if (!byte_array_append(&cases->table.header, cases->text.at,
+                               cases->opening.header_length * (cases->opening.form == FORM_TABLE)))
+            return FAIL_NO_MEMORY(error);
+        text_advance(&cases->text, cases->table.header.count);
     }
+    if (cases->opening.form == FORM_TABLE && cases->options->name_column &&
+        !cases->opening.header.has_cases)
+        return read_long_table(cases, found, error);
+
     return readers[cases->opening.form](cases, found, error);
 }
 
@@ -63,6 +82,7 @@ lockdb_status cases_next(struct cases *cases, const struct puzzle_case **next, l
     bool found = false;
     const lockdb_status status = read_case(cases, &found, error);
     cases->is_between_cases = status != INPUT_PAUSED;
+    cases->count += found || cases->table.row.text.bytes;
     TRY(text_outcome(&cases->text, status, error));
     if (!found && cases->count == 0)
         return FAIL_AT(error, &(struct place){.file = cases->text.place.file},
@@ -74,9 +94,13 @@ lockdb_status cases_next(struct cases *cases, const struct puzzle_case **next, l
         return FAIL_AT(
             error, &draft->parts.place, "this case has no %s%s", lacks[draft_lack(draft)],
             is_nested ? "; if it stands in a bracket of its own, pass --form source" : "");
+    if (cases->options->name_column && !draft->parts.name)
+        return FAIL_AT(error, &draft->parts.place,
+                       "this object has no key %s; add it, or check --name-column",
+                       show_string(cases->options->name_column).text);
     draft->parts.set.deadends = draft->deadends.items;
     draft->parts.set.count = draft->deadends.count;
-    cases->count++;
+
     *next = &draft->parts;
     return LOCKDB_OK;
 }

@@ -10,6 +10,7 @@ struct puzzle_case {
     bool has_target, has_expected;
     lockdb_code target;
     int32_t expected;
+    const char *name; /* NULL unless there is a name column */
 };
 
 struct cases;
@@ -23,6 +24,17 @@ void cases_close(struct cases *cases);
 /* `next` is NULL at the end, and otherwise lasts until the next call. Any failure but INPUT_PAUSED
  * ends the stream. */
 lockdb_status cases_next(struct cases *cases, const struct puzzle_case **next, lockdb_error *error);
+
+/*
+ * In a table with a case a row: its header, and the row that the last call read. If that call
+ * failed and `row` has bytes, the fault was in this row alone, and the stream may go on. Else all
+ * is zero.
+ */
+struct case_rows {
+    struct input_row header, row;
+};
+
+struct case_rows cases_rows(const struct cases *cases);
 
 /* For asking, after a pause, whether the input is idle. */
 const struct byte_source *cases_source(const struct cases *cases);

@@ -14,7 +14,7 @@ struct line {
     struct text text;
     enum { LINE_BLANK, LINE_TITLE, LINE_BRACKET, LINE_CODES } kind; /* by how it begins */
     uint32_t codes, words;
-    bool has_code_lookalike, has_empty_list, is_spaced;
+    bool has_digits, has_code_lookalike, has_empty_list, is_spaced;
 };
 
 struct detector {
@@ -57,7 +57,7 @@ static struct line examine_line(const struct detector *detector, struct span spa
         line.has_code_lookalike |= run == wheels;
     }
     rest = line.text;
-    bool has_digits = false;
+
     /* A faulty token is read again, and reported, if the line turns out to be data. */
     for (struct token token; (void)token_next(&rest, &token, NULL), token.kind != TOKEN_END;) {
         const bool is_code =
@@ -77,9 +77,9 @@ static struct line examine_line(const struct detector *detector, struct span spa
         line.is_spaced |= token.is_spaced;
         line.codes += is_code;
         line.words += token_is_wordy(&token);
-        has_digits |= token.digits > 0;
+        line.has_digits |= token.digits > 0;
     }
-    if (line.kind == LINE_TITLE && has_digits && !line.words)
+    if (line.kind == LINE_TITLE && line.has_digits && !line.words)
         line.kind = LINE_CODES;
     return line;
 }
@@ -169,6 +169,12 @@ static void examine_undecided(struct detector *detector, struct line *line)
     }
     if (try_header(detector, line) || line->kind == LINE_BLANK)
         return;
+    /* A pair begins with a word too, so only a table of pairs can have a title. */
+    if (detector->options->has_pairs && !detector->options->name_column &&
+        (line->has_digits || detector->options->keeps_going)) {
+        decide(detector, line, FORM_LINES, true);
+        return;
+    }
     if (line->kind != LINE_BRACKET && (line->kind == LINE_CODES || line->codes > 0))
         note_unknown_header(detector, line); /* a row can begin with words too */
     if (line->kind != LINE_TITLE) {
@@ -307,6 +313,23 @@ static lockdb_status fail_no_column(const struct detector *detector, lockdb_erro
                    quote(detector, span).text, field_name(detector->field));
 }
 
+static lockdb_status check_for_names(const struct text *text, const struct input_options *options,
+                                     const struct opening *opening, lockdb_error *error)
+{
+    const struct shown header = show_quoted((const char *)text->at, opening->header_length);
+    const bool is_table = opening->form == FORM_TABLE;
+    const bool has_names =
+        is_table ? opening->header.column[COLUMN_OF_SETS] > 0 : opening->form == FORM_JSON;
+    if (has_names || !options->name_column)
+        return LOCKDB_OK;
+    if (is_table)
+        return FAIL_AT(error, &text->place, "%s has no column %s; check --name-column", header.text,
+                       show_string(options->name_column).text);
+    return FAIL_AT(error, &text->place,
+                   "--name-column needs a table with a header%s; add one, or leave the option out",
+                   options->has_pairs ? "" : ", or JSON objects");
+}
+
 /* Refuses, or warns of, what may not be as it seems. */
 static lockdb_status judge(const struct detector *detector, lockdb_error *error)
 {
@@ -331,9 +354,10 @@ static lockdb_status judge(const struct detector *detector, lockdb_error *error)
         is_above_targets ? detector->first_title : detector->title_with_code;
     place = text_place_at(detector->text, doubtful.begin);
     if (doubtful.end && found != FORM_ANY && (is_unlabelled || is_above_targets))
-        WARN_AT(options, &place,
-                "skipped %s as a title; if it is data, put each code on a line of its own",
-                quote(detector, doubtful).text);
+        WARN_AT(options, &place, "skipped %s as a title; if it is data, %s",
+                quote(detector, doubtful).text,
+                is_above_targets ? "pass --strict, which makes each line a target"
+                                 : "put each code on a line of its own");
     return LOCKDB_OK;
 }
 
@@ -351,10 +375,12 @@ lockdb_status detect_form(struct text *text, enum field field, const struct inpu
                        text_match(text, 0, "PK") || text->at[0] == 0xd0
                            ? "a spreadsheet's own file or an archive"
                            : "a binary file");
-    if (opening->form == FORM_SOURCE || is_source(&detector)) {
-        opening->form = FORM_SOURCE;
+    const bool is_list_of_pairs =
+        options->has_pairs && !options->name_column && opening->form != FORM_TABLE;
+    if (is_list_of_pairs || opening->form == FORM_SOURCE || is_source(&detector)) {
+        opening->form = is_list_of_pairs ? FORM_LINES : FORM_SOURCE;
         text->saw_end = false; /* looking ahead to the end is not reaching it */
-        return LOCKDB_OK;
+        return check_for_names(text, options, opening, error);
     }
     TRY(judge(&detector, error));
     /* Words with no targets below them are not a title, but bad targets. */
@@ -364,5 +390,7 @@ lockdb_status detect_form(struct text *text, enum field field, const struct inpu
     text->saw_end = false;
     opening->form = options->form != FORM_ANY ? options->form : opening->form;
     opening->form = opening->form != FORM_ANY ? opening->form : FORM_LIST;
-    return LOCKDB_OK;
+    return field == FIELD_TARGET && text_rest(text).length == 0
+               ? LOCKDB_OK
+               : check_for_names(text, options, opening, error);
 }

@@ -24,8 +24,11 @@ struct input_options {
     enum form form;
     const char *column;      /* a table's column, in place of the usual names; or NULL */
     bool column_is_optional; /* the usual names will do if it is missing */
+    const char *name_column; /* a column or a JSON key that names each set; or NULL */
     bool pad;
-    bool has_pairs; /* each target comes with its set */
+    bool is_strict;   /* line n is item n */
+    bool keeps_going; /* past a bad row, so each row is owed an answer */
+    bool has_pairs;   /* each target comes with its set */
     bool needs_target, needs_answer;
     void (*warn)(const char *message); /* may be NULL */
 };

@@ -1,10 +1,14 @@
+#include "base/array.h"
 #include "base/clock.h"
+#include "base/memory.h"
+#include "cli/naming.h"
 #include "cli/output/messages.h"
 #include "cli/output/output.h"
 #include "cli/output/rows.h"
 #include "cli/output/terminal.h"
 #include "cli/session.h"
 #include "cli/signals.h"
+#include "lock/name.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -21,6 +25,10 @@ struct build {
     struct call *call;
     lockdb_batch *batch; /* opened with the first set, so that a refused input leaves no database */
     struct rows rows;
+    struct given_names names;
+    struct puzzle_case held; /* under --name, until it proves to be the only set */
+    struct code_array held_deadends;
+    size_t held_file;
     uint64_t sets_read, sets_done, sets_new;
     uint64_t last_set_ms;
     bool is_typed;
@@ -33,6 +41,7 @@ static void print_receipts(void *context, const lockdb_receipt *receipts, size_t
     struct build *build = context;
     for (const lockdb_receipt *receipt = receipts; receipt < receipts + count; receipt++) {
         build->sets_new += receipt->is_new;
+        const char *name = build->names.newest ? given_names_take(&build->names) : NULL;
         if (build->rows.format == FORMAT_TEXT) {
             output_string(receipt->id);
         } else {
@@ -41,11 +50,22 @@ static void print_receipts(void *context, const lockdb_receipt *receipts, size_t
                        file_operand(build->call, (size_t)(receipt->tag >> LINE_BITS)));
             row_number(&build->rows, "line",
                        (int64_t)(receipt->tag & ((UINT64_C(1) << LINE_BITS) - 1)));
+            if (name)
+                row_string(&build->rows, "name", name);
         }
         row_end(&build->rows);
     }
     build->sets_done += count;
     output_flush();
+}
+
+static void note_move(void *context, const char *name, const char *old_id, const char *id)
+{
+    (void)context;
+    lockdb_error note;
+    error_format(&note, "the name %s has moved from set %s to %s", show_string(name).text, old_id,
+                 id);
+    say(note.message);
 }
 
 static lockdb_status check_may_go_on(lockdb_error *error)
@@ -79,14 +99,51 @@ static lockdb_status add_case(void *context, const struct puzzle_case *each, siz
     struct call *call = build->call;
     signals_catch();
     TRY(check_may_go_on(&call->error));
+    if (each->name)
+        TRY(given_names_add(&build->names, each->name, each, &call->error));
     if (!build->batch) {
         TRY(open_database(call, call->db_path, LOCKDB_CREATE, &call->db));
+        lockdb_on_clash(call->db, note_move, NULL);
         TRY(lockdb_batch_open(call->db, print_receipts, build, &build->batch, &call->error));
     }
     build->sets_read++;
     build->last_set_ms = monotonic_ms();
-    return lockdb_batch_add(build->batch, &each->set,
-                            (uint64_t)file << LINE_BITS | each->place.line, &call->error);
+    return lockdb_batch_add_named(build->batch, &each->set, each->name,
+                                  (uint64_t)file << LINE_BITS | each->place.line, &call->error);
+}
+
+static lockdb_status hold_case(void *context, const struct puzzle_case *each, size_t file)
+{
+    struct build *build = context;
+    struct code_array *deadends = &build->held_deadends;
+    lockdb_error *error = &build->call->error;
+    if (build->held.name)
+        return FAIL_AT(
+            error, &each->place,
+            "a second set begins here, and --name is for one; name several with --name-column");
+    if (!ARRAY_RESERVE(deadends, each->set.count + 1))
+        return FAIL_NO_MEMORY(error);
+    if (each->set.count > 0)
+        memcpy(deadends->items, each->set.deadends, each->set.count * sizeof *deadends->items);
+    build->held = *each;
+    build->held.set.deadends = deadends->items;
+    build->held.name = build->call->given[OPTION_NAME];
+    build->held_file = file;
+    return LOCKDB_OK;
+}
+
+static lockdb_status add_all(struct build *build)
+{
+    struct call *call = build->call;
+    const char *name = call->given[OPTION_NAME];
+    if (!name)
+        return each_case(call, &(struct case_visitor){add_case, commit_if_idle, build, NULL});
+    if (call->input.name_column)
+        return FAIL(&call->error, LOCKDB_INVALID,
+                    "--name is for one set, and --name-column for several; give one of them");
+    TRY(name_check(name, strlen(name), &call->error));
+    TRY(each_case(call, &(struct case_visitor){hold_case, NULL, build, NULL}));
+    return add_case(build, &build->held, build->held_file);
 }
 
 static uint64_t size_of_input(const struct call *call)
@@ -105,19 +162,21 @@ static uint64_t size_of_input(const struct call *call)
 
 static lockdb_status run(struct call *call)
 {
-    struct build build = {.call = call,
-                          .rows = {call->format, "id,file,line", false},
-                          .is_typed =
-                              strcmp(file_operand(call, 0), "-") == 0 && isatty(STDIN_FILENO),
-                          .total_bytes = size_of_input(call)};
+    const bool has_names = call->given[OPTION_NAME] || call->input.name_column;
+    struct build build = {
+        .call = call,
+        .rows = {call->format, has_names ? "id,file,line,name" : "id,file,line", false},
+        .is_typed = strcmp(file_operand(call, 0), "-") == 0 && isatty(STDIN_FILENO),
+        .total_bytes = size_of_input(call)};
     terminal_start_clock();
 
-    lockdb_status status =
-        each_case(call, &(struct case_visitor){add_case, commit_if_idle, &build});
+    lockdb_status status = add_all(&build);
     /* Whatever ended the input, the sets before it are stored; failing at that matters more. */
     const lockdb_status stored =
         build.batch ? lockdb_batch_flush(build.batch, &call->error) : LOCKDB_OK;
     lockdb_batch_close(build.batch);
+    given_names_free(&build.names);
+    free(build.held_deadends.items);
     if (stored != LOCKDB_OK)
         status = stored;
     if (status == LOCKDB_OK || status == LOCKDB_STOPPED)
@@ -131,13 +190,14 @@ const struct command build_command = {
     .name = "build",
     .operands = "[FILE...]",
     .summary = "compute and store the table of every set of deadends",
-    .details =
-        "Computes and stores the table of every set in the files, or in standard input, and\n"
-        "prints each set's id once it is committed. A stored set is not computed again.\n"
-        "Input may be a list of codes, [...] lists, JSON, CSV or a problem statement.\n",
+    .details = "Computes and stores the table of every set in the files, or in standard input,\n"
+               "and prints each set's id once it is committed. A stored set is not computed\n"
+               "again. Input may be a list of codes, [...] lists, JSON, CSV, a problem\n"
+               "statement or test code. A name serves wherever an id does.\n",
     .example = "  $ echo 0201 0101 0102 1212 2002 | lockdb build\n"
                "  67cf2e8fb930da9d\n",
-    .options = TAKES(FORMAT) | TAKES_INPUT,
+    .options =
+        TAKES(FORMAT) | TAKES_INPUT | TAKES(NAME) | TAKES(NAME_COLUMN) | TAKES(DB) | TAKES(JOBS),
     .max_operands = ANY_NUMBER,
     .run = run,
 };

@@ -65,7 +65,7 @@ const struct command dump_command = {
     .example = "  $ lockdb dump 67cf2e8fb930da9d | sed -n 1,2p\n"
                "  0000 0\n"
                "  0001 1\n",
-    .options = TAKES(DEADENDS) | TAKES(FORMAT) | TAKES_INPUT,
+    .options = TAKES(DEADENDS) | TAKES(FORMAT) | TAKES_INPUT | TAKES(DB),
     .min_operands = 1,
     .max_operands = 1,
     .run_on_set = dump_set,

@@ -51,29 +51,33 @@ static void print_bars(const struct histogram *histogram)
     }
 }
 
-static void print_info(const struct loaded_set *set, const struct histogram *histogram,
-                       enum format format)
+static lockdb_status print_text(const struct loaded_set *set, const struct histogram *histogram)
 {
-    struct rows rows = {format, INFO_COLUMNS ",farthest", false};
-    const struct code_text farthest = code_text(&set->lock, histogram->farthest);
-    if (format == FORMAT_TEXT)
-        output_info_heading();
+    struct rows rows = {FORMAT_TEXT, NULL, false};
+    output_info_heading();
     row_info(&rows, set->info);
-    if (format == FORMAT_TEXT && histogram->size == 0) {
+    TRY(row_names(&rows, histogram->call->db, set->info->id, &histogram->call->error));
+    if (histogram->size == 0) {
         output_string("\n\nThe start is a deadend, so nothing can be reached.\n");
-        return;
+        return LOCKDB_OK;
     }
-    if (format == FORMAT_TEXT) {
-        output_format("\n\nThe farthest target is %s, at distance %d.\n", farthest.text,
-                      set->info->max_distance);
-        print_bars(histogram);
-        return;
-    }
+    output_format("\n\nThe farthest target is %s, at distance %d.\n",
+                  code_text(&set->lock, histogram->farthest).text, set->info->max_distance);
+    print_bars(histogram);
+    return LOCKDB_OK;
+}
+
+static lockdb_status print_record(const struct loaded_set *set, const struct histogram *histogram)
+{
+    struct call *call = histogram->call;
+    struct rows rows = {call->format, INFO_COLUMNS ",farthest,names", false};
+    const struct code_text farthest = code_text(&set->lock, histogram->farthest);
+    row_info(&rows, set->info);
     if (histogram->size > 0)
         row_string(&rows, "farthest", farthest.text);
     else
         row_null(&rows, "farthest");
-    if (format == FORMAT_JSON) {
+    if (call->format == FORMAT_JSON) {
         row_key(&rows, "histogram");
         output_char('[');
         for (uint32_t distance = 0; distance < histogram->size; distance++) {
@@ -82,7 +86,9 @@ static void print_info(const struct loaded_set *set, const struct histogram *his
         }
         output_char(']');
     }
+    const lockdb_status status = row_names(&rows, call->db, set->info->id, &call->error);
     row_end(&rows);
+    return status;
 }
 
 static lockdb_status describe(struct call *call, const struct loaded_set *set)
@@ -91,9 +97,10 @@ static lockdb_status describe(struct call *call, const struct loaded_set *set)
     histogram.counts = allocate_zeroed(histogram.size, sizeof *histogram.counts);
     if (!histogram.counts)
         return FAIL_NO_MEMORY(&call->error);
-    const lockdb_status status = each_entry(call, set, count_entry, &histogram);
+    lockdb_status status = each_entry(call, set, count_entry, &histogram);
     if (status == LOCKDB_OK)
-        print_info(set, &histogram, call->format);
+        status = call->format == FORMAT_TEXT ? print_text(set, &histogram)
+                                             : print_record(set, &histogram);
     free(histogram.counts);
     return status;
 }
@@ -102,12 +109,11 @@ const struct command info_command = {
     .name = "info",
     .operands = "SET",
     .summary = "describe a set, with a histogram of its distances",
-    .details =
-        "Prints the set's row of `list`, its farthest target, and how many codes lie at each\n"
-        "distance.\n",
+    .details = "Prints the set's row of `list`, its farthest target, and how many codes lie at\n"
+               "each distance.\n",
     .example = "  $ lockdb info 67cf2e8fb930da9d | grep farthest\n"
                "  The farthest target is 5555, at distance 20.\n",
-    .options = TAKES(FORMAT) | TAKES_INPUT,
+    .options = TAKES(FORMAT) | TAKES_INPUT | TAKES(DB),
     .min_operands = 1,
     .max_operands = 1,
     .run_on_set = describe,

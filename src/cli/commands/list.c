@@ -2,22 +2,33 @@
 #include "cli/output/rows.h"
 #include "cli/session.h"
 
-static bool print_set(void *rows, const lockdb_info *info)
+struct listing {
+    struct call *call;
+    struct rows rows;
+    lockdb_status status;
+    lockdb_error error;
+};
+
+static bool print_set(void *context, const lockdb_info *info)
 {
-    row_info(rows, info);
-    row_end(rows);
-    return output_status(NULL) == LOCKDB_OK;
+    struct listing *listing = context;
+    row_info(&listing->rows, info);
+    listing->status = row_names(&listing->rows, listing->call->db, info->id, &listing->error);
+    row_end(&listing->rows);
+    return listing->status == LOCKDB_OK && output_status(NULL) == LOCKDB_OK;
 }
 
 static lockdb_status run(struct call *call)
 {
-    struct rows rows = {call->format, INFO_COLUMNS, false};
+    struct listing listing = {.call = call, .rows = {call->format, INFO_COLUMNS ",names", false}};
     TRY(open_database(call, call->db_path, LOCKDB_READ, &call->db));
     /* A heading is for people; a script counts on a row a set. */
     if (call->format == FORMAT_TEXT && output_is_terminal())
         output_info_heading();
-    TRY(lockdb_list(call->db, print_set, &rows, &call->error));
-    rows_finish(&rows);
+    const lockdb_status status = lockdb_list(call->db, print_set, &listing, &call->error);
+    TRY(error_pass_on(listing.status, &listing.error, &call->error));
+    TRY(status);
+    rows_finish(&listing.rows);
     return LOCKDB_OK;
 }
 
@@ -25,12 +36,12 @@ const struct command list_command = {
     .name = "list",
     .operands = "",
     .summary = "list the stored sets",
-    .details =
-        "Prints a row for each stored set, in order of id: its id, wheels, slots and start,\n"
-        "its numbers of deadends and of reachable codes, its greatest distance, and its bytes.\n",
+    .details = "Prints a row for each stored set, in order of id: its id, wheels, slots and\n"
+               "start, its numbers of deadends and of reachable codes, its greatest distance,\n"
+               "its bytes, and its names.\n",
     .example = "  $ lockdb list --format csv\n"
-               "  " INFO_COLUMNS "\n"
-               "  67cf2e8fb930da9d,4,10,0000,5,9995,20,18\n",
-    .options = TAKES(FORMAT),
+               "  " INFO_COLUMNS ",names\n"
+               "  67cf2e8fb930da9d,4,10,0000,5,9995,20,18,[]\n",
+    .options = TAKES(FORMAT) | TAKES(DB),
     .run = run,
 };

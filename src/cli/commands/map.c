@@ -1,9 +1,10 @@
+#include "cli/map/heat_map.h"
 #include "cli/options.h"
-#include "cli/output/heat_map.h"
 #include "cli/output/messages.h"
 #include "cli/set_operand.h"
 
 #include <string.h>
+#include <strings.h>
 #include <sys/stat.h>
 
 static lockdb_status redirect(struct call *call, const char *path)
@@ -17,8 +18,30 @@ static lockdb_status redirect(struct call *call, const char *path)
     return output_redirect(path, &call->error);
 }
 
+static lockdb_status check_destination(struct call *call, const char *path)
+{
+    static const char *const others[] = {".png", ".jpg",  ".jpeg", ".gif",  ".webp", ".bmp",
+                                         ".tif", ".tiff", ".ico",  ".avif", ".heic", ".pdf",
+                                         ".ps",  ".eps",  ".svgz", ".gz"};
+    if (!path && output_is_terminal())
+        return FAIL(&call->error, LOCKDB_INVALID,
+                    "a map is SVG, which a terminal cannot show; pass -o map.svg, and open that in "
+                    "a browser");
+    const char *ending = path ? strrchr(path, '.') : NULL;
+    for (size_t i = 0; ending && i < COUNT_OF(others); i++) {
+        if (strcasecmp(ending, others[i]) == 0)
+            return FAIL(
+                &call->error, LOCKDB_INVALID,
+                "%s: a map is SVG, not %s; pass -o map.svg, and convert that, as with rsvg-convert",
+                show_bare(path).text, others[i] + 1);
+    }
+    return LOCKDB_OK;
+}
+
 static lockdb_status draw(struct call *call, const struct loaded_set *set)
 {
+    const char *path = call->given[OPTION_OUTPUT];
+    TRY(check_destination(call, path));
     if (set->codes > MAX_MAP_CODES)
         return FAIL(&call->error, LOCKDB_INVALID,
                     "a map shows at most 10,000 codes, and this lock has %u; try `lockdb info`",
@@ -33,14 +56,15 @@ static lockdb_status draw(struct call *call, const struct loaded_set *set)
         TRY(lockdb_explain(set->table, finding.target, &finding.answer, &finding.route,
                            &call->error));
     }
-    /* Only now, so that a failure leaves an earlier map as it was. */
-    const char *path = call->given[OPTION_OUTPUT];
+    if (target && !finding.route)
+        TRY(find_wall(call, set, finding.target, &finding.wall));
     const lockdb_status status = path && strcmp(path, "-") != 0 ? redirect(call, path) : LOCKDB_OK;
     if (status == LOCKDB_OK)
         output_heat_map(set->info, entries, &finding);
     if (status == LOCKDB_OK && target && !finding.route)
         say(reason_in_words(&finding).text);
     lockdb_route_free(finding.route);
+    lockdb_route_free(finding.wall.items);
     return status;
 }
 
@@ -48,11 +72,11 @@ const struct command map_command = {
     .name = "map",
     .operands = "SET",
     .summary = "draw a table as a heat map in SVG",
-    .details =
-        "Draws every code, coloured by its distance: the first wheels down, the last across.\n"
-        "With --target it draws the route too. The lock may have up to 10,000 codes.\n",
+    .details = "Draws every code, coloured by its distance: the first wheels down, the last\n"
+               "across. With --target it draws the route too, or else the wall that cuts the\n"
+               "target off. The lock may have up to 10,000 codes.\n",
     .example = "  $ lockdb map 67cf2e8fb930da9d --target 0202 -o map.svg\n",
-    .options = TAKES(TARGET) | TAKES(OUTPUT) | TAKES_INPUT,
+    .options = TAKES(TARGET) | TAKES(OUTPUT) | TAKES_INPUT | TAKES(DB),
     .min_operands = 1,
     .max_operands = 1,
     .run_on_set = draw,

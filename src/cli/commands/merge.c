@@ -11,12 +11,23 @@ static void warn_of_damage(void *source, const char *id, const char *problem)
     say(warning.message);
 }
 
+static void warn_of_clash(void *source, const char *name, const char *old_id, const char *id)
+{
+    lockdb_error warning;
+    error_format(&warning, "the name %s stays with set %s here; there it names %s",
+                 show_string(name).text, old_id, id);
+    error_locate(&warning, source);
+    say(warning.message);
+}
+
 /* Before the destination exists, this only checks that the source opens. */
 static lockdb_status merge_one(struct call *call, const char *path)
 {
     lockdb *source;
     TRY(open_database(call, path, LOCKDB_READ, &source));
     struct place place = {.file = path};
+    if (call->db)
+        lockdb_on_clash(call->db, warn_of_clash, &place);
     const lockdb_status status =
         call->db ? lockdb_merge(call->db, source, warn_of_damage, &place, &call->error) : LOCKDB_OK;
     lockdb_close(source);
@@ -44,11 +55,12 @@ const struct command merge_command = {
     .name = "merge",
     .operands = "DB...",
     .summary = "copy in the sets of other databases",
-    .details =
-        "Copies in the sets that this database lacks, proving each one right on the way. The\n"
-        "sources stay as they are. Damaged sets are named and left out, with exit status 3.\n",
+    .details = "Copies in the sets and names that this database lacks, proving each set right\n"
+               "on the way. The sources stay as they are. Damaged sets are named and left out,\n"
+               "with exit status 3.\n",
     .example = "  $ lockdb merge --db all.db lock.db\n",
-    .options = TAKES(FORMAT),
+    .options = TAKES(DB) | TAKES(JOBS),
+    .idle_options = TAKES(FORMAT),
     .min_operands = 1,
     .max_operands = ANY_NUMBER,
     .run = run,

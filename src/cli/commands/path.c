@@ -9,18 +9,30 @@ static lockdb_status print_path(struct call *call, const struct loaded_set *set)
     TRY(options_code(call, "target", call->operands[1], &set->lock, &finding.target));
     TRY(lockdb_explain(set->table, finding.target, &finding.answer, &finding.route, &call->error));
 
-    struct rows rows = {call->format, ANSWER_COLUMNS ",path", false};
-    if (call->format != FORMAT_TEXT)
+    const bool wants_wall = call->given[OPTION_WALL];
+    const struct code_array *wall = &finding.wall;
+    if (wants_wall && !finding.route)
+        TRY(find_wall(call, set, finding.target, &finding.wall));
+
+    struct rows rows = {call->format,
+                        wants_wall ? ANSWER_COLUMNS ",path,wall" : ANSWER_COLUMNS ",path", false};
+    if (call->format != FORMAT_TEXT) {
         row_finding(&rows, &finding);
-    else if (finding.route)
+        if (wants_wall)
+            row_codes(&rows, "wall", &set->lock, wall->items, wall->count);
+    } else if (finding.route) {
         output_route(&finding);
-    if (call->format != FORMAT_TEXT || finding.route)
+    } else {
+        output_codes(&set->lock, wall->items, wall->count, "\n");
+    }
+    if (call->format != FORMAT_TEXT || finding.route || wants_wall)
         row_end(&rows);
     if (!finding.route) {
         say(reason_in_words(&finding).text);
         call->verdict = EXIT_NO;
     }
     lockdb_route_free(finding.route);
+    lockdb_route_free(wall->items);
     return LOCKDB_OK;
 }
 
@@ -28,11 +40,11 @@ const struct command path_command = {
     .name = "path",
     .operands = "SET TARGET",
     .summary = "show a shortest route to a target",
-    .details = "Prints one shortest route, the same on every run. With no route, it says why and\n"
-               "exits with 1.\n",
+    .details = "Prints one shortest route, the same on every run. With no route, it says why\n"
+               "and exits with 1.\n",
     .example = "  $ lockdb path 67cf2e8fb930da9d 0012\n"
                "  0000 -> 0010 -> 0011 -> 0012\n",
-    .options = TAKES(FORMAT) | TAKES_INPUT,
+    .options = TAKES(FORMAT) | TAKES_INPUT | TAKES(WALL) | TAKES(DB),
     .min_operands = 2,
     .max_operands = 2,
     .run_on_set = print_path,

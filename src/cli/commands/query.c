@@ -5,6 +5,8 @@
 #include "cli/session.h"
 #include "cli/set_operand.h"
 
+#include "lock/name.h"
+
 #include <unistd.h>
 
 static lockdb_status look_up(struct query *query, struct question *question,
@@ -12,11 +14,13 @@ static lockdb_status look_up(struct query *query, struct question *question,
 {
     struct call *call = query->call;
     lockdb_table *table = query->set ? query->set->table : NULL;
-    const lockdb_status status =
-        table ? LOCKDB_OK
-              : lockdb_cache_get(query->cache, question->name.bytes, question->name.length, &table,
-                                 &call->error);
+    lockdb_status status = table ? LOCKDB_OK
+                                 : lockdb_cache_get(query->cache, question->name.bytes,
+                                                    question->name.length, &table, &call->error);
     if (status != LOCKDB_OK) {
+        if (status == LOCKDB_INVALID && query->questions.opening.form == FORM_TABLE &&
+            name_check(question->name.bytes, question->name.length, &call->error) == LOCKDB_OK)
+            status = LOCKDB_NOT_FOUND;
         error_locate(&call->error, &question->name_place);
         return status;
     }
@@ -58,7 +62,7 @@ static lockdb_status reply(struct query *query, struct question *question, lockd
     if (question->kind == QUESTION_GOOD)
         print_answer(&query->rows, &finding);
     else
-        print_no_answer(&query->rows, question->value);
+        print_no_answer(&query->rows, question->value, false);
     return LOCKDB_OK;
 }
 
@@ -104,7 +108,8 @@ static lockdb_status answer_file(struct query *query, const char *path)
         options.form = FORM_ANY;
     if (options.form != FORM_TABLE && options.form != FORM_ANY)
         options.form = FORM_LIST;
-    options.column_is_optional &= has_set_file;
+    options.column_is_optional =
+        options.has_pairs ? !options.name_column : options.column_is_optional && has_set_file;
     lockdb_status status = questions_open(&query->questions, path, &options, &call->error);
     if (status == LOCKDB_OK)
         status = answer_stream(query);
@@ -134,9 +139,13 @@ static lockdb_status answer_all(struct call *call, const struct loaded_set *set)
 static lockdb_status run(struct call *call)
 {
     const char *targets = call->given[OPTION_TARGETS];
-    if (call->given[OPTION_APPEND] && call->format != FORMAT_TEXT)
+    if (call->input.name_column && !call->given[OPTION_PAIRS])
+        return FAIL(
+            &call->error, LOCKDB_INVALID,
+            "--name-column is for rows that each name their set; add --pairs, and leave out SET");
+    if (call->input.is_strict && (call->input.name_column || call->input.form == FORM_TABLE))
         return FAIL(&call->error, LOCKDB_INVALID,
-                    "--append keeps the input's own format; leave out --format");
+                    "--strict reads no header, so it cannot read a table; leave it out");
     if (call->given[OPTION_PAIRS]) {
         if (call->operand_count + (targets != NULL) > 1)
             return FAIL(&call->error, LOCKDB_INVALID,
@@ -162,15 +171,15 @@ const struct command query_command = {
     .name = "query",
     .operands = "SET [TARGET...]",
     .summary = "look up the distances of targets",
-    .details =
-        "Prints the fewest moves to each target, or -1. The targets are the arguments, else\n"
-        "those in --targets FILE, else standard input: a list, or a table with a column\n"
-        "called target or code. With --pairs there is no SET, only an optional FILE.\n",
+    .details = "Prints the fewest moves to each target, or -1. The targets are the arguments,\n"
+               "else those in --targets FILE, else standard input: a list, or a table with a\n"
+               "column called target or code. With --pairs there is no SET, only an optional\n"
+               "FILE: lines of SET TARGET, or a table with a column for each.\n",
     .example = "  $ lockdb query 67cf2e8fb930da9d 0202 0201\n"
                "  6\n"
                "  -1\n",
     .options = TAKES(TARGETS) | TAKES(PAIRS) | TAKES(APPEND) | TAKES(KEEP_GOING) | TAKES(FORMAT) |
-               TAKES_INPUT,
+               TAKES_INPUT | TAKES(STRICT) | TAKES(NAME_COLUMN) | TAKES(DB) | TAKES(JOBS),
     .max_operands = ANY_NUMBER,
     .run = run,
 };

@@ -16,9 +16,11 @@ const struct command remove_command = {
     .name = "remove",
     .operands = "SET...",
     .summary = "delete sets",
-    .details = "Deletes the sets, damaged ones too. If one of them is unknown, none is deleted.\n",
+    .details = "Deletes the sets with their names, damaged ones too. If one of them is unknown,\n"
+               "none is deleted.\n",
     .example = "  $ lockdb remove 67cf2e8fb930da9d\n",
-    .options = TAKES(FORMAT) | TAKES_INPUT,
+    .options = TAKES_INPUT | TAKES(DB),
+    .idle_options = TAKES(FORMAT),
     .min_operands = 1,
     .max_operands = ANY_NUMBER,
     .run = run,

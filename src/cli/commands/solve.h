@@ -8,7 +8,9 @@
 struct solving {
     struct call *call;
     struct rows rows;
-    lockdb_code target; /* from --target */
+    struct input_row row; /* for --append */
+    uint64_t header_hash; /* of the last header that was printed, or 0 */
+    lockdb_code target;   /* from --target */
 };
 
 /* Reads --target, without which every case needs its own. */

@@ -43,12 +43,12 @@ const struct command verify_command = {
     .name = "verify",
     .operands = "[SET...]",
     .summary = "check the file and prove its tables right",
-    .details =
-        "Checks the database file, and proves every distance of every set right, or only those\n"
-        "of the sets named. Prints each damaged set with the cure, and then exits with 1.\n",
+    .details = "Checks the database file and its names, and proves every distance of every set\n"
+               "right, or only those of the sets given. Prints each damaged set with the cure,\n"
+               "and then exits with 1.\n",
     .example = "  $ lockdb verify && echo sound\n"
                "  sound\n",
-    .options = TAKES(FORMAT) | TAKES_INPUT,
+    .options = TAKES(FORMAT) | TAKES_INPUT | TAKES(DB) | TAKES(JOBS),
     .max_operands = ANY_NUMBER,
     .run = run,
 };

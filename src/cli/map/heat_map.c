@@ -1,71 +1,22 @@
-#include "cli/output/heat_map.h"
+#include "cli/map/heat_map.h"
 
+#include "cli/map/map.h"
 #include "cli/output/messages.h"
 
-/* Lengths are in pixels. The text is only digits and fixed words, so nothing needs escaping. */
 enum {
     GRID_SIDE = 800,
     MIN_CELL = 4,
     MAX_CELL = 40,
-    LEFT = 76,
-    TOP = 116,
-    MARGIN = 24,
     LEGEND_WIDTH = 150,
     LEGEND_HEIGHT = 440,
     SCALE_HEIGHT = 252,
-    MIN_WIDTH = 720,
-    LONG_ROUTE = 100,
-    MAX_SHADES = 63,
-    DEAD_SHADE = MAX_SHADES,
-    UNREACHED_SHADE,
-};
-
-#define ROUTE_COLOUR "#d7191c"
-
-struct map {
-    const lockdb_info *set;
-    const int32_t *entries;
-    const struct finding *finding;
-    const lockdb_lock *lock;
-    uint32_t across_wheels, columns, rows, cell;
-    uint32_t shades; /* one for each distance, unless there are too many */
+    MIN_WIDTH = 900,
+    LONG_ROUTE = 30,
 };
 
 struct point {
     uint32_t x, y;
 };
-
-struct colour {
-    char text[8];
-};
-
-/* Yellow through green to blue, ever darker, so that the order shows with any colour vision. */
-static struct colour shade_colour(const struct map *map, uint32_t shade)
-{
-    static const uint8_t stops[][3] = {
-        {252, 240, 130}, {150, 212, 110}, {48, 170, 140}, {44, 112, 160}, {62, 50, 135}};
-    const uint32_t steps = MAX(map->shades - 1, 1);
-    const uint32_t along = shade * (uint32_t)(COUNT_OF(stops) - 1);
-    const uint32_t stop = MIN(along / steps, (uint32_t)COUNT_OF(stops) - 2);
-    const uint32_t part = along - stop * steps;
-    struct colour colour = {"#"};
-    for (size_t i = 0; i < 3; i++) {
-        const uint32_t level =
-            (stops[stop][i] * (steps - part) + stops[stop + 1][i] * part) / steps;
-        colour.text[1 + 2 * i] = "0123456789abcdef"[level >> 4];
-        colour.text[2 + 2 * i] = "0123456789abcdef"[level & 15];
-    }
-    return colour;
-}
-
-static uint32_t shade_of(const struct map *map, lockdb_code code)
-{
-    const int32_t entry = map->entries[code];
-    if (entry < 0)
-        return entry == LOCKDB_DEADEND ? DEAD_SHADE : UNREACHED_SHADE;
-    return (uint32_t)((uint64_t)entry * map->shades /
-                      (uint32_t)(MAX(map->set->max_distance, entry) + 1));
-}
 
 static struct point centre_of(const struct map *map, lockdb_code code)
 {
@@ -154,14 +105,14 @@ static void draw_axes(const struct map *map)
 
 static void draw_start(struct point at)
 {
-    output_format("<circle cx=\"%u\" cy=\"%u\" r=\"5\" fill=\"#fff\" stroke=\"" ROUTE_COLOUR
+    output_format("<circle cx=\"%u\" cy=\"%u\" r=\"5\" fill=\"#fff\" stroke=\"" MARK_COLOUR
                   "\" stroke-width=\"2\"/>\n",
                   at.x, at.y);
 }
 
 static void draw_target(struct point at)
 {
-    output_format("<path d=\"M%u %um0-7l7 7l-7 7l-7-7z\" fill=\"" ROUTE_COLOUR
+    output_format("<path d=\"M%u %um0-6l6 6l-6 6l-6-6z\" fill=\"" MARK_COLOUR
                   "\" stroke=\"#fff\" stroke-width=\"1.5\"/>\n",
                   at.x, at.y);
 }
@@ -188,24 +139,34 @@ static void draw_moves(const struct map *map, const char *colour, uint32_t width
     output_string("\"/>\n");
 }
 
-/*
- * A white edge keeps the route clear on any shade. A long one is only a hairline, or it would
- * hide the map.
- */
+/* A frame leaves the cell's own colour to be seen. */
+static void draw_frame(struct point at, uint32_t side)
+{
+    output_format(
+        "<rect x=\"%u\" y=\"%u\" width=\"%u\" height=\"%u\" fill=\"none\" stroke=\"" MARK_COLOUR
+        "\" stroke-width=\"%s\"/>\n",
+        at.x - side / 2, at.y - side / 2, side, side, side > 8 ? "2" : "1.2");
+}
+
+static void draw_cross(struct point at, uint32_t side)
+{
+    output_format("<path d=\"M%u %ul%u %um-%u 0l%u-%u\" stroke=\"" MARK_COLOUR
+                  "\" stroke-width=\"2.5\"/>\n",
+                  at.x - side / 2, at.y - side / 2, side, side, side, side, side);
+}
+
+/* The lines of a long route would only hide the map. */
 static void draw_route(const struct map *map)
 {
     const int32_t distance = map->finding->answer.distance;
-    const bool is_long = distance > LONG_ROUTE;
-    output_format(
-        "<g fill=\"none\" stroke-linejoin=\"round\" stroke-linecap=\"round\" opacity=\"%s\">\n",
-        is_long ? ".6" : "1");
-    draw_moves(map, "#fff", is_long ? 1 : 4);
-    if (!is_long)
-        draw_moves(map, ROUTE_COLOUR, 2);
-    output_format("<path stroke=\"" ROUTE_COLOUR "\" stroke-width=\"%d\" d=\"", is_long ? 4 : 6);
+    if (distance <= LONG_ROUTE) {
+        output_string("<g fill=\"none\" stroke-linejoin=\"round\">\n");
+        draw_moves(map, "#fff", 3);
+        draw_moves(map, MARK_COLOUR, 1);
+        output_string("</g>\n");
+    }
     for (int32_t step = 0; step <= distance; step++)
-        draw_dot(centre_of(map, map->finding->route[step]));
-    output_string("\"/></g>\n");
+        draw_frame(centre_of(map, map->finding->route[step]), map->cell);
 }
 
 static void draw_key(uint32_t x, uint32_t y, const char *label)
@@ -223,10 +184,13 @@ static void draw_legend(const struct map *map, uint32_t x)
                       TOP + top, (shade + 1) * SCALE_HEIGHT / map->shades - top,
                       shade_colour(map, shade).text);
     }
+    /* Each label stands at the very band that cells of its distance are drawn in. */
     for (uint32_t tick = 0, ticks = MIN(greatest, 4); tick <= ticks; tick++) {
         const uint32_t distance = ticks ? tick * greatest / ticks : 0;
-        output_format("<text x=\"%u\" y=\"%u\">%u</text>\n", x + 24,
-                      TOP + 4 + (2 * distance + 1) * SCALE_HEIGHT / (2 * greatest + 2), distance);
+        const uint32_t shade = distance * map->shades / (greatest + 1);
+        const uint32_t middle = TOP + (2 * shade + 1) * SCALE_HEIGHT / (2 * map->shades);
+        output_format("<path d=\"M%u %uh5\" stroke=\"#333\"/><text x=\"%u\" y=\"%u\">%u</text>\n",
+                      x + 16, middle, x + 24, middle + 4, distance);
     }
 
     uint32_t y = TOP + SCALE_HEIGHT + 28;
@@ -245,11 +209,14 @@ static void draw_legend(const struct map *map, uint32_t x)
         draw_target((struct point){x + 8, y});
         draw_key(x, y, "target");
     }
+    y += 26;
     if (map->finding->route) {
-        y += 26;
-        output_format("<path d=\"M%u %uh16\" stroke=\"" ROUTE_COLOUR "\" stroke-width=\"2\"/>\n", x,
-                      y);
-        draw_key(x, y, "route");
+        draw_frame((struct point){x + 8, y}, 16);
+        draw_key(x, y, "on the route");
+    } else if (map->finding->wants_route) {
+        output_format("<rect x=\"%u\" y=\"%u\" width=\"16\" height=\"16\"/>\n", x, y - 8);
+        draw_cross((struct point){x + 8, y}, 16);
+        draw_key(x, y, "in the wall");
     }
 }
 
@@ -287,7 +254,8 @@ void output_heat_map(const lockdb_info *set, const int32_t *entries, const struc
 
     const uint32_t legend_x = LEFT + map.columns * map.cell + MARGIN;
     const uint32_t width = MAX(legend_x + LEGEND_WIDTH, MIN_WIDTH);
-    const uint32_t height = TOP + MAX(map.rows * map.cell, LEGEND_HEIGHT) + MARGIN;
+    const uint32_t bottom = TOP + MAX(map.rows * map.cell, LEGEND_HEIGHT) + MARGIN / 2;
+    const uint32_t height = bottom + tiles_height(&map) + MARGIN / 2;
     output_format("<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%u\" height=\"%u\" "
                   "viewBox=\"0 0 %u %u\" font-family=\"sans-serif\" font-size=\"13\">\n"
                   "<title>Distances in lockdb set %s</title>\n<rect width=\"100%%\" "
@@ -299,6 +267,9 @@ void output_heat_map(const lockdb_info *set, const int32_t *entries, const struc
     draw_legend(&map, legend_x);
     if (finding->route)
         draw_route(&map);
+    for (size_t i = 0; i < finding->wall.count; i++)
+        draw_cross(centre_of(&map, finding->wall.items[i]), map.cell);
+    draw_tiles(&map, bottom);
     draw_start(centre_of(&map, lock->start));
     if (finding->wants_route)
         draw_target(centre_of(&map, finding->target));

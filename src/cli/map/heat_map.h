@@ -1,6 +1,6 @@
 /* A table as a self-contained SVG. */
-#ifndef CLI_OUTPUT_HEAT_MAP_H
-#define CLI_OUTPUT_HEAT_MAP_H
+#ifndef CLI_MAP_HEAT_MAP_H
+#define CLI_MAP_HEAT_MAP_H
 
 #include "cli/output/answers.h"
 

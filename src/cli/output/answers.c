@@ -48,17 +48,32 @@ void output_distances(const int32_t *distances, size_t count)
         output_advance(write_distance_line(output_room(), distances[i]));
 }
 
-static void output_steps(const struct finding *finding, const char *between)
+void output_codes(const lockdb_lock *lock, const lockdb_code *codes, size_t count,
+                  const char *between)
 {
-    for (int32_t step = 0; step <= finding->answer.distance; step++) {
-        output_string(step > 0 ? between : "");
-        output_string(code_text(finding->lock, finding->route[step]).text);
+    for (size_t i = 0; i < count; i++) {
+        output_string(i > 0 ? between : "");
+        output_string(code_text(lock, codes[i]).text);
     }
 }
 
 void output_route(const struct finding *finding)
 {
-    output_steps(finding, " -> ");
+    output_codes(finding->lock, finding->route, (size_t)finding->answer.distance + 1, " -> ");
+}
+
+void row_codes(struct rows *rows, const char *key, const lockdb_lock *lock,
+               const lockdb_code *codes, size_t count)
+{
+    const bool is_json = rows->format == FORMAT_JSON;
+    if (count == 0) {
+        row_skip(rows);
+        return;
+    }
+    row_key(rows, key);
+    output_string(is_json ? "[\"" : "");
+    output_codes(lock, codes, count, is_json ? "\",\"" : " ");
+    output_string(is_json ? "\"]" : "");
 }
 
 void row_finding(struct rows *rows, const struct finding *finding)
@@ -67,14 +82,9 @@ void row_finding(struct rows *rows, const struct finding *finding)
     row_key(rows, "target");
     output_advance(
         write_answer(output_room(), is_json, finding->lock, finding->target, finding->answer));
-    if (finding->route) {
-        row_key(rows, "path");
-        output_string(is_json ? "[\"" : "");
-        output_steps(finding, is_json ? "\",\"" : " ");
-        output_string(is_json ? "\"]" : "");
-    } else if (finding->wants_route) {
-        row_skip(rows);
-    }
+    if (finding->wants_route)
+        row_codes(rows, "path", finding->lock, finding->route,
+                  finding->route ? (size_t)finding->answer.distance + 1 : 0);
 }
 
 struct shown reason_in_words(const struct finding *finding)

@@ -2,6 +2,7 @@
 #ifndef CLI_OUTPUT_ANSWERS_H
 #define CLI_OUTPUT_ANSWERS_H
 
+#include "base/array.h"
 #include "cli/output/output.h"
 #include "cli/output/rows.h"
 #include "lock/code.h"
@@ -13,11 +14,18 @@ struct finding {
     lockdb_code target;
     lockdb_answer answer;
     bool wants_route;
-    lockdb_code *route; /* NULL at -1, or if none is wanted */
+    lockdb_code *route;     /* NULL at -1, or if none is wanted */
+    struct code_array wall; /* empty unless it is -1, and one is wanted */
 };
 
 /* The fields `target`, `distance`, `reason`, and `path` if it is wanted. */
 void row_finding(struct rows *rows, const struct finding *finding);
+
+/* A field of codes: a JSON array, or spaced in one cell. */
+void row_codes(struct rows *rows, const char *key, const lockdb_lock *lock,
+               const lockdb_code *codes, size_t count);
+void output_codes(const lockdb_lock *lock, const lockdb_code *codes, size_t count,
+                  const char *between);
 
 /* "0000 -> 1000 -> ...". */
 void output_route(const struct finding *finding);

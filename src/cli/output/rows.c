@@ -32,20 +32,23 @@ void row_end(struct rows *rows)
     rows->is_inside_row = false;
 }
 
-static void write_json_string(const char *bytes, size_t length)
+/* `quote` is how a quotation mark is written: twice over, inside a cell of CSV. */
+static void write_json_string(const char *bytes, size_t length, const char *quote)
 {
-    output_char('"');
+    output_string(quote);
     for (size_t at = 0, width; at < length; at += width ? width : 1) {
         uint32_t c = 0xfffd; /* JSON has no way to write a byte that is not UTF-8 */
         width = utf8_decode(bytes + at, length - at, &c);
         if (c == '"' || c == '\\')
             output_char('\\');
-        if (width > 0 && utf8_is_printable(c))
+        if (c == '"')
+            output_string(quote);
+        else if (width > 0 && utf8_is_printable(c))
             output_bytes(bytes + at, width);
         else
             output_format("\\u%04x", c);
     }
-    output_char('"');
+    output_string(quote);
 }
 
 static void write_csv_string(const char *bytes, size_t length)
@@ -73,7 +76,7 @@ void row_bytes(struct rows *rows, const char *key, const char *bytes, size_t len
 {
     row_key(rows, key);
     if (rows->format == FORMAT_JSON)
-        write_json_string(bytes, length);
+        write_json_string(bytes, length, "\"");
     else
         write_csv_string(bytes, length);
 }
@@ -103,8 +106,8 @@ void row_skip(struct rows *rows)
 
 void output_info_heading(void)
 {
-    output_string(
-        "id               wheels slots    start  deadends reachable max_distance    bytes\n");
+    output_string("id               wheels slots    start  deadends reachable max_distance    "
+                  "bytes\tnames\n");
 }
 
 void row_info(struct rows *rows, const lockdb_info *info)
@@ -125,4 +128,34 @@ void row_info(struct rows *rows, const lockdb_info *info)
     row_number(rows, "reachable", info->reachable);
     row_number(rows, "max_distance", info->max_distance);
     row_number(rows, "bytes", info->bytes);
+}
+
+struct name_list {
+    enum format format;
+    bool has_begun;
+};
+
+static void write_name(void *context, const char *name)
+{
+    struct name_list *list = context;
+    const bool is_csv = list->format == FORMAT_CSV;
+    if (list->format == FORMAT_TEXT) {
+        output_char('\t');
+        output_text(name, strlen(name));
+        return;
+    }
+    output_string(list->has_begun ? "," : is_csv ? "\"[" : "[");
+    write_json_string(name, strlen(name), is_csv ? "\"\"" : "\"");
+    list->has_begun = true;
+}
+
+lockdb_status row_names(struct rows *rows, lockdb *db, const char *id, lockdb_error *error)
+{
+    struct name_list list = {rows->format, false};
+    if (rows->format != FORMAT_TEXT)
+        row_key(rows, "names");
+    const lockdb_status status = lockdb_names(db, id, write_name, &list, error);
+    if (rows->format != FORMAT_TEXT)
+        output_string(!list.has_begun ? "[]" : rows->format == FORMAT_CSV ? "]\"" : "]");
+    return status;
 }

@@ -29,6 +29,9 @@ void rows_finish(struct rows *rows);
 /* The fields of `list`; in text, columns to go under output_info_heading. */
 #define INFO_COLUMNS "id,wheels,slots,start,deadends,reachable,max_distance,bytes"
 void row_info(struct rows *rows, const lockdb_info *info);
+
+/* The field `names`: a JSON array, in CSV too; in text, each name after a tab. */
+lockdb_status row_names(struct rows *rows, lockdb *db, const char *id, lockdb_error *error);
 void output_info_heading(void);
 
 #endif

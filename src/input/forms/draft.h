@@ -5,12 +5,14 @@
 #include "input/cases.h"
 #include "input/fields.h"
 #include "input/text/values.h"
+#include "lock/name.h"
 
 struct draft {
     const struct input_options *options;
     struct puzzle_case parts; /* all but the deadends */
     struct code_array deadends;
     bool has[FIELD_NONE];
+    char name[MAX_NAME_BYTES + 1];
 };
 
 void draft_begin(struct draft *draft);
@@ -27,6 +29,8 @@ static inline bool draft_ignores(const struct draft *draft, enum field field)
 /* Sets the target, the start or an answer. `expected` wins, else the first answer. */
 lockdb_status draft_set_word(struct draft *draft, enum field field, const struct token *word,
                              lockdb_error *error);
+
+lockdb_status draft_set_name(struct draft *draft, const struct text *name, lockdb_error *error);
 
 /* Adds the one code of a table's cell or a JSON string to the deadends. */
 lockdb_status draft_add_code(struct draft *draft, struct text *cell, lockdb_error *error);

@@ -3,6 +3,7 @@
 #ifndef INPUT_FORMS_FORMS_H
 #define INPUT_FORMS_FORMS_H
 
+#include "base/hash.h"
 #include "input/detect.h"
 #include "input/forms/draft.h"
 #include "input/forms/source/scanner.h"
@@ -25,6 +26,22 @@ struct list_state {
 struct table_state {
     uint64_t groups[MAX_GROUP_COLUMNS]; /* hashes of the last row's cells */
     bool has_warned;
+    struct byte_array header; /* its text */
+    struct input_row row;     /* the last of a case a row, which is yet to be consumed */
+};
+
+/* The rows that share a name. */
+struct named_rows {
+    struct named_rows *next; /* in order of first row */
+    struct place place;
+    struct code_array deadends;
+    struct hashed name;
+};
+
+struct long_table_state {
+    struct hash_table by_name;
+    struct named_rows *first, *last;
+    bool is_read;
 };
 
 struct cases {
@@ -32,13 +49,14 @@ struct cases {
     const struct input_options *options;
     struct opening opening;
     bool is_between_cases;
-    uint64_t count; /* of the cases handed out */
+    uint64_t count; /* of the cases met */
 
     struct draft draft;
 
     struct brackets_state brackets;
     struct list_state list;
     struct table_state table;
+    struct long_table_state long_table;
     struct scanner *source;
     struct json_reader *json;
     struct byte_array scratch;
@@ -46,7 +64,8 @@ struct cases {
 
 typedef lockdb_status form_fn(struct cases *cases, bool *found, lockdb_error *error);
 
-form_fn read_json, read_brackets, read_table, read_list;
+form_fn read_json, read_brackets, read_table, read_long_table, read_list;
+void long_table_free(struct long_table_state *state);
 void json_reader_free(struct json_reader *json);
 
 #endif

@@ -48,6 +48,18 @@ static lockdb_status start_reader(struct cases *cases, lockdb_error *error)
     return result == SQLITE_OK ? LOCKDB_OK : FAIL_NO_MEMORY(error);
 }
 
+static lockdb_status take_name(struct draft *draft, const struct text member[3],
+                               lockdb_error *error)
+{
+    const char *type = (const char *)member[TYPE].at;
+    if (draft->parts.name)
+        return FAIL_AT(error, &draft->parts.place, "this object has two names; keep one");
+    if (!strstr("text integer", type))
+        return FAIL_AT(error, &draft->parts.place,
+                       "a JSON %s stands where a name belongs; write a string", type);
+    return draft_set_name(draft, &member[VALUE], error);
+}
+
 /* Takes one member of a level. An object or array to be walked in its turn is left to the caller.
  */
 static lockdb_status take_member(struct cases *cases, enum level level, struct text member[3],
@@ -57,6 +69,9 @@ static lockdb_status take_member(struct cases *cases, enum level level, struct t
     const char *type = (const char *)member[TYPE].at;
     enum field field = FIELD_DEADENDS;
     const struct excerpt value = text_rest(&member[VALUE]);
+    const char *name_key = cases->options->name_column;
+    if (level != LEVEL_DEADENDS && name_key && text_is_name(member[KEY], name_key))
+        return take_name(draft, member, error);
     if (level == LEVEL_CASE && text_is_name(member[KEY], "input")) {
         *inner = strcmp(type, "object") == 0 ? LEVEL_INPUT : level;
         return *inner != level || byte_array_append(&cases->scratch, value.bytes, value.length)

@@ -4,20 +4,45 @@
 
 #include <stdlib.h>
 
+/* Two columns such as id,target are read as a list of pairs is: with comments, and any separator.
+ */
+static lockdb_status settle_pairs(struct questions *questions, lockdb_error *error)
+{
+    struct opening *opening = &questions->opening;
+    const struct header *header = &opening->header;
+    if (opening->form != FORM_TABLE || questions->options->name_column)
+        return LOCKDB_OK;
+    if (header->used == 2 && header->column[FIELD_TARGET] == 2 && !header->column[COLUMN_NAME] &&
+        !header->column[COLUMN_CHOSEN])
+        opening->form = FORM_LINES;
+    else if (!header->column[COLUMN_OF_SETS])
+        return FAIL_AT(error, &questions->text.place,
+                       "%s has no column called id, set or name; name the one that holds the sets "
+                       "with --name-column",
+                       show_quoted((const char *)questions->text.at, opening->header_length).text);
+    return LOCKDB_OK;
+}
+
 lockdb_status questions_open(struct questions *questions, const char *path,
                              const struct input_options *options, lockdb_error *error)
 {
-    *questions = (struct questions){.options = options, .opening.form = FORM_LINES};
+    *questions = (struct questions){.options = options,
+                                    .opening.form = FORM_LINES,
+                                    .lines.is_strict = options->is_strict,
+                                    .is_past_header = options->is_strict};
     struct text *text = &questions->text;
     /* A read brings in enough pairs to be worth waking other threads for. */
     TRY(text_open(text, path, options->has_pairs ? 8 * READ_BYTES : READ_BYTES, error));
-    if (!options->has_pairs)
+    if (!options->is_strict)
         TRY(text_outcome(text, detect_form(text, FIELD_TARGET, options, &questions->opening, error),
                          error));
+    if (options->has_pairs)
+        TRY(settle_pairs(questions, error));
     const struct header *header = &questions->opening.header;
     if (questions->opening.form == FORM_TABLE)
-        questions->layout = (struct plain_layout){header->separator, header->cells,
-                                                  header->column[FIELD_TARGET], 0};
+        questions->layout =
+            (struct plain_layout){header->separator, header->cells, header->column[FIELD_TARGET],
+                                  header->column[COLUMN_OF_SETS]};
     else if (options->has_pairs)
         questions->layout = (struct plain_layout){' ', 2, 2, 1};
     else
@@ -30,6 +55,7 @@ void questions_close(struct questions *questions)
 {
     text_close(&questions->text);
     free(questions->scratch.items);
+    free(questions->unescaped_name.items);
 }
 
 static void consume_row(struct questions *questions)
@@ -55,6 +81,10 @@ static lockdb_status next_in_table(struct questions *questions, struct question 
         return shape;
 
     struct text cell;
+    TRY(csv_cell_name(text, &cells.name, &questions->unescaped_name, &cell, error));
+    question->name = text_rest(&cell);
+    question->name_place = cell.place;
+
     TRY(csv_cell_text(text, &cells.of[FIELD_TARGET], &questions->scratch, &cell, error));
     question->value = text_rest(&cell);
     TRY(shape);
@@ -105,62 +135,104 @@ static lockdb_status next_in_list(struct questions *questions, struct question *
     return LOCKDB_OK;
 }
 
+/* An id and a target are two words, written in any way that a list allows. */
+static bool split_id_pair(struct questions *questions, struct text line, struct question *question)
+{
+    struct token *id = &questions->id;
+    struct token extra;
+    bool is_sound;
+    do
+        is_sound = token_next(&line, id, NULL) == LOCKDB_OK;
+    while (is_sound && id->kind == TOKEN_WORD && id->glyphs == 0);
+    is_sound &= token_next(&line, &question->target, NULL) == LOCKDB_OK;
+    is_sound &= token_next(&line, &extra, NULL) == LOCKDB_OK;
+    question->name = (struct excerpt){id->text, id->length};
+    question->name_place = id->place;
+    question->value = (struct excerpt){question->target.text, question->target.length};
+    return is_sound && extra.kind == TOKEN_END && question->target.kind == TOKEN_WORD &&
+           is_id_prefix(id->text, id->length);
+}
+
+/* A name may hold separators itself, so it is all that stands before the last word. */
+static lockdb_status split_named_pair(struct questions *questions, struct text line,
+                                      struct question *question, lockdb_error *error)
+{
+    text_trim(&line, " ,;");
+    size_t name_end = 0;
+    size_t target = 0;
+    for (size_t at = 0, gap;
+         line.at + at<line.end; at = gap> at ? gap : at + text_glyph(&line, at).width) {
+        gap = text_skip(&line, at, " ,;");
+        name_end = gap > at ? at : name_end;
+        target = gap > at ? gap : target;
+    }
+    const bool is_quoted = name_end >= 2 && line.at[0] == '"' && line.at[name_end - 1] == '"';
+    const struct token *second = &question->target;
+    const bool has_id = !is_quoted && is_id_prefix(questions->id.text, questions->id.length) &&
+                        second->kind == TOKEN_WORD && second->digits == second->glyphs &&
+                        second->place.column <= line.place.column + name_end;
+    if (target == 0 || has_id)
+        return FAIL_AT(error, &line.place,
+                       "%s is not a pair; write a set's name or id, then a target",
+                       show_quoted(question->row.text.bytes, question->row.text.length).text);
+    struct text name;
+    TRY(csv_cell_text(&line, &(struct cell){is_quoted, name_end - is_quoted, is_quoted},
+                      &questions->unescaped_name, &name, error));
+    question->name = text_rest(&name);
+    question->name_place = line.place;
+    question->row.separator = memchr(line.at + name_end, ',', target - name_end) ? ',' : '\t';
+    questions->layout.separator =
+        (char)(is_one_of(line.at[name_end], ",;\t") ? line.at[name_end] : ' ');
+    text_advance(&line, target);
+    question->value = text_rest(&line);
+    return read_only_word(&line, &question->target, error);
+}
+
 static lockdb_status split_pair(struct questions *questions, struct text line,
                                 struct question *question, lockdb_error *error)
 {
-    struct token *name = &questions->name;
-    struct token *target = &question->target;
-    struct token extra;
-    question->kind = QUESTION_BAD;
-    do
-        TRY(token_next(&line, name, error));
-    while (name->kind == TOKEN_WORD && name->glyphs == 0);
-    question->name = (struct excerpt){name->text, name->length};
-    question->name_place = name->place;
-    TRY(token_next(&line, target, error));
-    question->value = (struct excerpt){target->text, target->length};
-    TRY(token_next(&line, &extra, error));
-
-    for (const char *separator = " \t,"; *separator; separator++) {
-        if (memchr(question->row.text.bytes, *separator, question->row.text.length))
+    const struct token *id = &questions->id;
+    const bool has_id = split_id_pair(questions, line, question);
+    if (id->kind == TOKEN_END && !questions->options->is_strict) {
+        question->kind = QUESTION_NONE;
+        return LOCKDB_OK;
+    }
+    const bool may_be_header = !questions->is_past_header;
+    questions->is_past_header = true;
+    questions->has_whole_id = has_id && id->length == ID_DIGITS;
+    for (const char *separator = " \t;,"; *separator; separator++) {
+        if (memchr(line.at, *separator, text_rest(&line).length))
             questions->layout.separator = *separator;
     }
+    question->row.separator = questions->layout.separator == ',' ? ',' : '\t';
+    if (!has_id)
+        TRY(split_named_pair(questions, line, question, error));
     questions->appended_separator = question->row.separator;
-    questions->has_whole_id = name->length == ID_DIGITS && is_id_prefix(name->text, name->length);
-
     const bool is_header =
-
-        !questions->is_past_header && (is_word(target, "target") || is_word(target, "code"));
-    questions->is_past_header |= name->kind != TOKEN_END;
-    if (name->kind == TOKEN_END)
-        question->kind = QUESTION_NONE;
-    else if (extra.kind == TOKEN_END && target->kind == TOKEN_WORD &&
-             (is_header || is_id_prefix(name->text, name->length)))
-        question->kind = is_header ? QUESTION_HEADER : QUESTION_GOOD;
-    else
-        return FAIL_AT(error, &name->place, "%s is not a pair; write a set's id, then a target",
-                       show_quoted(question->row.text.bytes, question->row.text.length).text);
+        may_be_header && (questions->opening.header.cells || is_word(&question->target, "target") ||
+                          is_word(&question->target, "code"));
+    question->kind = is_header ? QUESTION_HEADER : QUESTION_GOOD;
     return LOCKDB_OK;
 }
 
 static lockdb_status next_line(struct questions *questions, struct question *question,
                                lockdb_error *error)
 {
-    struct text *text = &questions->text;
     while (question->kind == QUESTION_NONE) {
-        TRY(text_pace(text));
-        if (text_byte(text, 0) == TEXT_END)
-            break;
-        const size_t length = text_line_end(text, 0, MAX_TOKEN_BYTES + 1);
-        if (length > MAX_TOKEN_BYTES)
-            return FAIL_AT(error, &text->place,
-                           "this line is over 4 KiB; write one id and one target a line");
-        const size_t line_end = text_glyph(text, length).width;
-        const struct text line = text_slice(text->at, length, text->place);
-        question->row =
-            (struct input_row){text_rest(&line), memchr(line.at, ',', length) ? ',' : '\t', 0};
-        text_advance(text, length + line_end);
-        TRY(split_pair(questions, line, question, error));
+        struct text line;
+        const lockdb_status status = lines_next(&questions->lines, &questions->text, &line, error);
+        if (!line.at)
+            return status;
+        question->kind = QUESTION_BAD;
+        question->value = text_rest(&line);
+        question->row = (struct input_row){question->value, '\t', 0};
+        TRY(status);
+        if (questions->options->has_pairs) {
+            TRY(split_pair(questions, line, question, error));
+        } else {
+            TRY(read_only_word(&line, &question->target, error));
+            question->kind = QUESTION_GOOD;
+        }
     }
     return LOCKDB_OK;
 }
@@ -241,6 +313,14 @@ void questions_peek_rows(struct questions *questions, size_t most, struct plain_
     }
     if (questions->has_whole_id)
         peek_id_lines(text, questions->layout.separator, most, rows);
-    if (rows->count == 0)
-        plain_rows_split(text, &questions->layout, most, rows);
+    if (rows->count > 0)
+        return;
+    plain_rows_split(text, &questions->layout, most, rows);
+    /* In a list of pairs, a line that begins with a mark may be a comment. */
+    for (size_t row = 0; questions->opening.form == FORM_LINES && questions->options->has_pairs &&
+                         row < rows->count;
+         row++) {
+        if (is_one_of(rows->cells[row].name[0], "#/"))
+            rows->count = row;
+    }
 }

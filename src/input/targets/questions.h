@@ -6,6 +6,7 @@
 #define INPUT_TARGETS_QUESTIONS_H
 
 #include "input/detect.h"
+#include "input/text/lines.h"
 #include "input/text/plain_rows.h"
 #include "input/text/values.h"
 
@@ -20,14 +21,17 @@ struct question {
 struct questions {
     struct text text;
     const struct input_options *options;
-    struct opening opening; /* pairs outside a table are FORM_LINES */
+    struct opening opening; /* FORM_LINES is an item a line: pairs outside a table, or strict */
+    struct lines lines;
     bool wants_rows, is_past_header, is_inside_line, is_alone_on_line;
     size_t row_bytes;           /* of the row that was handed out last, and is yet to be consumed */
     struct plain_layout layout; /* of the rows that the fast path may expect */
     char appended_separator;
     bool has_whole_id; /* the last line of a list of pairs did */
     struct nesting nesting;
-    struct token name;
+    struct token id;
+    struct byte_array unescaped_name;
+
     struct byte_array scratch; /* a list's current line, or an unescaped cell */
 };
 

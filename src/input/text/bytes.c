@@ -134,6 +134,17 @@ static lockdb_status pass_through(struct byte_source *source, struct stage *stag
  * Not gzread, which holds back a pipe's lines and ignores junk after a member: input is answered as
  * it comes, and nothing is dropped in silence. Members may follow one another.
  */
+/* Waits only while what has come may yet be the mark: a first line of one byte is owed its reply.
+ */
+static lockdb_status await_mark(struct byte_source *source, struct stage *stage, read_fn *below,
+                                const char *mark, lockdb_error *error)
+{
+    for (size_t have = 0; mark[have] && stage->end >= have && memcmp(stage->bytes, mark, have) == 0;
+         have++)
+        TRY(top_up(source, stage, below, have + 1, error));
+    return LOCKDB_OK;
+}
+
 static lockdb_status unzip(struct byte_source *source, uint8_t *bytes, size_t capacity,
                            size_t *count, lockdb_error *error)
 {
@@ -174,7 +185,7 @@ static lockdb_status read_unzipped(struct byte_source *source, uint8_t *bytes, s
 {
     struct stage *stage = &source->zipped;
     if (!stage->is_sniffed) {
-        TRY(top_up(source, stage, read_file, 2, error));
+        TRY(await_mark(source, stage, read_file, "\x1f\x8b", error));
         stage->is_sniffed = true;
         source->is_gzip = begins_with(stage, "\x1f\x8b");
         if (source->is_gzip && inflateInit2(&source->gzip, GZIP_WINDOW_BITS) != Z_OK)
@@ -212,8 +223,9 @@ static lockdb_status sniff_encoding(struct byte_source *source, lockdb_error *er
 {
     struct stage *stage = &source->encoded;
     stage->is_sniffed = true;
-    TRY(top_up(source, stage, read_unzipped, 2, error));
-    TRY(top_up(source, stage, read_unzipped, begins_with(stage, "\xef\xbb") ? 3 : 2, error));
+    static const char *const marks[] = {"\xef\xbb\xbf", "\xfe\xff", "\xff\xfe"};
+    for (size_t i = 0; i < COUNT_OF(marks); i++)
+        TRY(await_mark(source, stage, read_unzipped, marks[i], error));
     stage->at = begins_with(stage, "\xef\xbb\xbf") ? 3 : 0;
     if (!begins_with(stage, "\xfe\xff") && !begins_with(stage, "\xff\xfe"))
         return LOCKDB_OK;

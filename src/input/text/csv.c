@@ -122,7 +122,13 @@ size_t csv_record_end(struct text *text, size_t offset, size_t limit)
 
 struct header csv_survey(struct text line, char separator, const struct input_options *options)
 {
-    const char *const others[] = {options ? options->column : NULL, "deadend", "code"};
+    const char *const others[] = {options ? options->column : NULL,
+                                  "deadend",
+                                  "code",
+                                  options ? options->name_column : NULL,
+                                  "id",
+                                  "set",
+                                  "name"};
     struct splitter splitter = {.text = &line, .separator = separator};
     struct header header = {.separator = separator};
     size_t groups = 0;
@@ -153,6 +159,12 @@ static bool choose_column(struct header *header, enum field field,
     while (!header->column[*use] && *use != COLUMN_CODE &&
            (!options->column || options->column_is_optional))
         use++;
+    for (uint32_t other = COLUMN_ID; options->has_pairs && !options->name_column &&
+                                     !header->column[COLUMN_OF_SETS] && other < COLUMN_COUNT;
+         other++) {
+        header->column[COLUMN_OF_SETS] = header->column[other];
+        header->repeated[COLUMN_OF_SETS] = header->repeated[other];
+    }
     header->has_cases = field == FIELD_DEADENDS && header->column[FIELD_TARGET] &&
                         header->column[field] == header->column[*use];
     header->may_have_cases = field == FIELD_DEADENDS && *use <= COLUMN_CHOSEN;
@@ -211,6 +223,8 @@ lockdb_status csv_next_row(struct text *text, const struct header *header, struc
             if (header->column[field] == count)
                 cells->of[field] = cell;
         }
+        if (header->column[COLUMN_OF_SETS] == count)
+            cells->name = cell;
         for (size_t i = 0; i < MAX_GROUP_COLUMNS && header->groups[i]; i++) {
             if (header->groups[i] == count)
                 cells->groups[i] = cell;
@@ -224,8 +238,8 @@ lockdb_status csv_next_row(struct text *text, const struct header *header, struc
                                     header->cells - MIN(count, header->cells)};
 
     /* An unquoted separator shifts the cells after it, but cannot reach a lone code in front. */
-    const bool is_safe =
-        !header->has_cases && header->cells > 1 && header->column[header->field] == 1;
+    const bool is_safe = !header->has_cases && header->cells > 1 &&
+                         header->column[header->field] == 1 && !header->column[COLUMN_OF_SETS];
     if (has_extra && !is_safe)
         return FAIL_AT(error, &text->place, "this row has %zu cells and the header %zu; %s", count,
                        header->cells,
@@ -254,18 +268,31 @@ static bool has_lists(struct text *text, const struct header *header, size_t len
     }
 }
 
+static lockdb_status fail_repeated(const struct text *text, const char *column, lockdb_error *error)
+{
+    return FAIL_AT(error, &text->place, "two columns are called %s; rename one",
+                   show_string(column).text);
+}
+
 lockdb_status csv_settle_header(struct text *text, struct header *header, size_t length,
                                 lockdb_error *error)
 {
     header->has_cases =
         header->has_cases || (header->may_have_cases && has_lists(text, header, length));
+    const size_t names = header->column[COLUMN_OF_SETS];
+    if (names == header->column[header->field])
+        return FAIL_AT(error, &text->place,
+                       "one column cannot hold both the names and the codes; check --name-column "
+                       "and --column");
+    if (header->repeated[COLUMN_OF_SETS])
+        return fail_repeated(text, header->repeated[COLUMN_OF_SETS], error);
     for (enum field field = 0; field < FIELD_NONE; field++) {
         if (field != header->field &&
-            (!header->has_cases || header->column[field] == header->column[header->field]))
+            (!header->has_cases || header->column[field] == header->column[header->field] ||
+             header->column[field] == names))
             header->column[field] = 0;
         if (header->column[field] && header->repeated[field])
-            return FAIL_AT(error, &text->place, "two columns are called %s; rename one",
-                           show_string(header->repeated[field]).text);
+            return fail_repeated(text, header->repeated[field], error);
     }
     return LOCKDB_OK;
 }
@@ -285,5 +312,14 @@ lockdb_status csv_cell_text(const struct text *text, const struct cell *cell,
     for (size_t i = 0; i < length; i += bytes[i] == '"' ? 2 : 1)
         scratch->items[scratch->count++] = (char)bytes[i];
     *content = text_slice(scratch->items, scratch->count, content->place);
+    return LOCKDB_OK;
+}
+
+lockdb_status csv_cell_name(const struct text *text, const struct cell *cell,
+                            struct byte_array *scratch, struct text *name, lockdb_error *error)
+{
+    TRY(csv_cell_text(text, cell, scratch, name, error));
+    if (!cell->is_quoted)
+        text_trim(name, " ");
     return LOCKDB_OK;
 }

@@ -8,8 +8,17 @@
 
 #define CSV_SEPARATORS ",;\t"
 
-/* What a column can be for: a field, or another name for the codes. */
-enum { COLUMN_CHOSEN = FIELD_NONE, COLUMN_DEADEND, COLUMN_CODE, COLUMN_COUNT };
+/* What a column can be for: a field, another name for the codes, or the set of each row. */
+enum {
+    COLUMN_CHOSEN = FIELD_NONE,
+    COLUMN_DEADEND,
+    COLUMN_CODE,
+    COLUMN_OF_SETS,
+    COLUMN_ID,
+    COLUMN_SET,
+    COLUMN_NAME,
+    COLUMN_COUNT
+};
 
 /* Columns whose names suggest that the rows are of several sets. */
 enum { MAX_GROUP_COLUMNS = 4 };
@@ -34,6 +43,7 @@ struct cell {
 struct row_cells {
     struct input_row row;       /* its bytes are NULL at the end */
     struct cell of[FIELD_NONE]; /* empty where the table or the row lacks the column */
+    struct cell name;
     struct cell groups[MAX_GROUP_COLUMNS];
 };
 
@@ -66,5 +76,9 @@ lockdb_status csv_next_row(struct text *text, const struct header *header, struc
 /* The cell as text of its own, good until `text` or `scratch` next moves. */
 lockdb_status csv_cell_text(const struct text *text, const struct cell *cell,
                             struct byte_array *scratch, struct text *content, lockdb_error *error);
+
+/* The name in a cell, likewise: a bare one without the spaces around it, a quoted one as it is. */
+lockdb_status csv_cell_name(const struct text *text, const struct cell *cell,
+                            struct byte_array *scratch, struct text *name, lockdb_error *error);
 
 #endif

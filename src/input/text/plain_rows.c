@@ -74,12 +74,12 @@ static ALWAYS_INLINE const char *close_quote(struct marks *marks, bool may_hold_
     }
 }
 
-static ALWAYS_INLINE void keep_cell(const char *begin, const char *end, const char **bytes,
-                                    uint32_t *length)
+static ALWAYS_INLINE void keep_cell(const char *begin, const char *end, bool is_bare,
+                                    const char **bytes, uint32_t *length)
 {
-    while (__builtin_expect(*begin == ' ', false) && begin < end)
+    while (__builtin_expect(*begin == ' ', false) && is_bare && begin < end)
         begin++;
-    while (__builtin_expect(begin < end && end[-1] == ' ', false))
+    while (__builtin_expect(begin < end && end[-1] == ' ', false) && is_bare)
         end--;
     *bytes = begin;
     *length = (uint32_t)(end - begin);
@@ -95,7 +95,7 @@ static ALWAYS_INLINE const char *split_cell(struct marks *marks, const char *beg
         (mark != begin++ || !(end = close_quote(marks, !bytes, &mark))))
         return "";
     if (bytes && *mark)
-        keep_cell(begin, end, bytes, length);
+        keep_cell(begin, end, end == mark, bytes, length);
     return mark;
 }
 

@@ -20,8 +20,9 @@ struct plain_layout {
 struct plain_rows {
     const char *text;
     size_t count;
-    lockdb_pair *cells; /* each row's name and code, without the quotes or spaces around them */
-    uint32_t *ends;     /* the offset of each row's line end */
+    lockdb_pair
+        *cells; /* each row's name and code, without the quotes or else the spaces around them */
+    uint32_t *ends; /* the offset of each row's line end */
 };
 
 /* Splits the rows that follow in the window. It never waits, and consumes nothing. */

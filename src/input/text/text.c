@@ -276,6 +276,18 @@ size_t text_skip(struct text *text, size_t offset, const char *set)
     return offset;
 }
 
+void text_trim(struct text *slice, const char *set)
+{
+    text_advance(slice, text_skip(slice, 0, set));
+    size_t length = 0;
+    for (size_t at = 0; slice->at + at < slice->end;) {
+        const struct glyph next = text_glyph(slice, at);
+        at += next.width;
+        length = is_one_of(next.c, set) ? length : at;
+    }
+    slice->end = slice->at + length;
+}
+
 size_t text_line_end(struct text *text, size_t offset, size_t limit)
 {
     for (struct glyph next;

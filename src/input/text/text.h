@@ -101,6 +101,9 @@ struct place text_place_at(const struct text *text, size_t offset);
 /* The offset of the first glyph from `offset` on that is not in `set`, within a token's length. */
 size_t text_skip(struct text *text, size_t offset, const char *set);
 
+/* Narrows a slice, leaving out the glyphs of `set` at both its ends. */
+void text_trim(struct text *slice, const char *set);
+
 /* The offset of the line end, or `limit` if that comes first. */
 size_t text_line_end(struct text *text, size_t offset, size_t limit);
 

@@ -100,10 +100,10 @@ lockdb_status read_only_word(struct text *cell, struct token *word, lockdb_error
 }
 
 /* Files have no size limit, so a list may not grow much beyond the codes of its lock. */
-static lockdb_status make_room(const struct input_options *options, struct code_array *deadends,
-                               lockdb_error *error)
+lockdb_status make_room_for_deadends(const struct input_options *options,
+                                     struct code_array *deadends, size_t more, lockdb_error *error)
 {
-    if (deadends->capacity - deadends->count >= RUN_CODES)
+    if (deadends->capacity - deadends->count >= more)
         return LOCKDB_OK;
     const uint32_t codes = code_count(&options->lock);
     if (deadends->count > (size_t)codes + codes / 4 + RUN_CODES) {
@@ -119,7 +119,9 @@ static lockdb_status make_room(const struct input_options *options, struct code_
         deadends->count = kept;
         free(seen);
     }
-    return ARRAY_RESERVE(deadends, (size_t)2 * RUN_CODES) ? LOCKDB_OK : FAIL_NO_MEMORY(error);
+    return ARRAY_RESERVE(deadends, MAX(2 * more, MIN(deadends->count, RUN_CODES)))
+               ? LOCKDB_OK
+               : FAIL_NO_MEMORY(error);
 }
 
 lockdb_status add_fast_codes(struct text *text, enum gap_rules rules,
@@ -127,7 +129,7 @@ lockdb_status add_fast_codes(struct text *text, enum gap_rules rules,
                              lockdb_error *error)
 {
     for (size_t count = RUN_CODES; count >= RUN_CODES - 1; deadends->count += count) {
-        TRY(make_room(options, deadends, error));
+        TRY(make_room_for_deadends(options, deadends, RUN_CODES, error));
         count = read_fast_codes(text, &options->lock, rules, deadends->items + deadends->count,
                                 RUN_CODES);
     }
@@ -138,7 +140,7 @@ lockdb_status add_word(struct text *text, const struct token *word, enum gap_rul
                        const struct input_options *options, struct code_array *deadends,
                        lockdb_error *error)
 {
-    TRY(make_room(options, deadends, error));
+    TRY(make_room_for_deadends(options, deadends, RUN_CODES, error));
     TRY(token_code(word, &options->lock, options->pad, &deadends->items[deadends->count], error));
     deadends->count++;
     return add_fast_codes(text, rules, options, deadends, error);

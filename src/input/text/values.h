@@ -13,7 +13,10 @@ lockdb_status token_answer(const struct token *token, int32_t *answer, lockdb_er
 /* The one word of a cell, string or argument, empty if it has none. A second word is an error. */
 lockdb_status read_only_word(struct text *cell, struct token *word, lockdb_error *error);
 
-/* Each of these adds to `deadends`, and drops repeats when they begin to take room. */
+/* Drops repeats, when they begin to take room. The adders below call it themselves. */
+lockdb_status make_room_for_deadends(const struct input_options *options,
+                                     struct code_array *deadends, size_t more, lockdb_error *error);
+
 lockdb_status add_fast_codes(struct text *text, enum gap_rules rules,
                              const struct input_options *options, struct code_array *deadends,
                              lockdb_error *error);

@@ -1,0 +1,58 @@
+/* Cells are too small to hold their codes, so a route or a wall is also written out, ten to a row.
+ */
+#include "cli/map/map.h"
+#include "cli/output/messages.h"
+
+enum { PER_ROW = 10, PITCH = 80, ROW_HEIGHT = 42, TILE_HEIGHT = 22, HEADING_HEIGHT = 44 };
+
+static uint32_t tile_count(const struct finding *finding)
+{
+    return finding->route ? (uint32_t)finding->answer.distance + 1 : (uint32_t)finding->wall.count;
+}
+
+uint32_t tiles_height(const struct map *map)
+{
+    const uint32_t rows = (tile_count(map->finding) + PER_ROW - 1) / PER_ROW;
+    return rows ? HEADING_HEIGHT + rows * ROW_HEIGHT : 0;
+}
+
+static void draw_tile(const struct map *map, lockdb_code code, uint32_t x, uint32_t y,
+                      uint32_t width)
+{
+    const uint32_t shade = shade_of(map, code);
+    const bool is_dead = shade == DEAD_SHADE;
+    output_format("<rect x=\"%u\" y=\"%u\" width=\"%u\" height=\"%d\" rx=\"3\" fill=\"%s\"/>"
+                  "<text x=\"%u\" y=\"%u\" fill=\"%s\" font-family=\"monospace\" "
+                  "font-size=\"%d\">%s</text>\n",
+                  x, y, width, TILE_HEIGHT, is_dead ? "#000" : shade_colour(map, shade).text,
+                  x + width / 2, y + 16, is_dead || 3 * shade >= 2 * map->shades ? "#fff" : "#000",
+                  map->lock->wheels > 6 ? 12 : 15, code_text(map->lock, code).text);
+}
+
+void draw_tiles(const struct map *map, uint32_t top)
+{
+    const struct finding *finding = map->finding;
+    const uint32_t count = tile_count(finding);
+    const uint32_t width = map->lock->wheels > 5 ? 64 : 56;
+    if (count == 0)
+        return;
+    output_format("<text x=\"%d\" y=\"%u\" font-weight=\"bold\">", LEFT, top + 20);
+    if (finding->route)
+        output_string("The route, move by move</text>\n");
+    else
+        output_format("The wall: %u deadend%s, enough to cut the target off</text>\n", count,
+                      plural(count));
+    output_string("<g text-anchor=\"middle\">\n");
+    for (uint32_t i = 0; i < count; i++) {
+        const uint32_t x = LEFT + i % PER_ROW * PITCH;
+        const uint32_t y = top + HEADING_HEIGHT + i / PER_ROW * ROW_HEIGHT;
+        draw_tile(map, finding->route ? finding->route[i] : finding->wall.items[i], x, y, width);
+        if (finding->route)
+            output_format("<text x=\"%u\" y=\"%u\" font-size=\"10\" fill=\"#555\">%u</text>",
+                          x + width / 2, y - 3, i);
+        if (finding->route && i + 1 < count)
+            output_format("<path d=\"M%u %ul4 4l-4 4\" fill=\"none\" stroke=\"#555\"/>\n",
+                          x + (width + PITCH) / 2 - 2, y + 7);
+    }
+    output_string("</g>\n");
+}

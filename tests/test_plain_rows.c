@@ -1,0 +1,120 @@
+/*
+ * The fast path for rows against the general one. A blank line ends every run of plain rows, so the
+ * same rows with one after each are read by the general path alone.
+ */
+#include "support/sandbox.h"
+
+#define PICK(choices) choices[random_below(COUNT_OF(choices))]
+
+/* In `row`, N is a set's name, C a code and X other text; the rest stands for itself. */
+struct shape {
+    const char *header, *row, *command;
+};
+
+static const char *pick_cell(char kind, bool is_odd, char code[16])
+{
+    static const char *const names[] = {"north", "67cf2e8fb930", "a b", "x;y", "e3b0c4"};
+    static const char *const odd_names[] = {"\"north\"", " north ", "\"q\"\"\"",  "#north", "",
+                                            "nowhere",   "67CF2E",  "\" north\"", "three"};
+    static const char *const texts[] = {
+        "",
+        "ok",
+        "\"a,b;c\"",
+        "\"say \"\"no\"\"\"",
+        "caf\xe9",
+        "R&D",
+        "a text that is long enough to reach from one span of 64 bytes well into the next"};
+    static const char *const odd_texts[] = {"\"two\nlines\"", "5\" nail", " \"a,b\" ", "a,b", "a;b",
+                                            "&quot;",         "\"a\"b",   "\"\r\n\""};
+    static const char *const odd_codes[] = {"\"0202\"",  " 0202 ", "202",   "7.0",   "0201",
+                                            "02x2",      "",       "\"\"",  "02020", "0202 #",
+                                            "\" 0202\"", ".0",     "0202\t"};
+    snprintf(code, 16, "%04u", random_below(10000));
+    if (kind == 'N')
+        return is_odd ? PICK(odd_names) : PICK(names);
+    if (kind == 'X')
+        return is_odd ? PICK(odd_texts) : PICK(texts);
+    return is_odd ? PICK(odd_codes) : code;
+}
+
+static void write_both(const struct shape *shape, size_t rows, uint32_t odds)
+{
+    FILE *files[] = {must(fopen("fast", "w")), must(fopen("general", "w"))};
+    const char *line_end = random_below(2) ? "\n" : "\r\n";
+    for (size_t i = 0; i < 2; i++)
+        fprintf(files[i], "%s%s", shape->header, line_end);
+    for (size_t row = 0; row < rows; row++) {
+        for (const char *at = shape->row; *at; at++) {
+            char own[16] = {*at};
+            const char *cell =
+                strchr("NCX", *at) ? pick_cell(*at, random_below(odds) == 0, own) : own;
+            fputs(cell, files[0]);
+            fputs(cell, files[1]);
+        }
+        fputs(line_end, files[0]);
+        fprintf(files[1], "%s%s", line_end, line_end);
+    }
+    assert_true(fclose(files[0]) == 0 && fclose(files[1]) == 0);
+}
+
+static void compare(const char *command, const char *options)
+{
+    char script[512];
+    snprintf(script, sizeof script,
+             "for path in fast general; do { lockdb %s %s < $path 2>errors; echo $?; wc -l < "
+             "errors; } > $path.out; "
+             "done; cmp fast.out general.out && test $(wc -l < fast.out) -gt 5",
+             command, options);
+    run(script);
+}
+
+TEST(queries_are_answered_alike)
+{
+    static const struct shape shapes[] = {
+        {"0202", "C", "query north"},
+        {"0202", "\"C\"", "query north"},
+        {"target", "C", "query north"},
+        {"a,b,target,c", "X,X,C,X", "query north"},
+        {"target;a", "C;X", "query north"},
+        {"a\ttarget", "X\tC", "query north"},
+        {"north 0202", "N C", "query --pairs"},
+        {"id,target", "N,C", "query --pairs"},
+        {"id,target", EXAMPLE_ID ",C", "query --pairs"},
+        {"name,target", "N,C", "query --pairs"},
+        {"a,target,b,set,c", "X,C,X,N,X", "query --pairs"},
+    };
+    static const char *const options[] = {"--keep-going --pad", "--keep-going --append",
+                                          "--keep-going --format csv",
+                                          "--keep-going --pad --format json"};
+    run("for name in north 'a b' 'x;y' 'q\"' '#north'; do lockdb build $SOURCE/data/deadends.txt "
+        "--name \"$name\"; done;"
+        "echo [] | lockdb build && echo 001 | lockdb build --wheels 3 --name three");
+    for (size_t i = 0; i < COUNT_OF(shapes); i++) {
+        write_both(&shapes[i], i == 3 ? 12000 : 6000, 40); /* one is several buffers long */
+        for (size_t j = 0; j < COUNT_OF(options); j++)
+            compare(shapes[i].command, options[j]);
+    }
+}
+
+TEST(long_tables_give_the_same_sets)
+{
+    static const struct shape shapes[] = {{"site,deadend", "N,C", "build --name-column site"},
+                                          {"deadend,a,site", "C,X,N", "build --name-column site"}};
+    for (size_t i = 0; i < COUNT_OF(shapes); i++) {
+        run("rm -f lock.db");
+        write_both(&shapes[i], 20000, UINT32_MAX);
+        compare(shapes[i].command, "");
+    }
+    expect("grep '^[0-9]*,.*,north' fast | cut -d , -f 1 | sort -u | sha256sum | cut -c 1-16 > due;"
+           "lockdb info north | sed -n 2p | cut -c 1-16 | cmp - due",
+           0, "", "");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        SANDBOXED(queries_are_answered_alike),
+        SANDBOXED(long_tables_give_the_same_sets),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
