@@ -338,6 +338,51 @@ LOCKDB_API lockdb_status lockdb_merge(lockdb *db, lockdb *source, lockdb_damage_
 LOCKDB_API lockdb_status lockdb_remove(lockdb *db, const char *const *names, size_t count,
                                        lockdb_error *error);
 
+/* Suites of test cases, on the standard lock. Of `options`, which may be NULL, `wait_ms` is unused.
+ */
+
+/* A small wrong solver inside the library. Later releases may add more, and reorder them. */
+typedef struct lockdb_mistake {
+    const char *name, *description;
+    const char *kind; /* of the generated cases that are there to catch it */
+} lockdb_mistake;
+
+LOCKDB_API size_t lockdb_mistake_count(void);
+
+/* All NULL for an index past the last. */
+LOCKDB_API lockdb_mistake lockdb_mistake_at(size_t index);
+
+#define LOCKDB_UNCAUGHT SIZE_MAX
+
+/*
+ * `catchers` has an entry for each mistake. One that is LOCKDB_UNCAUGHT becomes the index of the
+ * first case that the mistake answers wrongly, if any. The others are left alone, so a suite may
+ * come in parts.
+ */
+LOCKDB_API lockdb_status lockdb_coverage(const lockdb_set *sets, const lockdb_code *targets,
+                                         size_t count, const lockdb_options *options,
+                                         size_t *catchers, lockdb_error *error);
+
+/* Only the library makes these; later releases may add fields at the end. */
+typedef struct lockdb_case {
+    lockdb_set set;
+    lockdb_code target;
+    int32_t expected;
+    const char *kind;
+} lockdb_case;
+
+/* The case lasts until this returns. Returns false to stop. */
+typedef bool lockdb_case_fn(void *context, const lockdb_case *each);
+
+/*
+ * Makes 1 to 100,000 different cases that tell right solvers from wrong ones, each with 1 to
+ * `max_deadends` deadends, at most 9,998, and visits them, smallest first. The same arguments give
+ * the same cases on every machine, with any number of threads.
+ */
+LOCKDB_API lockdb_status lockdb_generate(uint32_t count, uint32_t max_deadends, uint64_t seed,
+                                         const lockdb_options *options, lockdb_case_fn *visit,
+                                         void *context, lockdb_error *error);
+
 #ifdef __cplusplus
 }
 #endif

@@ -22,6 +22,9 @@ enum option_id {
     OPTION_WALL,
     OPTION_EXPECTED,
     OPTION_DEADENDS,
+    OPTION_COUNT,
+    OPTION_MAX_DEADENDS,
+    OPTION_SEED,
     OPTION_OUTPUT,
     OPTION_FORMAT,
     OPTION_WHEELS,
@@ -84,6 +87,6 @@ struct command {
 
 extern const struct command build_command, query_command, path_command, dump_command, solve_command,
     audit_command, list_command, info_command, map_command, verify_command, remove_command,
-    merge_command;
+    merge_command, generate_command, coverage_command;
 
 #endif

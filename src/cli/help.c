@@ -23,7 +23,8 @@ void help_overview(const struct command *const *commands)
 
 void help_command(const struct command *command)
 {
-    output_format("usage: lockdb %s [OPTION...] %s\n\n", command->name, command->operands);
+    output_format("usage: lockdb %s [OPTION...]%s%s\n\n", command->name,
+                  *command->operands ? " " : "", command->operands);
     output_string(command->details);
     output_string("\noptions:\n");
     for (enum option_id option = 0; option < OPTION_TOTAL; option++) {

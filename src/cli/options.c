@@ -3,7 +3,9 @@
 #include "input/text/values.h"
 #include "lock/code.h"
 
+#include <errno.h>
 #include <getopt.h>
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -22,7 +24,10 @@ const struct option_spec option_specs[OPTION_TOTAL] = {
     [OPTION_PATH] = {"path", 0, NULL, "add a shortest route"},
     [OPTION_EXPECTED] = {"expected", 0, "FILE", "take the answers from FILE, one a line"},
     [OPTION_DEADENDS] = {"deadends", 0, NULL, "print the deadends, in a form that build reads"},
-    [OPTION_OUTPUT] = {"output", 'o', "FILE", "write to FILE"},
+    [OPTION_COUNT] = {"count", 0, "N", "how many cases (default: 60)"},
+    [OPTION_MAX_DEADENDS] = {"max-deadends", 0, "D", "the most deadends in a case (default: 500)"},
+    [OPTION_SEED] = {"seed", 0, "S", "another number gives other cases (default: 0)"},
+    [OPTION_OUTPUT] = {"output", 'o', "PATH", "write there, and not to standard output"},
     [OPTION_FORMAT] = {"format", 0, "NAME", "print text, csv or json"},
     [OPTION_WHEELS] = {"wheels", 0, "N", "1 to 8 wheels (default: as many as --start has, or 4)"},
     [OPTION_SLOTS] = {"slots", 0, "M", "2 to 10 slots a wheel (default: 10)"},
@@ -100,18 +105,28 @@ lockdb_status options_split(int argc, char **argv, struct call *call)
     return LOCKDB_OK;
 }
 
-static lockdb_status settle_number(struct call *call, enum option_id option, uint32_t least,
-                                   uint32_t most, uint32_t *number)
+lockdb_status options_number(struct call *call, enum option_id option, uint64_t least,
+                             uint64_t most, uint64_t *number)
 {
     const char *text = call->given[option];
     if (!text)
         return LOCKDB_OK;
     char *end;
-    const unsigned long value = strtoul(text, &end, 10);
-    if (!is_digit(text[0]) || *end || value < least || value > most)
-        return FAIL(&call->error, LOCKDB_INVALID, "--%s cannot be %s; give a number from %u to %u",
+    errno = 0;
+    *number = strtoull(text, &end, 10);
+    if (!is_digit(text[0]) || *end || errno || *number < least || *number > most)
+        return FAIL(&call->error, LOCKDB_INVALID,
+                    "--%s cannot be %s; give a number from %" PRIu64 " to %" PRIu64,
                     option_specs[option].name, show_string(text).text, least, most);
-    *number = (uint32_t)value;
+    return LOCKDB_OK;
+}
+
+static lockdb_status settle_number(struct call *call, enum option_id option, uint32_t least,
+                                   uint32_t most, uint32_t *number)
+{
+    uint64_t wide = *number;
+    TRY(options_number(call, option, least, most, &wide));
+    *number = (uint32_t)wide;
     return LOCKDB_OK;
 }
 

@@ -24,6 +24,10 @@ lockdb_status options_split(int argc, char **argv, struct call *call);
 /* Checks them against the command, and fills in the rest of the settings. */
 lockdb_status options_settle(const struct command *command, struct call *call);
 
+/* Leaves `number` alone if the option is not given. */
+lockdb_status options_number(struct call *call, enum option_id option, uint64_t least,
+                             uint64_t most, uint64_t *number);
+
 /* These read what was given on the command line as `what`. */
 lockdb_status options_word(const char *what, const char *text, struct token *word,
                            lockdb_error *error);

@@ -18,10 +18,14 @@ static bool report_progress(void *context, const char *stage, uint64_t done, uin
     return !signals_caught();
 }
 
+lockdb_options work_options(struct call *call)
+{
+    return (lockdb_options){.jobs = call->jobs, .progress = report_progress, .context = call};
+}
+
 lockdb_status open_database(struct call *call, const char *path, lockdb_mode mode, lockdb **db)
 {
-    const lockdb_options options = {
-        .jobs = call->jobs, .progress = report_progress, .context = call};
+    const lockdb_options options = work_options(call);
     return lockdb_open(path, mode, &options, db, &call->error);
 }
 

@@ -5,7 +5,8 @@
 #include "cli/cli.h"
 #include "input/cases.h"
 
-/* Opens a database whose long work shows progress and heeds signals. */
+/* With these, long work shows progress and heeds signals. A database is opened with them. */
+lockdb_options work_options(struct call *call);
 lockdb_status open_database(struct call *call, const char *path, lockdb_mode mode, lockdb **db);
 
 /* What to do with the input. `file` counts the operands from 0. */

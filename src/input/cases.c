@@ -72,7 +72,7 @@ lockdb_status cases_next(struct cases *cases, const struct puzzle_case **next, l
 {
     static const char *const lacks[FIELD_NONE] = {
         [FIELD_DEADENDS] = "deadends; a lock without any is written []",
-        [FIELD_TARGET] = "target; add one, or pass --target CODE",
+        [FIELD_TARGET] = "target; add one, or for solve and audit pass --target CODE",
         [FIELD_EXPECTED] = "expected answer; add one, or pass --expected FILE",
     };
     struct draft *draft = &cases->draft;

@@ -143,13 +143,7 @@ static lockdb_status run(struct call *call)
     char summary[64];
     snprintf(summary, sizeof summary, "%" PRIu64 " case%s, %" PRIu64 " wrong\n", audit.cases,
              plural(audit.cases), audit.wrong);
-    rows_finish(&audit.solving.rows);
-    if (call->format == FORMAT_TEXT) {
-        output_string(summary);
-    } else {
-        output_flush();
-        fputs(summary, stderr);
-    }
+    rows_sum_up(&audit.solving.rows, summary);
     call->verdict = audit.wrong > 0 ? EXIT_NO : EXIT_DONE;
     return LOCKDB_OK;
 }

@@ -4,6 +4,7 @@
 #include "cli/output/output.h"
 #include "input/text/text.h"
 
+#include <stdio.h>
 #include <string.h>
 
 void rows_finish(struct rows *rows)
@@ -11,6 +12,17 @@ void rows_finish(struct rows *rows)
     if (rows->format == FORMAT_CSV && rows->csv_header)
         output_format("%s\n", rows->csv_header);
     rows->csv_header = NULL;
+}
+
+void rows_sum_up(struct rows *rows, const char *summary)
+{
+    rows_finish(rows);
+    if (rows->format == FORMAT_TEXT) {
+        output_string(summary);
+    } else {
+        output_flush();
+        fputs(summary, stderr);
+    }
 }
 
 void row_key(struct rows *rows, const char *key)

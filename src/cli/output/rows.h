@@ -26,6 +26,9 @@ void row_end(struct rows *rows);
 /* Prints the header of a CSV that had no rows. */
 void rows_finish(struct rows *rows);
 
+/* Ends with a line for people, which goes to standard error unless the format is text. */
+void rows_sum_up(struct rows *rows, const char *summary);
+
 /* The fields of `list`; in text, columns to go under output_info_heading. */
 #define INFO_COLUMNS "id,wheels,slots,start,deadends,reachable,max_distance,bytes"
 void row_info(struct rows *rows, const lockdb_info *info);

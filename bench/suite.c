@@ -1,0 +1,36 @@
+/* Making and judging test suites. */
+#include "support/measure.h"
+#include "support/workload.h"
+
+static bool note_depth(void *deepest, const lockdb_case *each)
+{
+    *(int32_t *)deepest = MAX(*(int32_t *)deepest, each->expected);
+    return true;
+}
+
+int main(void)
+{
+    write_sets("sets", 4, 1000, 500, false);
+    write_targets("targets", 4, 1000);
+    shell("paste sets targets > random");
+    struct contender all[] = {
+        {.argv = WORDS("lockdb", "generate"), .output = "suite"},
+        {.argv = WORDS("sh", "-c", "lockdb coverage random | tail -n 1 | grep caught")},
+    };
+    race(all, COUNT_OF(all), 5);
+    shell("lockdb audit suite && lockdb coverage suite");
+    print_heading("Suites, as whole processes");
+    print_amount("generate", all[0].seconds * 1e3, "ms", (struct goal){AT_MOST, 2000});
+    print_amount("coverage of 1,000 random cases", all[1].seconds * 1e3, "ms",
+                 (struct goal){AT_MOST, 1000});
+
+    static const uint32_t limits[] = {20, 100, 500};
+    for (size_t i = 0; i < COUNT_OF(limits); i++) {
+        int32_t deepest = 0;
+        char what[64];
+        CHECK(lockdb_generate(60, limits[i], 0, NULL, note_depth, &deepest, NULL) == LOCKDB_OK);
+        snprintf(what, sizeof what, "the deepest case with %u deadends", limits[i]);
+        print_amount(what, deepest, "moves", (struct goal){AT_LEAST, limits[i] == 500 ? 150 : 0});
+    }
+    return 0;
+}

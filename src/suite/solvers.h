@@ -1,0 +1,45 @@
+/* Small wrong solvers. Each answers the trial's case; `variant` is explained beside it. */
+#ifndef SUITE_SOLVERS_H
+#define SUITE_SOLVERS_H
+
+#include "suite/trial.h"
+
+typedef int32_t solver_fn(struct trial *trial, uint32_t variant);
+
+/* breadth_first.c */
+solver_fn miss_dead_start, miss_start_as_target, count_codes, carry_over;
+solver_fn lack_move, lack_wrap, wrap_too_far;                   /* the move */
+solver_fn limit_depth, limit_detour, limit_visits, limit_queue; /* the limit */
+solver_fn keep_in_byte, miss_far_wall;
+solver_fn use_formula; /* whether it sees an enclosed end */
+solver_fn assume_sorted, assume_no_repeats, lose_first, lose_last;
+solver_fn read_only; /* so many deadends */
+
+/* best_first.c: the variant is one choice from each of these. */
+enum { BY_SUM = 0, BY_ESTIMATE = 1, BY_TIE_ALONE = 2, ORDERS = 3 };
+enum {
+    ROUND_TURNS = 0,
+    STRAIGHT_TURNS = 1 << 2,
+    WRONG_WHEELS = 2 << 2,
+
+    ESTIMATES = 3 << 2
+};
+enum {
+    LOW_CODE = 0,
+    HIGH_CODE = 1 << 4,
+    DEEPEST = 2 << 4,
+    SHALLOWEST = 3 << 4,
+    OLDEST = 4 << 4,
+    NEWEST = 5 << 4,
+    ANY_TIE = 6 << 4,
+    TIES = 7 << 4
+};
+enum { CLOSING_ON_PUSH = 0, CLOSING_ON_POP = 1 << 7 };
+enum { FIRST_MOVE_FIRST = 0, LAST_MOVE_FIRST = 1 << 8 };
+solver_fn search_best_first;
+
+/* two_ended.c */
+enum { MEETS_HALFWAY, ADDS_LEVELS, DROPS_JOINING_MOVE, COUNTS_ROUNDS };
+solver_fn search_from_both_ends;
+
+#endif

@@ -1,0 +1,156 @@
+/* The known mistakes, and the suites that catch them. */
+#include "suite/mistakes.h"
+#include "support/sandbox.h"
+
+enum { MAX_CASES = 200 };
+
+struct kept {
+    size_t count;
+    struct puzzle puzzles[MAX_CASES];
+    lockdb_set sets[MAX_CASES];
+    lockdb_code targets[MAX_CASES];
+    int32_t deepest;
+};
+
+/* Checks the answer against the oracle, the published limits, the order, and that it is new. */
+static bool keep_case(void *context, const lockdb_case *each)
+{
+    struct kept *kept = context;
+    const struct puzzle puzzle = puzzle_of(each->set.lock, each->set.deadends, each->set.count);
+    assert_int_equal(each->expected, MAX(puzzle.entries[each->target], -1));
+    assert_int_not_equal(puzzle.entries[each->target], LOCKDB_DEADEND);
+    assert_true(each->set.count >= (kept->count ? kept->sets[kept->count - 1].count : 1));
+    for (size_t i = 0; i < kept->count; i++)
+        assert_true(
+            kept->targets[i] != each->target ||
+            memcmp(kept->puzzles[i].entries, puzzle.entries, CODES * sizeof *puzzle.entries) != 0);
+    kept->deepest = MAX(kept->deepest, each->expected);
+    kept->sets[kept->count] = puzzle.set;
+    kept->targets[kept->count] = each->target;
+    kept->puzzles[kept->count++] = puzzle;
+    return true;
+}
+
+/* Returns how many mistakes it lets through. */
+static size_t check_suite(uint32_t count, uint32_t max_deadends, uint64_t seed, int32_t least_depth)
+{
+    struct kept *kept = must(calloc(1, sizeof *kept));
+    size_t catchers[MAX_MISTAKES];
+    memset(catchers, 0xff, sizeof catchers);
+    assert_ok(lockdb_generate(count, max_deadends, seed, NULL, keep_case, kept, NULL));
+    assert_int_equal(kept->count, count);
+    assert_true(kept->sets[count - 1].count <= max_deadends && kept->deepest >= least_depth);
+    assert_ok(lockdb_coverage(kept->sets, kept->targets, count, NULL, catchers, NULL));
+    size_t missed = 0;
+    for (size_t i = 0; i < lockdb_mistake_count(); i++)
+        missed += catchers[i] == LOCKDB_UNCAUGHT;
+    for (size_t i = 0; i < count; i++)
+        puzzle_free(&kept->puzzles[i]);
+    free(kept);
+    return missed;
+}
+
+TEST(a_suite_catches_every_mistake)
+{
+    assert_int_equal(check_suite(MAX_CASES, 500, 752, 180), 0);
+}
+
+TEST(a_short_suite_does_too_and_one_of_single_deadends_cannot)
+{
+
+    assert_int_equal(check_suite(16, 500, UINT64_MAX, 150), 0);
+    assert_in_range(check_suite(100, 1, 1, 20), 10, 40);
+}
+
+static int32_t answer_of(const char *name, const lockdb_code *list, size_t count,
+                         lockdb_code target)
+{
+    struct trials trials = {0};
+    struct trial *trial = must(trials_get(&trials, 0));
+    size_t mistake = 0;
+    while (strcmp(lockdb_mistake_at(mistake).name, name) != 0)
+        mistake++;
+    trial_begin(trial, list, count, target);
+    const int32_t answer = mistake_answer(trial, mistake);
+    trials_free(&trials);
+    return answer;
+}
+
+/* Each of these can be followed by hand. */
+TEST(the_solvers_make_the_mistakes_that_they_are_named_for)
+{
+    static const struct {
+        const char *name;
+        lockdb_code list[9];
+        size_t count;
+        lockdb_code target;
+        int32_t answer;
+    } cases[] = {
+        {"dead-start-missed", {0}, 1, 12, 3},
+        {"start-as-target-missed", {1}, 1, 0, -1},
+        {"wheel-1-never-down", {1}, 1, 9000, 9},
+        {"wheel-4-stops-at-0", {5000}, 1, 8, 8},
+        {"wheel-3-wraps-to-8", {1}, 1, 80, 1},
+        {"wheels-carry", {1}, 1, 9999, 1},
+        {"formula", {1}, 1, 2, 2},
+        {"only-toward", {1}, 1, 2, -1},
+        {"detour-limit-2", {1}, 1, 2, 4},
+        {"astar-closes-early-deepest", {10, 100, 108, 119, 201, 209, 299, 1209, 9209}, 9, 309, 8},
+        {"two-ends-one-short", {1}, 1, 30, 2},
+        {"two-ends-counts-rounds", {1}, 1, 30, 4},
+        {"two-ends-pass-each-other", {1}, 1, 30, -1},
+        {"list-assumed-sorted", {2, 1, 0}, 3, 10, 1},
+        {"list-assumed-distinct", {1, 1}, 2, 2, 2},
+        {"list-first-lost", {1, 7}, 2, 2, 2},
+        {"list-last-lost", {1, 7}, 2, 2, 4},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        const int32_t answer =
+            answer_of(cases[i].name, cases[i].list, cases[i].count, cases[i].target);
+        if (answer != cases[i].answer)
+            fail_msg("%s gives %d", cases[i].name, answer);
+    }
+}
+
+TEST(what_cannot_be_done_is_refused)
+{
+    static const uint32_t wishes[][2] = {{0, 500}, {100001, 1}, {60, 0}, {60, 9999}};
+    for (size_t i = 0; i < COUNT_OF(wishes); i++)
+        assert_int_equal(
+            lockdb_generate(wishes[i][0], wishes[i][1], 0, NULL, keep_case, NULL, NULL),
+            LOCKDB_INVALID);
+    size_t catchers[MAX_MISTAKES];
+    assert_int_equal(lockdb_coverage(&(lockdb_set){.lock = {4, 10, 1}}, &(lockdb_code){0}, 1, NULL,
+                                     catchers, NULL),
+                     LOCKDB_INVALID);
+    expect("mkdir full && echo mine > full/01-dead-start.in && lockdb generate -o full", 2, "",
+           "not empty");
+    expect("cat full/*", 0, "mine\n", "");
+    expect("lockdb generate --max-deadends 9999", 2, "", "from 1 to 9998");
+    expect("echo 'deadends = [], start = 0001, target = 0002' | lockdb coverage", 2, "",
+           "-:1:1: this case is on another lock");
+}
+
+TEST(threads_change_nothing)
+{
+
+    expect("lockdb generate --max-deadends 100 --jobs 1 > one", 0, "",
+           "no case catches list-cut-short");
+    run("lockdb generate --max-deadends 100 --jobs 3 2>/dev/null | cmp - one");
+    expect("for i in 1 2 3 4 5 6 7 8 9 10; do cat one; done > many; lockdb coverage --jobs 1 one > "
+           "due;"
+           "lockdb coverage --jobs 3 many | sed s/many/one/ | cmp - due",
+           0, "", "");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_suite_catches_every_mistake),
+        cmocka_unit_test(a_short_suite_does_too_and_one_of_single_deadends_cannot),
+        cmocka_unit_test(the_solvers_make_the_mistakes_that_they_are_named_for),
+        SANDBOXED(what_cannot_be_done_is_refused),
+        SANDBOXED(threads_change_nothing),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
