@@ -16,6 +16,11 @@ TEST(the_input_page)
     run("replay-page docs/input.md");
 }
 
+TEST(the_testing_page)
+{
+    run("replay-page docs/testing.md");
+}
+
 TEST(the_sql_page)
 {
     run("replay-page docs/sql.md");
@@ -35,7 +40,7 @@ TEST(the_decoder_in_the_format_page)
 
 TEST(every_command_has_a_working_example_and_is_in_the_manuals)
 {
-    expect("check-help", 0, "12\n", "");
+    expect("check-help", 0, "14\n", "");
 }
 
 TEST(a_wrong_example_fails)
@@ -52,6 +57,7 @@ int main(void)
         SANDBOXED(the_readme),
         SANDBOXED(the_commands_page),
         SANDBOXED(the_input_page),
+        SANDBOXED(the_testing_page),
         SANDBOXED(the_sql_page),
         SANDBOXED(the_recipe_for_shards_equals_one_build),
         SANDBOXED(the_decoder_in_the_format_page),

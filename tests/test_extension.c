@@ -133,7 +133,7 @@ TEST(lock_table_gives_the_rows_of_a_plain_table)
 TEST(errors)
 {
     assert_refused("SELECT lock_distance('ffffff', 1)", "no set \"ffffff\"");
-    assert_refused("SELECT lock_distance('x''; --', 1)", "not an id");
+    assert_refused("SELECT lock_distance('x''; --', 1)", "no set \"x'; --\"");
     assert_refused("SELECT lock_distance(123456, 1)", "must be text");
     assert_refused("SELECT * FROM lock_table", "needs a set");
     assert_refused("SELECT * FROM lock_table('ffffff')", "no set");

@@ -105,7 +105,7 @@ TEST(long_tables_give_the_same_sets)
         write_both(&shapes[i], 20000, UINT32_MAX);
         compare(shapes[i].command, "");
     }
-    expect("grep '^[0-9]*,.*,north' fast | cut -d , -f 1 | sort -u | sha256sum | cut -c 1-16 > due;"
+    expect("LC_ALL=C grep ',north' fast | cut -d , -f 1 | sort -u | sha256sum | cut -c 1-16 > due;"
            "lockdb info north | sed -n 2p | cut -c 1-16 | cmp - due",
            0, "", "");
 }

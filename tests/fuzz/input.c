@@ -23,12 +23,23 @@ static uint64_t read_questions(const uint8_t *data, size_t size,
     for (bool goes_on = status == LOCKDB_OK; goes_on;) {
         struct question question;
         lockdb_code codes[100];
+        lockdb_pair cells[99];
+        uint32_t ends[99];
+        struct plain_rows rows = {.cells = cells, .ends = ends};
         status = questions_next(&questions, &question, &error);
         goes_on = question.kind != QUESTION_NONE || status == INPUT_PAUSED;
+        if (question.kind == QUESTION_GOOD && options->has_pairs) /* only its reads are checked */
+            questions_peek_rows(&questions, COUNT_OF(ends), &rows);
         if (question.kind != QUESTION_GOOD || options->has_pairs ||
+
             token_code(&question.target, &options->lock, options->pad, codes, &error) != LOCKDB_OK)
             continue;
-        const size_t more = wants_rows ? 0 : questions_fast_codes(&questions, codes + 1, 99);
+        size_t more = wants_rows ? 0 : questions_fast_codes(&questions, codes + 1, 99);
+        if (!wants_rows && more == 0) {
+            questions_peek_rows(&questions, COUNT_OF(ends), &rows);
+            more = plain_rows_codes(&rows, options, codes + 1);
+            plain_rows_pass(&questions.text, &rows, more);
+        }
         for (size_t i = 0; i <= more; i++)
             sum = 31 * sum + codes[i];
     }
@@ -49,6 +60,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         .lock = locks[data[0] >> 6],
         .form = (enum form)(data[0] % 8 % 7),
         .column = data[0] >> 6 == 3 ? "x" : NULL,
+        .name_column = data[0] % 8 == 7 ? "n" : NULL,
         .pad = data[0] & 8,
         .needs_target = data[0] & 16,
         .needs_answer = data[0] & 32,
@@ -62,6 +74,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 
     options.form =
         options.form == FORM_TABLE || options.form == FORM_LIST ? options.form : FORM_ANY;
+    options.is_strict = options.needs_target && !options.name_column && options.form == FORM_ANY;
     options.has_pairs = options.needs_answer;
     REQUIRE(read_questions(data + 1, size - 1, &options, false) ==
             read_questions(data + 1, size - 1, &options, true));
