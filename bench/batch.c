@@ -1,4 +1,5 @@
 /* Many sets, from a file to a committed database. */
+#include "base/kernel.h"
 #include "support/measure.h"
 #include "support/samples.h"
 #include "support/workload.h"
@@ -47,10 +48,13 @@ static void compare_standard(void)
         {.argv = WORDS("lockdb", "build", "sets")},
         {.argv = WORDS("lockdb", "verify")},
         {.argv = WORDS("lockdb", "merge", "--db", "merged.db", "lock.db"), .fresh = "merged.db"},
+        {.argv = WORDS("env", "LOCKDB_KERNEL=avx512", "lockdb", "build", "--db", "wide.db", "sets"),
+         .fresh = "wide.db"},
     };
     const struct contender *plain = &ours[3];
     race(&obvious, 1, 3);
-    race(ours, COUNT_OF(ours), 9);
+    const bool has_avx512 = kernel_runs_here(KERNEL_AVX512);
+    race(ours, COUNT_OF(ours) - !has_avx512, 9);
     check_sampled_rows(SETS);
     shell("lockdb list > ours && lockdb list --db merged.db | cmp - ours");
 
@@ -66,8 +70,27 @@ static void compare_standard(void)
     print_ratio("through a pipe", &ours[2], plain, SETS, (struct goal){AT_MOST, 1.3});
     print_ratio("JSON Lines objects", &ours[1], plain, SETS, (struct goal){AT_MOST, 2});
     print_ratio("again, all stored already", &ours[4], plain, SETS, (struct goal){AT_MOST, 0});
+    if (has_avx512)
+        print_ratio("with the AVX-512 kernel", &ours[7], plain, SETS, (struct goal){AT_MOST, 0});
     print_ratio("verify", &ours[5], plain, SETS, (struct goal){AT_MOST, 1.2});
     print_ratio("merge into a new database", &ours[6], plain, SETS, (struct goal){AT_MOST, 1.2});
+}
+
+/* The recipe of docs/shards.md, with a shard for each of two cores. */
+static void compare_shards(void)
+{
+    struct contender all[] = {
+        {.argv =
+             WORDS("sh", "-c",
+                   "rm -f shard-*.db; parallel --pipepart -a sets --block -1 -j 2 -k lockdb build "
+                   "--jobs 1 --db shard-{#}.db > ours && lockdb merge --db all.db shard-*.db"),
+         .fresh = "all.db"},
+        {.argv = WORDS("lockdb", "build", "sets"), .output = "theirs", .fresh = "lock.db"},
+    };
+    race(all, COUNT_OF(all), 5);
+    shell("cmp ours theirs");
+    print_ratio("in shards by GNU parallel, and merged", &all[0], &all[1], SETS,
+                (struct goal){AT_MOST, 0});
 }
 
 static void compare_threads(const char *name, size_t sets, double goal)
@@ -114,6 +137,7 @@ int main(void)
     enum { FEWER = 4000 };
     write_targets("targets", 4, 50000);
     compare_standard();
+    compare_shards();
     print_heading("4,000 other sets, a set, against the obvious program");
     write_sets("sets", 4, FEWER, 5, false);
     compare_threads("5 deadends", FEWER, 0);
