@@ -82,8 +82,10 @@ struct proof *proof_new(const lockdb_lock *spec)
     proof->part_codes = lock->stride[MIN(lock->wheels, PART_WHEELS)];
     proof->lanes = (proof->part_codes + LANE_BITS - 1) / LANE_BITS;
     const lockdb_code home = lock->start - lock->start % proof->part_codes;
-    for (uint32_t move = 0; move < 2 * lock->wheels * lock->slots; move++)
-        plan_move(proof, move / 2 / lock->slots, move / 2 % lock->slots, move % 2);
+    for (uint32_t wheel = 0; wheel < lock->wheels; wheel++) {
+        for (uint32_t move = 0; move < 2 * lock->slots; move++)
+            plan_move(proof, wheel, move / 2, move % 2);
+    }
     for (uint32_t i = 0; i < proof->part_codes; i++) {
         const uint8_t turns = (uint8_t)lock_free_distance(lock, home + i);
         proof->lane_turns[i / LANE_BITS] = MAX(proof->lane_turns[i / LANE_BITS], turns);

@@ -30,16 +30,23 @@ struct table_state {
     struct input_row row;     /* the last of a case a row, which is yet to be consumed */
 };
 
+/* A name without its letter case, its full-width forms, or a stop at its end. */
+struct plain_name {
+    const struct hashed *written;
+    struct hashed name;
+};
+
 /* The rows that share a name. */
 struct named_rows {
     struct named_rows *next; /* in order of first row */
     struct place place;
     struct code_array deadends;
+    struct plain_name *plain; /* NULL if an earlier set has the same */
     struct hashed name;
 };
 
 struct long_table_state {
-    struct hash_table by_name;
+    struct hash_table by_name, by_plain_name;
     struct named_rows *first, *last;
     bool is_read;
 };

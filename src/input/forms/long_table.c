@@ -12,6 +12,7 @@ static struct named_rows *take_first(struct long_table_state *state)
 {
     struct named_rows *first = state->first;
     state->first = first->next;
+    free(first->plain);
     return first;
 }
 
@@ -23,6 +24,7 @@ void long_table_free(struct long_table_state *state)
         free(rows);
     }
     hash_free(&state->by_name);
+    hash_free(&state->by_plain_name);
 }
 
 static lockdb_status add_code(const struct cases *cases, struct named_rows *rows, lockdb_code code,
@@ -31,6 +33,37 @@ static lockdb_status add_code(const struct cases *cases, struct named_rows *rows
     if (rows->deadends.count == rows->deadends.capacity)
         TRY(make_room_for_deadends(cases->options, &rows->deadends, 1, error));
     rows->deadends.items[rows->deadends.count++] = code;
+    return LOCKDB_OK;
+}
+
+/* Names are compared exactly, so a slip in one splits its set in two. */
+static lockdb_status doubt_new_name(struct cases *cases, struct named_rows *rows,
+                                    lockdb_error *error)
+{
+    struct long_table_state *state = &cases->long_table;
+    struct text name = text_slice(hashed_text(&rows->name), rows->name.length, rows->place);
+    char plain[MAX_NAME_BYTES];
+    size_t length = 0;
+    text_trim(&name, " .");
+    for (struct glyph next; (next = text_glyph(&name, 0)).c != TEXT_END; name.at += next.width) {
+        if (next.c >= 0x80)
+            length =
+                (size_t)((char *)memcpy(plain + length, name.at, next.width) - plain) + next.width;
+        else
+            plain[length++] = (char)(is_ascii_letter(next.c) ? next.c | 0x20 : next.c);
+    }
+    const struct plain_name *twin =
+        HASH_FIND(&state->by_plain_name, plain, length, struct plain_name);
+    if (twin) {
+        warn_once(cases->options, &cases->table.has_warned, &rows->place,
+                  "%s and %s are read as two sets; if they are one, spell them alike",
+                  show_string(hashed_text(twin->written)).text,
+                  show_string(hashed_text(&rows->name)).text);
+        return LOCKDB_OK;
+    }
+    if (!(rows->plain = HASH_ADD(&state->by_plain_name, plain, length, struct plain_name)))
+        return FAIL_NO_MEMORY(error);
+    rows->plain->written = &rows->name;
     return LOCKDB_OK;
 }
 
@@ -49,6 +82,7 @@ static lockdb_status add_row(struct cases *cases, const struct row_cells *cells,
         rows->place = cases->text.place;
         *(state->first ? &state->last->next : &state->first) = rows;
         state->last = rows;
+        TRY(doubt_new_name(cases, rows, error));
     }
 
     struct token word;
