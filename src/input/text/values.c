@@ -19,13 +19,13 @@ lockdb_status fail_spaced_digits(const struct place *place, lockdb_error *error)
 static uint32_t whole_digits(const struct token *token)
 {
     const char *point = memchr(token->text, '.', token->length);
-    const char *zeros = point ? point + 1 : NULL;
-    while (zeros && zeros < token->text + token->length && *zeros == '0')
-        zeros++;
-    return token->digits + 1 == token->glyphs && zeros == token->text + token->glyphs &&
-                   zeros > point + 1
-               ? (uint32_t)(point - token->text)
-               : 0;
+    if (!point || token->length != token->glyphs || token->digits + 1 != token->glyphs)
+        return 0;
+    const uint32_t whole = (uint32_t)(point - token->text);
+    uint32_t end = whole + 1;
+    while (end < token->length && token->text[end] == '0')
+        end++;
+    return end == token->length && end > whole + 1 ? whole : 0;
 }
 
 lockdb_status token_code(const struct token *token, const lockdb_lock *lock, bool pad,
