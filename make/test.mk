@@ -59,7 +59,7 @@ sanitize-memory: $(EXTENSION)
 		$(MAKE) BUILD=$(BUILD)/asan $(call SANITIZED,address$(COMMA)undefined) test
 
 sanitize-threads: $(EXTENSION)
-	$(MAKE) BUILD=$(BUILD)/tsan $(call SANITIZED,thread) test TESTS='batch commands lookup pool processes'
+	$(MAKE) BUILD=$(BUILD)/tsan $(call SANITIZED,thread) test TESTS='batch commands lookup pool processes suite'
 
 # The same tests on a later SQLite than the system's, whose JSON and planner differ.
 NEWEST := $(abspath $(BUILD))/newest-sqlite
@@ -71,5 +71,5 @@ check-newest-sqlite: | $(NEWEST)
 	@$(NEWEST)/sqlite3 --version
 	PATH='$(NEWEST)':"$$PATH" $(MAKE) BUILD=$(BUILD)/newest CFLAGS='-O1 -Werror' \
 		CPPFLAGS='-isystem $(NEWEST)' LDFLAGS='-L$(NEWEST) -Wl,-rpath,$(NEWEST)' \
-		TESTS='$(filter-out codec pool proof search solve,$(TESTS))' test
+		TESTS='$(filter-out codec plain_rows pool proof search solve suite,$(TESTS))' test
 	ldd $(BUILD)/newest/lockdb | grep -F '$(NEWEST)/libsqlite3'

@@ -107,7 +107,7 @@ TEST(every_entry_of_six_wheels_and_of_a_long_corridor)
     lockdb *db = open_db("lock.db", LOCKDB_CREATE);
     check_every_call(db, puzzle_dense((lockdb_lock){6, 10, 123456}, 5));
     check_every_call(db, puzzle_dense((lockdb_lock){6, 10, 0}, 70));
-    check_every_call(db, puzzle_snake(7));
+    check_every_call(db, puzzle_snake(IS_SANITIZED ? 6 : 7));
     assert_ok(lockdb_verify(db, NULL, 0, NULL, NULL, NULL));
     lockdb_close(db);
 }

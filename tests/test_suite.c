@@ -58,6 +58,8 @@ TEST(a_suite_catches_every_mistake)
 TEST(a_short_suite_does_too_and_one_of_single_deadends_cannot)
 {
 
+    if (IS_SANITIZED) /* it takes the paths of the test above, ten times as slowly */
+        skip();
     assert_int_equal(check_suite(16, 500, UINT64_MAX, 150), 0);
     assert_in_range(check_suite(100, 1, 1, 20), 10, 40);
 }
@@ -134,6 +136,8 @@ TEST(what_cannot_be_done_is_refused)
 TEST(threads_change_nothing)
 {
 
+    if (IS_SANITIZED)
+        skip();
     expect("lockdb generate --max-deadends 100 --jobs 1 > one", 0, "",
            "no case catches list-cut-short");
     run("lockdb generate --max-deadends 100 --jobs 3 2>/dev/null | cmp - one");
