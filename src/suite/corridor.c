@@ -133,6 +133,6 @@ lockdb_status draw_corridor(struct artist *artist, uint32_t size, uint32_t width
     }
     free(corridors);
     free(beam.steps);
-    sketch_scramble(artist, sketch);
+
     return has_memory ? LOCKDB_OK : FAIL_NO_MEMORY(error);
 }

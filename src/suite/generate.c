@@ -68,8 +68,8 @@ static lockdb_status make_round(struct suite *suite, struct pool *pool, size_t c
     if (!ARRAY_RESERVE(&suite->candidates, count))
         return FAIL_NO_MEMORY(error);
     suite->made = suite->candidates.count;
-    suite->candidates.count += count;
-    memset(suite->candidates.items + suite->made, 0, count * sizeof(struct candidate));
+    while (suite->candidates.count < suite->made + count)
+        suite->candidates.items[suite->candidates.count++] = (struct candidate){0};
     return pool_loop(pool, &(struct loop){make_one, suite, (uint32_t)count, options, "searching"},
                      error);
 }

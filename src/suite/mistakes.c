@@ -2,57 +2,54 @@
 
 struct mistake {
     const char *name, *description;
-    enum kind kind;
     solver_fn *solve;
     uint32_t variant;
+    enum kind kind;
 };
 
-#define MOVE_MISTAKES(wheel, way, from, to, beyond, move)                                         \
-    {"wheel-" #wheel "-never-" way, "never turns wheel " #wheel " " way, KIND_WHEELS, lack_move,  \
-     move},                                                                                       \
-        {"wheel-" #wheel "-stops-at-" from,                                                       \
-         "does not turn wheel " #wheel " on from " from " to " to, KIND_WHEELS, lack_wrap, move}, \
-    {                                                                                             \
-        "wheel-" #wheel "-wraps-to-" beyond,                                                      \
-            "turns wheel " #wheel " from " from " to " beyond ", not to " to, KIND_WHEELS,        \
-            wrap_too_far, move                                                                    \
-    }
+/* clang-format off */
+#define MOVE_MISTAKES(wheel, way, from, to, beyond, move) \
+    {"wheel-" #wheel "-never-" way, "never turns wheel " #wheel " " way, \
+     lack_move, move, KIND_WHEELS}, \
+    {"wheel-" #wheel "-stops-at-" from, "does not turn wheel " #wheel " on from " from " to " to, \
+     lack_wrap, move, KIND_WHEELS}, \
+    {"wheel-" #wheel "-wraps-to-" beyond, "turns wheel " #wheel " from " from " to " beyond, \
+     wrap_too_far, move, KIND_WHEELS}
 
-#define WHEEL_MISTAKES(wheel)                                 \
-    MOVE_MISTAKES(wheel, "up", "9", "0", "1", 2 * (wheel)-2), \
-        MOVE_MISTAKES(wheel, "down", "0", "9", "8", 2 * (wheel)-1)
+#define WHEEL_MISTAKES(wheel) \
+    MOVE_MISTAKES(wheel, "up", "9", "0", "1", 2 * (wheel) - 2), \
+    MOVE_MISTAKES(wheel, "down", "0", "9", "8", 2 * (wheel) - 1)
 
-#define CLOSES_EARLY(name, ties, variant)                                                         \
-    {                                                                                             \
-        "astar-closes-early-" name, "A* that never improves on the first route to a code; " ties, \
-            KIND_TRAP, search_best_first, CLOSING_ON_PUSH | (variant)                             \
-    }
+#define CLOSES_EARLY(name, ties, variant) \
+    {"astar-closes-early-" name, "A* that never improves on the first route to a code; " ties, \
+     search_best_first, CLOSING_ON_PUSH | (variant), KIND_TRAP}
+/* clang-format on */
 
 static const struct mistake mistakes[] = {
-    {"dead-start-missed", "sets out from 0000 even if that is a deadend", KIND_DEAD_START,
-     miss_dead_start, 0},
+    {"dead-start-missed", "sets out from 0000 even if that is a deadend", miss_dead_start, 0,
+     KIND_DEAD_START},
     {"start-as-target-missed", "looks for the target only after a move, so never answers 0",
-     KIND_START_IS_TARGET, miss_start_as_target, 0},
-    {"codes-counted", "counts a move for each code that it visits, not for each level", KIND_OPEN,
-     count_codes, 0},
+     miss_start_as_target, 0, KIND_START_IS_TARGET},
+    {"codes-counted", "counts a move for each code that it visits, not for each level", count_codes,
+     0, KIND_OPEN},
     WHEEL_MISTAKES(1),
     WHEEL_MISTAKES(2),
     WHEEL_MISTAKES(3),
     WHEEL_MISTAKES(4),
-    {"wheels-carry", "adds to the code as a number, so that 0009 turns into 0010", KIND_WHEELS,
-     carry_over, 0},
-    {"formula", "adds up each wheel's turns, and ignores deadends on the way", KIND_DETOUR,
-     use_formula, false},
+    {"wheels-carry", "adds to the code as a number, so that 0009 turns into 0010", carry_over, 0,
+     KIND_WHEELS},
+    {"formula", "adds up each wheel's turns, and ignores deadends on the way", use_formula, false,
+     KIND_DETOUR},
     {"formula-with-check",
-     "adds up each wheel's turns, unless the start or the target is walled in", KIND_DETOUR,
-     use_formula, true},
-    {"far-wall-missed", "answers -1 only if a wall touches the start or the target", KIND_WALL,
-     miss_far_wall, 0},
-    {"only-toward", "turns wheels only toward the target", KIND_DETOUR, limit_detour, 0},
-    {"depth-first", "searches depth first, and takes the first route that it finds", KIND_OPEN,
-     search_best_first, BY_TIE_ALONE | NEWEST},
-    {"greedy", "always goes on from the code that looks nearest to the target", KIND_TRAP,
-     search_best_first, BY_ESTIMATE | LOW_CODE},
+     "adds up each wheel's turns, unless the start or the target is walled in", use_formula, true,
+     KIND_DETOUR},
+    {"far-wall-missed", "answers -1 only if a wall touches the start or the target", miss_far_wall,
+     0, KIND_WALL},
+    {"only-toward", "turns wheels only toward the target", limit_detour, 0, KIND_DETOUR},
+    {"depth-first", "searches depth first, and takes the first route that it finds",
+     search_best_first, BY_TIE_ALONE | NEWEST, KIND_OPEN},
+    {"greedy", "always goes on from the code that looks nearest to the target", search_best_first,
+     BY_ESTIMATE | LOW_CODE, KIND_TRAP},
     CLOSES_EARLY("low-code", "ties go to the lowest code", LOW_CODE),
     CLOSES_EARLY("high-code", "ties go to the highest code", HIGH_CODE),
     CLOSES_EARLY("deepest", "ties go to the most moves made", DEEPEST),
@@ -73,38 +70,38 @@ static const struct mistake mistakes[] = {
     CLOSES_EARLY("any", "ties are left to its heap", ANY_TIE),
     CLOSES_EARLY("any-backward", "it tries the last wheel first, and ties are left to its heap",
                  ANY_TIE | LAST_MOVE_FIRST),
-    {"astar-forgets-wrap", "A* whose estimate takes 0 and 9 to be nine turns apart", KIND_DETOUR,
-     search_best_first, STRAIGHT_TURNS | SHALLOWEST | CLOSING_ON_POP},
+    {"astar-forgets-wrap", "A* whose estimate takes 0 and 9 to be nine turns apart",
+     search_best_first, STRAIGHT_TURNS | SHALLOWEST | CLOSING_ON_POP, KIND_DETOUR},
     {"two-ends-pass-each-other",
-     "searches from both ends, and stops only where both have made as many moves", KIND_OPEN,
-     search_from_both_ends, MEETS_HALFWAY},
+     "searches from both ends, and stops only where both have made as many moves",
+     search_from_both_ends, MEETS_HALFWAY, KIND_OPEN},
     {"two-ends-adds-levels",
      "searches from both ends, and takes the meeting to be on both their current levels",
-     KIND_MEETING, search_from_both_ends, ADDS_LEVELS},
+     search_from_both_ends, ADDS_LEVELS, KIND_MEETING},
     {"two-ends-one-short", "searches from both ends, and forgets the move that joins them",
-     KIND_OPEN, search_from_both_ends, DROPS_JOINING_MOVE},
+     search_from_both_ends, DROPS_JOINING_MOVE, KIND_OPEN},
     {"two-ends-counts-rounds", "searches from both ends, and counts two moves for every round",
-     KIND_OPEN, search_from_both_ends, COUNTS_ROUNDS},
+     search_from_both_ends, COUNTS_ROUNDS, KIND_OPEN},
     {"depth-limit-20", "gives up after 20 moves, the most that a lock without deadends needs",
-     KIND_DEEP, limit_depth, 20},
-    {"depth-limit-40", "gives up after 40 moves", KIND_DEEP, limit_depth, 40},
-    {"depth-limit-100", "gives up after 100 moves", KIND_DEEP, limit_depth, 100},
-    {"detour-limit-2", "allows for only one move away from the target", KIND_DETOUR, limit_detour,
-     2},
-    {"detour-limit-10", "allows for only five moves away from the target", KIND_DEEP, limit_detour,
-     10},
-    {"visit-limit", "gives up after visiting 9,950 codes", KIND_FAR, limit_visits, 9950},
-    {"queue-limit", "gives up when over 1,000 codes wait in its queue", KIND_FAR, limit_queue,
-     1000},
-    {"distance-in-a-byte", "keeps a distance in a signed byte, which ends at 127", KIND_DEEP,
-     keep_in_byte, 0},
-    {"list-assumed-sorted", "looks for deadends by binary search, without sorting them", KIND_LIST,
-     assume_sorted, 0},
+     limit_depth, 20, KIND_DEEP},
+    {"depth-limit-40", "gives up after 40 moves", limit_depth, 40, KIND_DEEP},
+    {"depth-limit-100", "gives up after 100 moves", limit_depth, 100, KIND_DEEP},
+    {"detour-limit-2", "allows for only one move away from the target", limit_detour, 2,
+     KIND_DETOUR},
+    {"detour-limit-10", "allows for only five moves away from the target", limit_detour, 10,
+     KIND_DEEP},
+    {"visit-limit", "gives up after visiting 9,950 codes", limit_visits, 9950, KIND_FAR},
+    {"queue-limit", "gives up when over 1,000 codes wait in its queue", limit_queue, 1000,
+     KIND_FAR},
+    {"distance-in-a-byte", "keeps a distance in a signed byte, which ends at 127", keep_in_byte, 0,
+     KIND_DEEP},
+    {"list-assumed-sorted", "looks for deadends by binary search, without sorting them",
+     assume_sorted, 0, KIND_LIST},
     {"list-assumed-distinct", "flips a mark for each deadend, so that a repeat undoes it",
-     KIND_LIST, assume_no_repeats, 0},
-    {"list-first-lost", "skips the first deadend", KIND_LIST, lose_first, 0},
-    {"list-last-lost", "skips the last deadend", KIND_LIST, lose_last, 0},
-    {"list-cut-short", "has room for only 256 deadends", KIND_LONG_LIST, read_only, 256},
+     assume_no_repeats, 0, KIND_LIST},
+    {"list-first-lost", "skips the first deadend", lose_first, 0, KIND_LIST},
+    {"list-last-lost", "skips the last deadend", lose_last, 0, KIND_LIST},
+    {"list-cut-short", "has room for only 256 deadends", read_only, 256, KIND_LONG_LIST},
 };
 
 _Static_assert(COUNT_OF(mistakes) <= MAX_MISTAKES, "a mask has a bit for each mistake");

@@ -98,7 +98,8 @@ static void draw_maze(struct artist *artist, uint32_t size, struct sketch *sketc
 static void draw_wall(struct artist *artist, uint32_t size, struct sketch *sketch)
 {
     struct room room = {0};
-    const lockdb_code far = 1111 * (1 + random_under(artist, 5)) + random_under(artist, 4);
+    const uint32_t place = random_under(artist, 20);
+    const lockdb_code far = 1111 * (1 + place / 4) + place % 4;
     const bool holds_start = random_under(artist, 2);
     wander(artist, &room, holds_start ? 0 : far, 1 + size / 6, WHEELS);
     seal(artist, &room, sketch);
@@ -150,7 +151,8 @@ lockdb_status draw_case(struct artist *artist, enum kind kind, uint32_t size, st
     sketch->target = kind == KIND_START_IS_TARGET ? 0 : 1 + random_under(artist, CODES - 1);
     switch (kind) {
     case KIND_DEEP:
-        return draw_corridor(artist, size, 24, sketch, error);
+        TRY(draw_corridor(artist, size, 24, sketch, error));
+        break;
     case KIND_LONG_LIST:
         draw_long_list(artist, sketch);
         return LOCKDB_OK;
@@ -163,7 +165,7 @@ lockdb_status draw_case(struct artist *artist, enum kind kind, uint32_t size, st
         scatter(artist, 1, sketch);
         break;
     case KIND_OPEN: /* within a few moves, so that it can be followed by hand */
-        sketch->target = random_under(artist, 3) * 10 + 1 + random_under(artist, 3);
+        sketch->target = sketch->target / 3 % 3 * 10 + 1 + sketch->target % 3;
         scatter(artist, 1, sketch);
         break;
     case KIND_START_IS_TARGET:

@@ -17,6 +17,7 @@ struct artist {
     uint32_t max_deadends; /* a sketch may have more, until it is shrunk */
 };
 
+/* Call it once in an expression: C leaves the order of two calls to the compiler. */
 static inline uint32_t random_under(struct artist *artist, size_t limit)
 {
     artist->random = mix_bits(artist->random);

@@ -71,7 +71,7 @@ static void draw_cells(const struct map *map)
 static const char *wheels_name(uint32_t count)
 {
     static const char *const names[] = {"", "wheel", "two wheels", "three wheels", "four wheels"};
-    return names[count];
+    return names[MIN(count, COUNT_OF(names) - 1)];
 }
 
 static void draw_axes(const struct map *map)
