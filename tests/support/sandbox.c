@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <poll.h>
+#include <signal.h>
 #include <sqlite3.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -81,6 +82,9 @@ struct child child_start(const char *command)
     open_pipe(out);
     const struct child child = {fork(), in[1], out[0]};
     if (child.pid == 0) {
+        /* A shell starts a background job with SIGINT ignored, and lockdb would respect that. */
+        signal(SIGINT, SIG_DFL);
+        signal(SIGPIPE, SIG_DFL);
         dup2(in[0], STDIN_FILENO);
         dup2(out[1], STDOUT_FILENO);
         execl("/bin/sh", "sh", "-c", command, (char *)NULL);
