@@ -167,7 +167,8 @@ static lockdb_status unzip(struct byte_source *source, uint8_t *bytes, size_t ca
             inflateReset(gzip);
         } else if (result == Z_MEM_ERROR) {
             return FAIL_NO_MEMORY(error);
-        } else if (result != Z_OK && result != Z_BUF_ERROR) {
+        } else if (result != Z_OK && result != Z_BUF_ERROR && *count == 0) {
+            /* What came before the damage goes out first; zlib then reports it again. */
             return FAIL(error, LOCKDB_INVALID, "the gzip data is damaged; get the file again");
         }
         if (*count > 0)
