@@ -211,7 +211,8 @@ static void roll_back(struct store *store)
 
 lockdb_status store_begin_read(struct store *store, lockdb_error *error)
 {
-    if (store->read_depth == 0 && !store->is_guest)
+    /* For want of memory the last may not have ended, and then it serves again. */
+    if (store->read_depth == 0 && !store->is_guest && sqlite3_get_autocommit(store->sql))
         TRY(run(store, SQL_BEGIN, "BEGIN", error));
     store->read_depth++;
     return LOCKDB_OK;
@@ -235,6 +236,8 @@ static lockdb_status begin_as_guest(struct store *store, lockdb_error *error)
 
 lockdb_status store_begin_write(struct store *store, lockdb_error *error)
 {
+    if (!store->is_guest) /* a read that could not be ended */
+        roll_back(store);
     /* IMMEDIATE, because a reader that turns writer fails at once rather than wait its turn. */
     lockdb_status status = store->is_guest ? begin_as_guest(store, error)
                                            : store_execute(store, "BEGIN IMMEDIATE", error);
