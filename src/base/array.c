@@ -32,3 +32,15 @@ bool byte_array_append(struct byte_array *array, const void *bytes, size_t count
     array->count += count;
     return true;
 }
+
+static int compare_keys(const void *a, const void *b)
+{
+    return (*(const uint64_t *)a > *(const uint64_t *)b) -
+           (*(const uint64_t *)a < *(const uint64_t *)b);
+}
+
+void sort_by_key(void *items, size_t count, size_t item_size)
+{
+    if (count > 1) /* qsort takes no NULL */
+        qsort(items, count, item_size, compare_keys);
+}

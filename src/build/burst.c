@@ -36,13 +36,6 @@ lockdb_status burst_name(struct burst *burst, const char *name, bool yields, loc
     return LOCKDB_OK;
 }
 
-static int compare_ranks(const void *a, const void *b)
-{
-    const uint64_t ranks[] = {((const struct placed_record *)a)->rank,
-                              ((const struct placed_record *)b)->rank};
-    return (ranks[0] > ranks[1]) - (ranks[0] < ranks[1]);
-}
-
 /* Inserts the sets whose receipts stand before `end`. A failure moves `end` to its set. */
 static lockdb_status insert_sets(struct burst *burst, struct store *store, size_t *end,
                                  lockdb_error *error)
@@ -75,9 +68,7 @@ lockdb_status burst_write(struct burst *burst, struct store *store, lockdb_error
     if (burst->stored == end)
         return LOCKDB_OK;
     /* In order of id, each page of the index is visited once. */
-    if (burst->records.count > 0)
-        qsort(burst->records.items, burst->records.count, sizeof *burst->records.items,
-              compare_ranks);
+    sort_by_key(burst->records.items, burst->records.count, sizeof *burst->records.items);
 
     /* A collision is the fault of one set, so those before it are written again without it. */
     lockdb_status status;

@@ -8,6 +8,7 @@
  * The second pass meets failures out of order. It keeps that of the earliest pair and goes on with
  * the pairs before it, so the outcome is that of answering one by one.
  */
+#include "base/array.h"
 #include "base/memory.h"
 #include "lookup/table_cache.h"
 
@@ -84,12 +85,6 @@ static uint64_t sort_key(const lockdb_pair *pair, size_t at)
     return head >> 40 << 40 | hash_of(pair->name, pair->name_length) >> 44 << PLACE_BITS | at;
 }
 
-static int compare_keys(const void *a, const void *b)
-{
-    return (*(const uint64_t *)a > *(const uint64_t *)b) -
-           (*(const uint64_t *)a < *(const uint64_t *)b);
-}
-
 /* Cuts the round back to its pair `at`, if that failed. */
 static void note_outcome(struct round *round, size_t at, lockdb_status outcome,
                          lockdb_status *status)
@@ -117,7 +112,7 @@ static lockdb_status answer_misses(struct round *round, lockdb_error *error)
         if (round->distances[at] == NOT_AT_HAND)
             keys[count++] = sort_key(&round->pairs[at], at);
     }
-    qsort(keys + 1, count - 1, sizeof *keys, compare_keys);
+    sort_by_key(keys + 1, count - 1, sizeof *keys);
 
     lockdb_status status = LOCKDB_OK;
     for (size_t done = 0; done < count; done += PAIRS_PER_LOCK) {

@@ -6,6 +6,7 @@
  * Of all corridors of one length, the beam keeps those that need the fewest deadends. The last head
  * opens onto the rest of the lock, where the farthest code lies up to twenty moves further.
  */
+#include "base/array.h"
 #include "base/memory.h"
 #include "suite/sketch.h"
 
@@ -45,12 +46,6 @@ static uint32_t ways_on(const struct trial *trial, const struct corridor *corrid
     return ways;
 }
 
-static int compare_steps(const void *a, const void *b)
-{
-    const uint64_t ranks[] = {((const struct step *)a)->rank, ((const struct step *)b)->rank};
-    return (ranks[0] > ranks[1]) - (ranks[0] < ranks[1]);
-}
-
 static uint32_t list_steps(const struct beam *beam)
 {
     const struct trial *trial = beam->artist->trial;
@@ -63,7 +58,7 @@ static uint32_t list_steps(const struct beam *beam)
             const uint32_t ways = ways_on(trial, corridor, head);
             if (bits_has(corridor->closed, head) || ways == 0)
                 continue;
-            /* No two ranks are equal, so every qsort gives the same order. */
+            /* No two ranks are equal, so every sort gives the same order. */
             const uint64_t cost = (walls + ways) * 256 + random_under(beam->artist, NOISE);
             beam->steps[count] = (struct step){cost << 32 | count, parent, walls, head};
             count++;
@@ -75,7 +70,7 @@ static uint32_t list_steps(const struct beam *beam)
 static void advance(struct beam *beam)
 {
     const uint32_t count = list_steps(beam);
-    qsort(beam->steps, count, sizeof *beam->steps, compare_steps);
+    sort_by_key(beam->steps, count, sizeof *beam->steps);
     beam->count = MIN(count, beam->width);
     for (uint32_t i = 0; i < beam->count; i++) {
         const struct step *step = &beam->steps[i];
