@@ -270,6 +270,53 @@ TEST(an_index_that_leads_to_another_set)
     expect("lockdb verify --db saved.db && lockdb list --db saved.db | grep -c .", 0, "3\n", "");
 }
 
+TEST(an_index_that_cannot_find_what_it_lists)
+{
+    size_t size;
+    char *bytes = read_file("lock.db", &size);
+    const char *lowest = ids[0].text;
+    for (size_t set = 1; set < SETS; set++)
+        lowest = strcmp(ids[set].text, lowest) < 0 ? ids[set].text : lowest;
+    memset(must(memmem(bytes + 8192, 4096, lowest, ID_DIGITS)), 'f', ID_DIGITS);
+    write_file("lock.db", bytes, size);
+    free(bytes);
+    expect("lockdb verify | grep -c 'the index has lost it'", 0, "1\n", "");
+}
+
+static bool remove_the_rest(void *has_removed, const char *stage, uint64_t done, uint64_t total)
+{
+    (void)total;
+    if (done > 0 && strcmp(stage, "merging") == 0 && !*(bool *)has_removed) {
+        run_sql("many.db", "DELETE FROM lockdb_sets WHERE key > 1000");
+        *(bool *)has_removed = true;
+    }
+    return true;
+}
+
+TEST(sets_removed_during_a_scan_are_no_damage)
+{
+    bool has_removed = false;
+    const lockdb_options options = {
+        .jobs = 1, .progress = remove_the_rest, .context = &has_removed};
+    lockdb *saved;
+    write_random_sets("sets", 1500, 8);
+    run("lockdb build --db many.db sets");
+    lockdb *source = open_db("many.db", LOCKDB_READ);
+    assert_ok(lockdb_open("saved.db", LOCKDB_CREATE, &options, &saved, NULL));
+    assert_ok(lockdb_merge(saved, source, NULL, NULL, NULL));
+    assert_int_equal(count_sets(saved), 1000);
+    lockdb_close(saved);
+    lockdb_close(source);
+}
+
+TEST(damage_is_found_in_every_stretch_of_the_index)
+{
+    write_random_sets("sets", 34000, 3);
+    run("lockdb build sets");
+    run_sql("lock.db", "UPDATE lockdb_sets SET bytes = 0 WHERE key % 100 = 0");
+    expect("lockdb verify | sort | uniq -u | grep -c 'its row fails'", 0, "340\n", "");
+}
+
 TEST(an_id_that_is_none)
 {
     run_sql("lock.db", "UPDATE lockdb_sets SET id = '8' || char(27) WHERE key = 1");
@@ -287,6 +334,9 @@ int main(void)
         WITH_DATABASE(rows_and_blocks_changed_in_sql),
         WITH_DATABASE(wrong_but_well_checksummed_tables),
         WITH_DATABASE(an_index_that_leads_to_another_set),
+        WITH_DATABASE(an_index_that_cannot_find_what_it_lists),
+        SANDBOXED(sets_removed_during_a_scan_are_no_damage),
+        SANDBOXED(damage_is_found_in_every_stretch_of_the_index),
         WITH_DATABASE(an_id_that_is_none),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

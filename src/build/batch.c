@@ -115,8 +115,9 @@ static lockdb_status advance(lockdb_batch *batch, uint32_t depth)
     while (status == LOCKDB_OK && batch->filled - batch->looked_up > depth) {
         chunk = chunk_at(batch, batch->looked_up++);
         pool_wait(batch->pool, &chunk->task);
-        if (!batch->queue.is_writing)
-            chunk_look_up(chunk, &batch->db->file.store);
+        struct store *store = commit_queue_store(&batch->queue);
+        if (store)
+            chunk_look_up(chunk, store);
         status = chunk->status;
         chunk->task.run = chunk_build;
         pool_submit(batch->pool, &chunk->task);

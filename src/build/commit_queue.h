@@ -50,6 +50,12 @@ bool commit_queue_is_late(struct commit_queue *queue);
 /* Commits all, and hands out the receipts. The queue is empty afterwards, whatever happened. */
 lockdb_status commit_queue_flush(struct commit_queue *queue, lockdb_error *error);
 
+/* NULL while the writer has it. There is then no need to look for a set: the writer will. */
+static inline struct store *commit_queue_store(const struct commit_queue *queue)
+{
+    return queue->is_writing ? NULL : &queue->db->file.store;
+}
+
 /* Waits until the store is the owner's again. */
 lockdb_status commit_queue_wait(struct commit_queue *queue, lockdb_error *error);
 

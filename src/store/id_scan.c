@@ -4,11 +4,13 @@
 
 #include <string.h>
 
-lockdb_status id_scan_page(struct id_scan *scan, struct store *store, struct set_id ids[PAGE_IDS],
-                           size_t *count, lockdb_error *error)
+enum { PAGE_IDS = 128 };
+
+lockdb_status id_scan_page(struct id_scan *scan, struct store *store, struct set_id *ids,
+                           size_t capacity, size_t *count, lockdb_error *error)
 {
     size_t found;
-    const lockdb_status status = sets_ids_from(store, scan->lowest, ids, PAGE_IDS, &found, error);
+    const lockdb_status status = sets_ids_from(store, scan->lowest, ids, capacity, &found, error);
     /* Keeping only ids that ascend makes the scan end, whatever the index holds. */
     *count = 0;
     for (size_t i = 0; i < found; i++) {
@@ -43,7 +45,7 @@ lockdb_status lockdb_list(lockdb *db, lockdb_info_fn *visit, void *context, lock
         size_t found;
         size_t count = 0;
         TRY(store_begin_read(store, error));
-        lockdb_status status = id_scan_page(&scan, store, ids, &found, error);
+        lockdb_status status = id_scan_page(&scan, store, ids, PAGE_IDS, &found, error);
         while (count < found &&
                (status = sets_find(store, ids[count].text, &rows[count], error)) == LOCKDB_OK)
             id_scan_pass(&scan, &ids[count++]);

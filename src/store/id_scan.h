@@ -4,8 +4,6 @@
 
 #include "store/set_rows.h"
 
-enum { PAGE_IDS = 128 };
-
 /* Starts zeroed. */
 struct id_scan {
     char lowest[LOCKDB_ID_SIZE + 1]; /* no id below this is left */
@@ -13,8 +11,8 @@ struct id_scan {
 };
 
 /* Fills `ids` with those after the last that was passed. None, with LOCKDB_OK, is the end. */
-lockdb_status id_scan_page(struct id_scan *scan, struct store *store, struct set_id ids[PAGE_IDS],
-                           size_t *count, lockdb_error *error);
+lockdb_status id_scan_page(struct id_scan *scan, struct store *store, struct set_id *ids,
+                           size_t capacity, size_t *count, lockdb_error *error);
 
 /* The next page will begin after `id`. */
 void id_scan_pass(struct id_scan *scan, const struct set_id *id);

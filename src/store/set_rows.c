@@ -72,9 +72,9 @@ lockdb_status sets_ids_from(struct store *store, const char *lowest, struct set_
                             size_t capacity, size_t *count, lockdb_error *error)
 {
     sqlite3_stmt *statement = NULL;
-    lockdb_status status = prepare_for_id(store, SQL_IDS_FROM,
-                                          "SELECT id FROM @.lockdb_sets WHERE id >= ?1 ORDER BY id",
-                                          lowest, &statement, error);
+    lockdb_status status = prepare_for_id(
+        store, SQL_IDS_FROM, "SELECT id, key FROM @.lockdb_sets WHERE id >= ?1 ORDER BY id", lowest,
+        &statement, error);
     *count = 0;
     while (status == LOCKDB_OK && *count < capacity &&
            (status = store_next_row(store, statement, error)) == LOCKDB_OK) {
@@ -86,7 +86,7 @@ lockdb_status sets_ids_from(struct store *store, const char *lowest, struct set_
             break;
         }
         struct set_id *id = &ids[(*count)++];
-        *id = (struct set_id){{0}};
+        *id = (struct set_id){.key = (uint64_t)sqlite3_column_int64(statement, 1)};
         if (is_text && sqlite3_column_bytes(statement, 0) == ID_DIGITS)
             memcpy(id->text, text, ID_DIGITS);
         if (!is_id(id->text))
@@ -106,7 +106,6 @@ uint64_t sets_estimate_count(struct store *store)
 static lockdb_status complete_id(struct store *store, const char *name, size_t length,
                                  char id[LOCKDB_ID_SIZE], lockdb_error *error)
 {
-
     char prefix[LOCKDB_ID_SIZE] = "";
     for (size_t i = 0; i < length; i++)
         prefix[i] = (char)(name[i] | 0x20); /* lower case; digits have the bit already */

@@ -6,6 +6,7 @@
 #include "store/store.h"
 
 struct set_id {
+    uint64_t key;              /* rows and blocks lie in the file in this order */
     char text[LOCKDB_ID_SIZE]; /* empty where the index holds something that is no id */
 };
 

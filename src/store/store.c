@@ -225,6 +225,13 @@ void store_end_read(struct store *store)
         roll_back(store);
 }
 
+uint32_t store_version(const struct store *store)
+{
+    unsigned version = 0;
+    sqlite3_file_control(store->sql, store->schema, SQLITE_FCNTL_DATA_VERSION, &version);
+    return version;
+}
+
 static lockdb_status begin_as_guest(struct store *store, lockdb_error *error)
 {
     /* Inside a statement that writes there can be no savepoint, and it is all or nothing anyway. */

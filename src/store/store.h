@@ -75,6 +75,9 @@ lockdb_status store_fail_foreign(const char *name, lockdb_error *error);
 lockdb_status store_begin_read(struct store *store, lockdb_error *error);
 void store_end_read(struct store *store);
 
+/* Differs from one read to the next if anyone has committed in between. */
+uint32_t store_version(const struct store *store);
+
 /*
  * store_end_write commits if `status` is LOCKDB_OK, else rolls back, and returns the outcome. A
  * guest writes inside whatever transaction its host has.

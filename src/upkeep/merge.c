@@ -6,18 +6,12 @@
 struct merge {
     struct commit_queue queue;
     struct set_scan scan;
-
     struct byte_array names;
 };
 
-static lockdb_status is_stored(void *context, const struct set_row *row, bool *is_skipped,
-                               lockdb_error *error)
+static struct store *destination(void *merge)
 {
-    /* While the writer has the store, it will find out for itself. */
-    const struct commit_queue *queue = &((struct merge *)context)->queue;
-    return queue->is_writing ? LOCKDB_OK
-                             : sets_contain(&queue->db->file.store, row->info.id, row->digest_tail,
-                                            is_skipped, error);
+    return commit_queue_store(&((struct merge *)merge)->queue);
 }
 
 static lockdb_status copy_in(void *context, const char *id, struct record *record,
@@ -50,7 +44,7 @@ lockdb_status lockdb_merge(lockdb *db, lockdb *source, lockdb_damage_fn *damaged
                                    .stage = "merging",
                                    .damaged = damaged,
                                    .damage_context = context,
-                                   .skips = is_stored,
+                                   .copies = destination,
                                    .keep = copy_in,
                                    .context = &merge};
     const lockdb_status status = scan_sets(&merge.scan, NULL, 0, error);

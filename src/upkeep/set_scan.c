@@ -1,15 +1,20 @@
-/* The caller's thread reads pages of sets, and settles them in order once the pool has proved them.
- */
+/* The caller's thread reads pages of sets, and settles each once the pool has proved it. */
 #include "upkeep/set_scan.h"
 
+#include "base/array.h"
 #include "base/memory.h"
 #include "base/progress.h"
 #include "store/id_scan.h"
 #include "store/name_rows.h"
 #include "upkeep/verify_record.h"
 
-/* A page ends once it holds this many codes, and a set that has more gets all the threads. */
-enum { PAGE_CODES = PAGE_IDS * BLOCK_CODES };
+enum {
+    PAGE_IDS = 128,
+    /* A page ends once it holds this many codes, and a set that has more gets all the threads. */
+    PAGE_CODES = PAGE_IDS * BLOCK_CODES,
+    /* So many ids are listed at a time: their part of the index fits in SQLite's cache. */
+    STRETCH_IDS = 32768,
+};
 
 struct item {
     struct set_id id;
@@ -28,11 +33,14 @@ struct page {
 
 struct scanner {
     struct set_scan *scan;
+    bool takes_all; /* and not only the named sets */
     struct pool *pool;
     struct page *ring;
     uint32_t ring_size;
     uint64_t read, settled; /* pages */
     uint64_t done, total;   /* sets */
+    struct set_id *ids;     /* STRETCH_IDS of them */
+    uint32_t listed_in;     /* the version of the file that had those */
     struct verifier verifiers[MAX_WORKERS];
 };
 
@@ -58,21 +66,55 @@ lockdb_status scan_verdict(const struct set_scan *scan, const char *sequel, lock
 }
 
 /* A fault of the source goes into the item, to be reported in its turn. */
-static lockdb_status read_item(const struct set_scan *scan, struct item *item, lockdb_error *error)
+static lockdb_status read_item(const struct scanner *scanner, struct item *item,
+                               lockdb_error *error)
 {
-    bool is_skipped = false;
-    item->status = sets_read_record(scan->source, item->id.text, &item->record, &item->error);
-    if (item->status == LOCKDB_NOT_FOUND)
-        item->status = sets_fail_unindexed(item->id.text, &item->error);
-    if (item->record && scan->skips)
-        TRY(scan->skips(scan->context, &item->record->row, &is_skipped, error));
-    if (is_skipped) {
-        record_free(item->record);
-        item->record = NULL;
-    }
+    struct store *source = scanner->scan->source;
+    item->status = sets_read_record(source, item->id.text, &item->record, &item->error);
     item->codes = item->record ? code_count(&item->record->row.info.lock) : 0;
+    if (item->status == LOCKDB_NOT_FOUND && store_version(source) == scanner->listed_in)
+        item->status = sets_fail_unindexed(item->id.text, &item->error);
+    if (item->status == LOCKDB_NOT_FOUND) /* it has been removed since */
+        return scanner->takes_all ? LOCKDB_OK : sets_fail_missing(source, item->id.text, error);
     return item->status == LOCKDB_DAMAGED ? LOCKDB_OK
                                           : error_pass_on(item->status, &item->error, error);
+}
+
+/* Reads the first of `ids`, as many as make a page. */
+static lockdb_status read_page(const struct scanner *scanner, struct page *page,
+                               const struct set_id *ids, size_t count, lockdb_error *error)
+{
+    lockdb_status status = LOCKDB_OK;
+    uint32_t codes = 0;
+    page->count = 0;
+    TRY(store_begin_read(scanner->scan->source, error));
+    while (status == LOCKDB_OK && page->count < MIN(count, PAGE_IDS) && codes < PAGE_CODES) {
+        struct item *item = &page->items[page->count];
+        item->id = ids[page->count++];
+        status = read_item(scanner, item, error);
+        codes += item->codes;
+    }
+    store_end_read(scanner->scan->source);
+    return status;
+}
+
+static lockdb_status skip_copied(struct page *page, struct store *copies, lockdb_error *error)
+{
+    lockdb_status status = LOCKDB_OK;
+    TRY(store_begin_read(copies, error));
+    for (struct item *item = page->items; status == LOCKDB_OK && item < page->items + page->count;
+         item++) {
+        bool has_copy = false;
+        if (item->record)
+            status = sets_contain(copies, item->id.text, item->record->row.digest_tail, &has_copy,
+                                  error);
+        if (has_copy) {
+            record_free(item->record);
+            item->record = NULL;
+        }
+    }
+    store_end_read(copies);
+    return status;
 }
 
 static void prove_small_sets(struct task *task, uint32_t worker)
@@ -85,32 +127,14 @@ static void prove_small_sets(struct task *task, uint32_t worker)
     }
 }
 
-/* Reads the first of `ids`, as many as make a page, and sends them off. */
-static lockdb_status read_page(struct scanner *scanner, const struct set_id *ids, size_t *count,
-                               lockdb_error *error)
-{
-    struct page *page = &scanner->ring[scanner->read % scanner->ring_size];
-    page->count = 0;
-    for (uint32_t codes = 0; page->count < *count && codes < PAGE_CODES; page->count++) {
-        struct item *item = &page->items[page->count];
-        item->id = ids[page->count];
-        TRY(read_item(scanner->scan, item, error));
-        codes += item->codes;
-    }
-    *count = page->count;
-    page->task.run = prove_small_sets;
-    page->verifiers = scanner->verifiers;
-    pool_submit(scanner->pool, &page->task);
-    scanner->read++;
-    return LOCKDB_OK;
-}
-
 static lockdb_status settle_page(struct scanner *scanner, lockdb_error *error)
 {
     struct set_scan *scan = scanner->scan;
     struct page *page = &scanner->ring[scanner->settled++ % scanner->ring_size];
     pool_wait(scanner->pool, &page->task);
     for (struct item *item = page->items; item < page->items + page->count; item++) {
+        if (item->status == LOCKDB_NOT_FOUND)
+            continue;
         if (item->record && item->codes >= PAGE_CODES)
             item->status = verify_record(&scanner->verifiers[0], item->record, scanner->pool,
                                          scan->options, &item->error);
@@ -127,34 +151,48 @@ static lockdb_status settle_page(struct scanner *scanner, lockdb_error *error)
                            MAX(scanner->done, scanner->total), error);
 }
 
-/* Settles pages until the ring has room; or all, after the last or one with a large set. */
-static lockdb_status make_room(struct scanner *scanner, lockdb_error *error)
+/* Reads, proves and settles the first `count` of the scanner's ids. */
+static lockdb_status scan_listed(struct scanner *scanner, size_t count, lockdb_error *error)
 {
-    const struct page *newest = &scanner->ring[(scanner->read - 1) % scanner->ring_size];
-    const bool drains = newest->count == 0 || newest->items[newest->count - 1].codes >= PAGE_CODES;
-    while (scanner->read - scanner->settled > (drains ? 0 : scanner->ring_size - 1))
-        TRY(settle_page(scanner, error));
+    const struct set_scan *scan = scanner->scan;
+    for (size_t done = 0; done < count;) {
+        struct page *page = &scanner->ring[scanner->read++ % scanner->ring_size];
+        TRY(read_page(scanner, page, scanner->ids + done, count - done, error));
+        struct store *copies = scan->copies ? scan->copies(scan->context) : NULL;
+        if (copies)
+            TRY(skip_copied(page, copies, error));
+        page->task.run = prove_small_sets;
+        page->verifiers = scanner->verifiers;
+        pool_submit(scanner->pool, &page->task);
+        done += page->count;
+
+        const bool drains = done == count || page->items[page->count - 1].codes >= PAGE_CODES;
+        while (scanner->read - scanner->settled > (drains ? 0 : scanner->ring_size - 1))
+            TRY(settle_page(scanner, error));
+    }
     return LOCKDB_OK;
 }
 
+/*
+ * The index leads to the sets, since it also finds those beyond a damaged page. Each stretch of it
+ * is then read in the order of the file.
+ */
 static lockdb_status scan_all(struct scanner *scanner, lockdb_error *error)
 {
     struct store *source = scanner->scan->source;
     struct id_scan ids_left = {0};
     scanner->total = sets_estimate_count(source);
     for (;;) {
-        struct set_id ids[PAGE_IDS];
         lockdb_error cause;
         size_t count;
-        TRY(store_begin_read(source, error));
-        const lockdb_status listed = id_scan_page(&ids_left, source, ids, &count, &cause);
-        const lockdb_status status = read_page(scanner, ids, &count, error);
-        store_end_read(source);
-        TRY(status);
-        TRY(make_room(scanner, error));
+        const lockdb_status listed =
+            id_scan_page(&ids_left, source, scanner->ids, STRETCH_IDS, &count, &cause);
         if (count == 0)
             return scan_tolerate(scanner->scan, NULL, listed, &cause, error);
-        id_scan_pass(&ids_left, &ids[count - 1]);
+        scanner->listed_in = store_version(source);
+        id_scan_pass(&ids_left, &scanner->ids[count - 1]);
+        sort_by_key(scanner->ids, count, sizeof *scanner->ids);
+        TRY(scan_listed(scanner, count, error));
     }
 }
 
@@ -164,14 +202,9 @@ static lockdb_status scan_named(struct scanner *scanner, const char *const *name
     struct store *source = scanner->scan->source;
     scanner->total = count;
     for (size_t i = 0; i < count; i++) {
-        struct set_id id;
-        TRY(store_begin_read(source, error));
-        lockdb_status status = sets_resolve(source, names[i], strlen(names[i]), id.text, error);
-        if (status == LOCKDB_OK)
-            status = read_page(scanner, &id, &(size_t){1}, error);
-        store_end_read(source);
-        TRY(status);
-        TRY(settle_page(scanner, error));
+        TRY(sets_resolve(source, names[i], strlen(names[i]), scanner->ids->text, error));
+        scanner->listed_in = store_version(source);
+        TRY(scan_listed(scanner, 1, error));
     }
     return LOCKDB_OK;
 }
@@ -181,22 +214,22 @@ lockdb_status scan_sets(struct set_scan *scan, const char *const *names, size_t 
 {
     /* A merge needs this too: a damaged index could hide sets from the scan. */
     lockdb_error cause;
-
     TRY(scan_tolerate(scan, NULL, store_check_integrity(scan->source, scan->options, &cause),
                       &cause, error));
-
     TRY(scan_tolerate(scan, NULL, names_read(scan->source, NULL, NULL, &cause), &cause, error));
-
     scan->has_names = scan->source->has_names;
 
-    struct scanner scanner = {.scan = scan, .pool = pool_new(scan->options->jobs)};
+    struct scanner scanner = {
+        .scan = scan, .takes_all = count == 0, .pool = pool_new(scan->options->jobs)};
     scanner.ring_size = scanner.pool ? 2 * pool_workers(scanner.pool) : 0;
     scanner.ring = allocate_zeroed(scanner.ring_size, sizeof *scanner.ring);
+    scanner.ids = allocate_zeroed(STRETCH_IDS, sizeof *scanner.ids);
     lockdb_status status;
-    if (!scanner.pool || !scanner.ring)
+    if (!scanner.pool || !scanner.ring || !scanner.ids)
         status = FAIL_NO_MEMORY(error);
     else
-        status = count > 0 ? scan_named(&scanner, names, count, error) : scan_all(&scanner, error);
+        status = scanner.takes_all ? scan_all(&scanner, error)
+                                   : scan_named(&scanner, names, count, error);
 
     pool_free(scanner.pool);
     for (size_t i = 0; scanner.ring && i < (size_t)scanner.ring_size * PAGE_IDS; i++)
@@ -204,5 +237,6 @@ lockdb_status scan_sets(struct set_scan *scan, const char *const *names, size_t 
     for (size_t worker = 0; worker < MAX_WORKERS; worker++)
         proof_free(scanner.verifiers[worker].proof);
     free(scanner.ring);
+    free(scanner.ids);
     return status;
 }

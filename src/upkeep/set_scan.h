@@ -17,11 +17,10 @@ struct set_scan {
     bool has_names; /* found out before the first set */
 
     /*
-     * Either may be NULL, and a failure of either ends the scan. `keep` gets each sound set, with
-     * no record if it was skipped.
+     * Either may be NULL. A set is not proved if it has a copy in the store that `copies` gives, if
+     * any. `keep` gets each sound set, with no record if it has a copy; its failure ends the scan.
      */
-    lockdb_status (*skips)(void *context, const struct set_row *row, bool *is_skipped,
-                           lockdb_error *error);
+    struct store *(*copies)(void *context);
     lockdb_status (*keep)(void *context, const char *id, struct record *record,
                           lockdb_error *error);
     void *context;
