@@ -6,10 +6,9 @@ enum {
     /* A part is all the codes that differ only in the last four wheels. */
     PART_WHEELS = 4,
     MAX_PART_CODES = 10000,
-    /* Eight bytes hold this many bits from any bit of the first on. */
-    LANE_BITS = 56,
+    LANE_BITS = 64,
     MAX_LANES = MAX_PART_CODES / LANE_BITS + 1,
-    MARGIN_BYTES = MAX_PART_CODES / 8 + 16, /* so that a part loads at any offset, to be masked */
+    MARGIN_BYTES = MAX_PART_CODES / 8 + 24, /* so that a part loads at any offset, to be masked */
     /* Greater than any detour, and still so with a move's cost added. */
     UNREACHED = 1 << 29,
     DEAD = 1 << 30,
@@ -125,17 +124,11 @@ uint32_t proof_parts(const struct proof *proof)
     return proof->lock.codes / proof->part_codes;
 }
 
-/* One lane of the part that begins at `bit`, which may be negative, with some junk above it. */
+/* A lane of the bits from `bit` on, which may be negative. Where the loads overlap, they agree. */
 static inline uint64_t load_lane(const uint8_t *bits, int32_t bit, size_t lane)
 {
-    return load_little(bits + (bit >> 3) + lane * LANE_BITS / 8, 8) >> (bit & 7);
-}
-
-static uint64_t load_own_lane(const struct proof *proof, const uint8_t *bits, lockdb_code first,
-                              uint32_t lane)
-{
-    const uint32_t width = MIN(proof->part_codes - lane * LANE_BITS, LANE_BITS);
-    return load_lane(bits, (int32_t)first, lane) & ((UINT64_C(1) << width) - 1);
+    const uint8_t *at = bits + (bit >> 3) + lane * sizeof(uint64_t);
+    return load_little(at, 8) >> (bit & 7) | load_little(at + 1, 8) << (8 - (bit & 7));
 }
 
 /* Marks the codes that have a direct neighbour nearer to the start, and the start itself. */
@@ -179,16 +172,19 @@ bool proof_holds(const struct proof *proof, uint32_t part, int32_t *farthest, lo
     const lockdb_code first = part * proof->part_codes;
     const uint32_t outer_turns = lock_free_distance(lock, first + lock->start % proof->part_codes);
     uint64_t supported[MAX_LANES] = {0};
+    uint64_t doubtful[MAX_LANES];
     find_supported(proof, first, supported);
+    for (size_t lane = 0; lane < proof->lanes; lane++)
+        doubtful[lane] = (load_lane(proof->direct, (int32_t)first, lane) & ~supported[lane]) |
+                         load_lane(proof->indirect, (int32_t)first, lane);
 
     for (uint32_t lane = 0; lane < proof->lanes; lane++) {
-        const uint64_t direct = load_own_lane(proof, proof->direct, first, lane);
-        const uint64_t doubtful =
-            (direct & ~supported[lane]) | load_own_lane(proof, proof->indirect, first, lane);
-        const bool may_be_farthest = (int32_t)(outer_turns + proof->lane_turns[lane]) > *farthest;
-        for (uint64_t left = doubtful | (may_be_farthest ? direct : 0); left; left &= left - 1) {
+        uint64_t left = doubtful[lane];
+        if ((int32_t)(outer_turns + proof->lane_turns[lane]) > *farthest)
+            left |= load_lane(proof->direct, (int32_t)first, lane);
+        for (; left && lane * LANE_BITS + lowest_bit(left) < proof->part_codes; left &= left - 1) {
             const lockdb_code code = *fault = first + lane * LANE_BITS + lowest_bit(left);
-            if (doubtful >> lowest_bit(left) & 1 && !follows_from_neighbours(proof, code))
+            if (doubtful[lane] >> lowest_bit(left) & 1 && !follows_from_neighbours(proof, code))
                 return false;
             const uint32_t distance = proof->detours[code] + lock_free_distance(lock, code);
             *farthest = distance < UNREACHED ? MAX(*farthest, (int32_t)distance) : *farthest;
