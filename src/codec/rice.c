@@ -4,7 +4,11 @@
  */
 #include "codec/encodings.h"
 
-enum { COUNT_BITS = 14, MAX_PUT_BITS = 56 };
+enum {
+    COUNT_BITS = 14,
+    MAX_BITS_AT_ONCE = 56, /* eight bytes hold them from any bit of the first on */
+    GROUP = 4,             /* about as many gaps as fit in those */
+};
 
 /* The low bits that a gap keeps in binary: near the best choice for gaps of mean size / count. */
 static uint32_t rice_parameter(uint32_t size, uint32_t count)
@@ -31,7 +35,7 @@ static inline void put(struct writer *writer, uint64_t value, uint32_t width)
 /* `zeros` zero bits, a one, and the low `width` bits of `value`. */
 static inline void put_split(struct writer *writer, uint32_t zeros, uint32_t value, uint32_t width)
 {
-    for (; zeros + 1 + width > MAX_PUT_BITS; zeros -= 16)
+    for (; zeros + 1 + width > MAX_BITS_AT_ONCE; zeros -= 16)
         put(writer, 0, 16);
     put(writer, ((uint64_t)(value & ((1U << width) - 1)) << 1 | 1) << zeros, zeros + 1 + width);
 }
@@ -39,7 +43,6 @@ static inline void put_split(struct writer *writer, uint32_t zeros, uint32_t val
 static inline void put_gaps(struct writer *writer, const uint16_t *codes, uint32_t count,
                             uint32_t k)
 {
-    enum { GROUP = 4 }; /* about as many as fit in one store */
     uint32_t done = 0;
     uint32_t next = 0;
     while (done < count) {
@@ -47,7 +50,7 @@ static inline void put_gaps(struct writer *writer, const uint16_t *codes, uint32
         uint32_t width = 0;
         /* The gaps of a group add up to less than its span, which bounds their zeros. */
         if (count - done < GROUP ||
-            ((codes[done + GROUP - 1] - next) >> k) + GROUP * (k + 1) > MAX_PUT_BITS) {
+            ((codes[done + GROUP - 1] - next) >> k) + GROUP * (k + 1) > MAX_BITS_AT_ONCE) {
             put_split(writer, (codes[done] - next) >> k, codes[done] - next, k);
             next = codes[done++] + 1U;
             continue;
@@ -98,7 +101,7 @@ struct reader {
     size_t bit;
 };
 
-/* The next 57 bits or more; zeros past the end. */
+/* The next MAX_BITS_AT_ONCE or more; zeros past the end. */
 static inline uint64_t peek(const struct reader *reader)
 {
     const size_t byte = reader->bit / 8;
@@ -132,29 +135,46 @@ static inline uint32_t take_zeros(struct reader *reader)
 /* Moves `at` past the next gap of a list. False if that leads out of the block. */
 static inline bool take_gap(struct reader *reader, uint32_t k, uint32_t size, uint32_t *at)
 {
-    const uint64_t bits = peek(reader);
-    if ((uint32_t)bits != 0) { /* the whole gap is among these bits */
-        const uint32_t zeros = lowest_bit(bits);
-        *at += zeros << k | ((uint32_t)(bits >> zeros >> 1) & ((1U << k) - 1));
-        reader->bit += zeros + 1 + k;
-    } else {
-        *at += take_zeros(reader) << k;
-        *at += take(reader, k);
-    }
+    *at += take_zeros(reader) << k;
+    *at += take(reader, k);
     return *at < size;
+}
+
+static inline bool take_gaps(struct reader *reader, uint32_t size, uint16_t *places, uint32_t count)
+{
+    const uint32_t k = rice_parameter(size, count);
+    for (uint32_t done = 0, next = 0; done < count;) {
+        /* Read a group from one load, and take it back unless all its bits were there. */
+        uint64_t bits = peek(reader);
+        uint32_t width = 0;
+        uint32_t at = next;
+        for (uint32_t i = 0; count - done >= GROUP && i < GROUP; i++) {
+            const uint32_t zeros = lowest_bit(bits | UINT64_C(1) << 63);
+            bits = bits >> zeros >> 1;
+            at += zeros << k | ((uint32_t)bits & ((1U << k) - 1));
+            places[done + i] = (uint16_t)at++;
+            bits >>= k;
+            width += zeros + 1 + k;
+        }
+        if (width > 0 && width <= MAX_BITS_AT_ONCE && at <= size) {
+            reader->bit += width;
+            next = at;
+            done += GROUP;
+        } else if (take_gap(reader, k, size, &next)) {
+            places[done++] = (uint16_t)next++;
+        } else {
+            return false;
+        }
+    }
+    return true;
 }
 
 static bool take_lists(struct reader *reader, struct decoded_block *block)
 {
     const uint32_t size = block->size;
     const uint32_t dead = block->dead_count = take(reader, COUNT_BITS);
-    if (dead > size)
+    if (dead > size || !take_gaps(reader, size, block->dead, dead))
         return false;
-    for (uint32_t i = 0, at = 0, k = rice_parameter(size, dead); i < dead; i++) {
-        if (!take_gap(reader, k, size, &at))
-            return false;
-        block->dead[i] = (uint16_t)at++;
-    }
 
     const uint32_t count = block->indirect_count = take(reader, COUNT_BITS);
     if (count > size)
