@@ -17,27 +17,39 @@ void digest_begin(struct digester *digester, const lockdb_lock *lock)
     sha256_update(&digester->hash, (size_t)length, (const uint8_t *)line);
 }
 
-static ALWAYS_INLINE void write_lines(lockdb_lock lock, lockdb_code first,
-                                      const uint16_t *restrict places, size_t count,
-                                      char *restrict text)
+enum { LINES = 512 };
+
+/* In two loops, so that compilers can divide many codes at once. */
+static void write_standard_lines(const uint16_t *codes, size_t count, char *text)
 {
+    char digits[LINES][4];
+    for (size_t i = 0; i < count; i++) {
+        const uint16_t tens = codes[i] / 10;
+        const uint16_t hundreds = tens / 10;
+        const uint16_t thousands = hundreds / 10;
+        digits[i][0] = (char)('0' + thousands);
+        digits[i][1] = (char)('0' + hundreds - 10 * thousands);
+        digits[i][2] = (char)('0' + tens - 10 * hundreds);
+        digits[i][3] = (char)('0' + codes[i] - 10 * tens);
+    }
+#pragma GCC unroll 4
     for (size_t i = 0; i < count; i++)
-        code_write(&lock, first + places[i], text + i * (lock.wheels + 1));
+        memcpy(text + 5 * i, digits[i], 4);
 }
 
 void digest_add(struct digester *digester, lockdb_code first, const uint16_t *places, size_t count)
 {
-    enum { LINES = 512 };
     char text[LINES * LOCKDB_CODE_SIZE];
     const lockdb_lock lock = digester->lock;
     memset(text, '\n', MIN(count, LINES) * (lock.wheels + 1));
     for (size_t done = 0; done < count; done += LINES) {
         const size_t lines = MIN(count - done, LINES);
-        /* Constants unroll the loop over the wheels. */
-        if (lock.wheels == standard.wheels && lock.slots == standard.slots)
-            write_lines(standard, first, places + done, lines, text);
-        else
-            write_lines(lock, first, places + done, lines, text);
+        if (lock.wheels == standard.wheels && lock.slots == standard.slots && first == 0) {
+            write_standard_lines(places + done, lines, text);
+        } else {
+            for (size_t i = 0; i < lines; i++)
+                code_write(&lock, first + places[done + i], text + i * (lock.wheels + 1));
+        }
         sha256_update(&digester->hash, lines * (lock.wheels + 1), (const uint8_t *)text);
     }
 }
