@@ -52,8 +52,8 @@ static inline uint32_t count_bits(uint64_t word)
 enum { LIST_SLACK = 6 };
 
 /*
- * Lists the members among `count` bits from `first` on, as places after it, and returns their
- * number. It may write LIST_SLACK places too many.
+ * Lists the members among `count` bits, 1 or more, from `first` on, as places after it, and returns
+ * their number. It may write LIST_SLACK places too many.
  */
 uint32_t bits_list(const uint64_t *words, uint32_t first, uint32_t count, uint16_t *places);
 

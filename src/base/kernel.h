@@ -14,6 +14,13 @@ enum kernel {
     KERNEL_COUNT
 };
 
+/* Marks a function that is called only where KERNEL_AVX2 runs. */
+#ifdef __x86_64__
+#define FOR_AVX2 __attribute__((target("avx2,bmi,popcnt")))
+#else
+#define FOR_AVX2
+#endif
+
 const char *kernel_name(enum kernel kernel);
 bool kernel_runs_here(enum kernel kernel);
 

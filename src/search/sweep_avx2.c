@@ -3,6 +3,6 @@
 #ifdef __x86_64__
 #define SWEEP sweep_avx2
 #define VECTOR_BYTES 32
-#define TARGET __attribute__((target("avx2,bmi,popcnt")))
+#define TARGET FOR_AVX2
 #include "search/sweep_template.h"
 #endif

@@ -1,5 +1,6 @@
 #include "input/text/fast_codes.h"
 
+#include "base/kernel.h"
 #include "lock/code.h"
 
 #include <string.h>
@@ -70,10 +71,8 @@ static size_t read_records(const uint8_t *at, const struct pattern *pattern,
 
 #ifdef __x86_64__
 /* Eight records at a time, where a code has up to four digits and two records fit in 16 bytes. */
-__attribute__((target("avx2"))) static size_t read_records_avx2(const uint8_t *at,
-                                                                const struct pattern *pattern,
-                                                                const lockdb_lock *lock,
-                                                                lockdb_code *codes, size_t count)
+FOR_AVX2 static size_t read_records_avx2(const uint8_t *at, const struct pattern *pattern,
+                                         const lockdb_lock *lock, lockdb_code *codes, size_t count)
 {
     /* A byte is right if, less its `lowest`, it is at most its `range`. */
     uint8_t lowest[16] = {0};
