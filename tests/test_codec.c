@@ -99,6 +99,33 @@ TEST(each_kind_of_set_gets_its_encoding)
         assert_int_equal(round_trip(puzzle_maze(maze)), ENCODING_ZLIB);
 }
 
+static uint64_t stored_bytes(struct puzzle puzzle)
+{
+    struct record *record = encode(&puzzle).record;
+    const uint64_t bytes = record_bytes(record);
+    record_free(record);
+    puzzle_free(&puzzle);
+    return bytes;
+}
+
+/* The limits lie between what zlib makes of each with its search for matches, and without. */
+TEST(zlib_looks_for_matches_only_where_a_wheel_repeats)
+{
+    lockdb_code deadends[BLOCK_CODES] = {0};
+    for (size_t i = 1; i < 500; i++)
+        deadends[i] = random_below(BLOCK_CODES);
+    assert_in_range(stored_bytes(puzzle_of(standard, deadends, 500)), 400, 850);
+
+    for (uint32_t stride = 10; stride <= 100; stride *= 10) {
+        size_t count = 1; /* the start stays dead */
+        for (lockdb_code low = 0; low < stride; low += 1 + random_below(4)) {
+            for (lockdb_code code = low; code < BLOCK_CODES; code += stride)
+                deadends[count++] = code;
+        }
+        assert_in_range(stored_bytes(puzzle_of(standard, deadends, count)), 10, 900);
+    }
+}
+
 /* These bytes are format 1, whatever the processor and the kernel. */
 TEST(the_example_has_fixed_bytes)
 {
@@ -181,6 +208,7 @@ int main(void)
         cmocka_unit_test(round_trips),
         cmocka_unit_test(a_cluster_then_a_gap_longer_than_a_word),
         cmocka_unit_test(each_kind_of_set_gets_its_encoding),
+        cmocka_unit_test(zlib_looks_for_matches_only_where_a_wheel_repeats),
         cmocka_unit_test(the_example_has_fixed_bytes),
         cmocka_unit_test(a_block_answers_only_for_its_own_place),
         cmocka_unit_test(flipped_cut_and_padded_blocks_are_refused),

@@ -49,10 +49,11 @@ lockdb_status encode_block(struct encoder *encoder, const struct fresh_table *ta
             : SIZE_MAX;
     if (deflated == 0)
         return FAIL_NO_MEMORY(error);
-    if (is_dense && deflated >= least)
+    /* Rice is several times as quick to read, so zlib has to save an eighth. */
+    if (is_dense && deflated >= least - least / 8)
         rice = rice_encode(table, first, size, encoder->rice);
-    const enum encoding encoding = deflated < rice ? ENCODING_ZLIB : ENCODING_RICE;
-    const size_t length = MIN(deflated, rice);
+    const enum encoding encoding = deflated < rice - rice / 8 ? ENCODING_ZLIB : ENCODING_RICE;
+    const size_t length = encoding == ENCODING_ZLIB ? deflated : rice;
 
     blob->size = 1 + length + CHECKSUM_BYTES;
     blob->bytes = allocate(blob->size, 1);

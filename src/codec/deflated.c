@@ -41,17 +41,48 @@ static size_t write_varints(const struct fresh_table *table, lockdb_code first, 
     return (size_t)(at - out);
 }
 
+/* How many bytes differ from the one `stride` before. The first `stride` all count. */
+static size_t count_differing(const uint8_t *bytes, size_t length, size_t stride)
+{
+    enum { RUN = 128 }; /* a byte can count so many, which lets compilers count 16 at once */
+    size_t count = stride;
+    for (size_t at = stride; at + RUN <= length; at += RUN) {
+        uint8_t in_run = 0;
+        for (size_t i = at; i < at + RUN; i++)
+            in_run = (uint8_t)(in_run + (bytes[i] != bytes[i - stride]));
+        count += in_run;
+    }
+    return count;
+}
+
+/*
+ * Walls and rooms repeat when a wheel is turned. Without such repeats, zlib's search for matches
+ * finds only chance ones, which cost time and more bits than they save.
+ */
+static int choose_strategy(const uint8_t *plain, size_t length, uint32_t slots)
+{
+    const size_t runs = count_differing(plain, length, 1);
+    for (size_t stride = slots; stride < length; stride *= slots) {
+        if (4 * count_differing(plain, length, stride) < 3 * runs)
+            return Z_DEFAULT_STRATEGY;
+    }
+    return Z_RLE;
+}
+
 size_t deflated_encode(z_stream *stream, const struct fresh_table *table, lockdb_code first,
                        uint32_t size, uint8_t *out)
 {
-    stream->zalloc = zlib_allocate;
-    if ((stream->state ? deflateReset(stream) : deflateInit(stream, Z_BEST_SPEED)) != Z_OK)
-        return 0;
     uint8_t plain[MAX_VARINT_BYTES * BLOCK_CODES];
-    stream->next_in = plain;
-    stream->avail_in = (uInt)write_varints(table, first, size, plain);
+    const size_t length = write_varints(table, first, size, plain);
+    const int strategy = choose_strategy(plain, length, table->set->lock.slots);
+    stream->zalloc = zlib_allocate;
     stream->next_out = out;
     stream->avail_out = MAX_BLOCK_BYTES;
+    if ((stream->state ? deflateReset(stream) : deflateInit(stream, Z_BEST_SPEED)) != Z_OK ||
+        deflateParams(stream, Z_BEST_SPEED, strategy) != Z_OK)
+        return 0;
+    stream->next_in = plain;
+    stream->avail_in = (uInt)length;
     const int result = deflate(stream, Z_FINISH);
     stream->next_in = NULL;
     return result == Z_STREAM_END ? stream->total_out : 0;
