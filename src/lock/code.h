@@ -20,8 +20,14 @@ static inline bool is_same_lock(const lockdb_lock *a, const lockdb_lock *b)
     return a->wheels == b->wheels && a->slots == b->slots && a->start == b->start;
 }
 
+/* Hot loops ask this, and then work with constants. */
+static inline bool has_standard_wheels(const lockdb_lock *lock)
+{
+    return lock->wheels == 4 && lock->slots == 10;
+}
+
 /*
- * The one decoder of digits: the first `count` bytes, 1 to 8, of a little-endian `word`. It checks
+ * Decodes the first `count` bytes, 1 to 8, of a little-endian `word`. It checks
  * them all at once, then folds pairs, fours and eights. False if one is no digit below `slots`.
  */
 static inline bool code_from_word(uint64_t word, size_t count, uint64_t slots, lockdb_code *code)
@@ -34,12 +40,21 @@ static inline bool code_from_word(uint64_t word, size_t count, uint64_t slots, l
     return (((digits + ones * (0x80 - slots)) | digits) & ones * 0x80) == 0;
 }
 
+/* The same for the standard wheels, which fit in 32 bits and need one fold less. */
+static inline bool code_from_four(uint32_t word, lockdb_code *code)
+{
+    const uint32_t digits = word ^ 0x30303030;
+    const uint32_t pairs = (digits * (10 << 8 | 1) >> 8) & 0x00ff00ff;
+    *code = pairs * (100 << 16 | 1) >> 16;
+    return (((digits + 0x76767676) | digits) & 0x80808080) == 0;
+}
+
 /* Takes exactly one digit a wheel. */
 static inline bool code_read(const lockdb_lock *lock, const char *text, size_t length,
                              lockdb_code *code)
 {
-    if (length == 4 && lock->wheels == 4 && lock->slots == 10) /* constants save multiplications */
-        return code_from_word(load_little(text, 4), 4, 10, code);
+    if (has_standard_wheels(lock))
+        return length == 4 && code_from_four((uint32_t)load_little(text, 4), code);
     return length > 0 && length == lock->wheels &&
            code_from_word(load_short(text, length), length, lock->slots, code);
 }

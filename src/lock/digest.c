@@ -44,7 +44,7 @@ void digest_add(struct digester *digester, lockdb_code first, const uint16_t *pl
     memset(text, '\n', MIN(count, LINES) * (lock.wheels + 1));
     for (size_t done = 0; done < count; done += LINES) {
         const size_t lines = MIN(count - done, LINES);
-        if (lock.wheels == standard.wheels && lock.slots == standard.slots && first == 0) {
+        if (has_standard_wheels(&lock)) {
             write_standard_lines(places + done, lines, text);
         } else {
             for (size_t i = 0; i < lines; i++)

@@ -62,7 +62,7 @@ uint32_t lock_neighbours(const struct lock *lock, lockdb_code code,
 /* The distance that `code` has when there are no deadends. */
 static inline uint32_t lock_free_distance(const struct lock *lock, lockdb_code code)
 {
-    if (lock->wheels == 4 && lock->slots == 10) /* constants save a loop and multiplications */
+    if (has_standard_wheels(&lock->spec))
         return (uint32_t)lock->pair_turns[0][code % 100] + lock->pair_turns[1][code / 100];
     uint32_t distance = 0;
     const uint32_t top = (lock->wheels - 1) / 2;

@@ -30,12 +30,13 @@ struct round {
     atomic_bool has_misses;
 };
 
-static struct lookup aim(const lockdb_table *table, const lockdb_pair *pair)
+/* It reads nothing of the table itself, which may still be on its way from memory. */
+static inline struct lookup aim(const struct named_table *named, const lockdb_pair *pair)
 {
     static const struct cached_block absent;
     lockdb_code code;
-    if (table && code_read(&table->lock->spec, pair->target, pair->target_length, &code))
-        return table_aim(table, code);
+    if (named && code_read(&named->lock->spec, pair->target, pair->target_length, &code))
+        return table_aim(named->table, named->lock, code);
     return (struct lookup){.block = &absent};
 }
 
@@ -50,19 +51,18 @@ static lockdb_status answer_at_hand(void *context, uint32_t slice, uint32_t work
     for (size_t at = (size_t)slice * SLICE_PAIRS; at < end; at += LOOKUP_GROUP) {
         struct lookup lookups[LOOKUP_GROUP];
         const size_t count = MIN(end - at, LOOKUP_GROUP);
-        struct hashed *firsts[LOOKUP_GROUP];
-        const lockdb_table *tables[LOOKUP_GROUP];
         const lockdb_pair *pairs = round->pairs + at;
+        struct hashed *firsts[LOOKUP_GROUP];
         for (size_t i = 0; i < count; i++) {
             firsts[i] = hash_first(&cache.by_name, pairs[i].name, pairs[i].name_length);
             __builtin_prefetch(firsts[i]);
         }
         for (size_t i = 0; i < count; i++) {
-            tables[i] = table_cache_match(&cache, firsts[i], pairs[i].name, pairs[i].name_length);
-            __builtin_prefetch(tables[i] ? &tables[i]->lock : NULL);
+            lookups[i] =
+                aim(table_cache_match(&cache, firsts[i], pairs[i].name, pairs[i].name_length),
+                    &pairs[i]);
+            __builtin_prefetch(lookups[i].block);
         }
-        for (size_t i = 0; i < count; i++)
-            lookups[i] = aim(tables[i], &pairs[i]);
         if (!look_up_group(lookups, count, round->distances + at))
             round->has_misses = true;
     }

@@ -94,7 +94,7 @@ static inline lockdb_status entry_of(void *context, lockdb_code code, int32_t *e
     lockdb_table *table = context;
     if (code >= table->lock->codes)
         return lock_fail_code(table->lock->codes, code, error);
-    const struct lookup lookup = table_aim(table, code);
+    const struct lookup lookup = table_aim(table, table->lock, code);
     if (!lookup.block->cells)
         TRY(load_block(table, code / BLOCK_CODES, error));
     *entry = block_entry(lookup.block, lookup.index, lookup.free_distance);
@@ -137,7 +137,7 @@ static lockdb_status find_distances(lockdb_table *table, const lockdb_code *targ
         const size_t size = MIN(count - first, LOOKUP_GROUP);
         size_t aimed = 0;
         for (; aimed < size && targets[first + aimed] < table->lock->codes; aimed++)
-            lookups[aimed] = table_aim(table, targets[first + aimed]);
+            lookups[aimed] = table_aim(table, table->lock, targets[first + aimed]);
         if (look_up_group(lookups, aimed, distances + first))
             *done += aimed;
         for (; *done < first + size; ++*done) {

@@ -42,11 +42,15 @@ struct lookup {
     uint32_t index, free_distance;
 };
 
-/* `code` must fit the lock. */
-static inline struct lookup table_aim(const lockdb_table *table, lockdb_code code)
+/* `lock` is the table's, and `code` must fit it. */
+static inline struct lookup table_aim(const lockdb_table *table, const struct lock *lock,
+                                      lockdb_code code)
 {
+    if (has_standard_wheels(&lock->spec))
+        return (struct lookup){table->blocks, code, lock_free_distance(lock, code)};
+
     return (struct lookup){&table->blocks[code / BLOCK_CODES], code % BLOCK_CODES,
-                           lock_free_distance(table->lock, code)};
+                           lock_free_distance(lock, code)};
 }
 
 /* Lookups are likely to miss the nearest caches, so a group of them takes each step together. */

@@ -40,6 +40,7 @@ static void replace_table(lockdb_cache *cache, struct named_table *named, lockdb
     cache->bytes -= named->table ? own_bytes + table_bytes(named->table) : 0;
     lockdb_unload(named->table);
     named->table = table;
+    named->lock = table ? table->lock : NULL;
 }
 
 static void drop_oldest(lockdb_cache *cache)

@@ -16,8 +16,9 @@ typedef lockdb_status locate_fn(void *context, const char *name, size_t length,
 struct named_table {
     struct named_table *newer;
     lockdb_table *table;
-    uint64_t epoch;     /* when the name was last located */
-    struct hashed name; /* its bytes follow */
+    const struct lock *lock; /* the table's */
+    uint64_t epoch;          /* when the name was last located */
+    struct hashed name;      /* its bytes follow */
 };
 
 struct lockdb_cache {
@@ -42,18 +43,20 @@ static inline void table_cache_distrust(lockdb_cache *cache)
 }
 
 /* NULL if the name has yet to be located. `first` is from hash_first. */
-static inline lockdb_table *table_cache_match(const lockdb_cache *cache, struct hashed *first,
-                                              const char *name, size_t length)
+static inline const struct named_table *
+table_cache_match(const lockdb_cache *cache, struct hashed *first, const char *name, size_t length)
 {
     const struct named_table *named =
         hash_match(first, name, length, offsetof(struct named_table, name));
-    return named && named->epoch == cache->epoch ? named->table : NULL;
+    return named && named->table && named->epoch == cache->epoch ? named : NULL;
 }
 
 static inline lockdb_table *table_cache_find(const lockdb_cache *cache, const char *name,
                                              size_t length)
 {
-    return table_cache_match(cache, hash_first(&cache->by_name, name, length), name, length);
+    const struct named_table *named =
+        table_cache_match(cache, hash_first(&cache->by_name, name, length), name, length);
+    return named ? named->table : NULL;
 }
 
 #endif

@@ -287,13 +287,15 @@ static void peek_id_lines(const struct text *text, char separator, size_t most,
     const uint32_t length = (uint32_t)(feed + 1 - line);
     const uint32_t end = length - 1 - (feed[-1] == '\r');
     const char line_end = line[end];
+    lockdb_pair *restrict cells = rows->cells;
+    uint32_t *restrict ends = rows->ends;
     uint32_t count = 0;
     for (most = MIN((rest.length - PLAIN_SLACK) / length, most);
          count < most && line[0] >= '0' && line[ID_DIGITS] == separator && line[end] == line_end &&
          line[length - 1] == '\n';
          line += length, count++) {
-        rows->cells[count] = (lockdb_pair){line, line + TARGET_AT, ID_DIGITS, end - TARGET_AT};
-        rows->ends[count] = count * length + end;
+        cells[count] = (lockdb_pair){line, line + TARGET_AT, ID_DIGITS, end - TARGET_AT};
+        ends[count] = count * length + end;
     }
     rows->count = count;
 }

@@ -160,8 +160,7 @@ void plain_rows_split(const struct text *text, const struct plain_layout *layout
     const struct excerpt rest = text_rest(text);
     const char separator = layout->separator;
     rows->text = rest.bytes;
-    /* Constants leave only the steps that a list, a list of pairs or a table without names needs.
-     */
+    /* Constants leave only the steps that each of the usual layouts needs. */
     if (rest.length < SPAN + PLAIN_SLACK || layout->name_column == layout->code_column)
         rows->count = 0;
     else if (layout->cells == 1)
@@ -182,23 +181,24 @@ void plain_rows_pass(struct text *text, const struct plain_rows *rows, size_t co
     text->place.line += count;
 }
 
-static ALWAYS_INLINE size_t read_codes(struct plain_rows rows, lockdb_lock lock, bool pad,
-                                       lockdb_code *codes)
+static inline bool read_padded(const lockdb_lock *lock, const lockdb_pair *cell, lockdb_code *code)
 {
-    for (size_t row = 0; row < rows.count; row++) {
-        const lockdb_pair *cell = &rows.cells[row];
-        const uint32_t digits = pad ? plain_digits(cell) : cell->target_length;
-        if (digits < (pad ? 1 : lock.wheels) || digits > lock.wheels ||
-            !code_from_word(load_little(cell->target, 8), digits, lock.slots, &codes[row]))
-            return row;
-    }
-    return rows.count;
+    const uint32_t digits = plain_digits(cell);
+    return digits > 0 && digits <= lock->wheels &&
+           code_from_word(load_little(cell->target, 8), digits, lock->slots, code);
 }
 
 size_t plain_rows_codes(const struct plain_rows *rows, const struct input_options *options,
                         lockdb_code *codes)
 {
-    if (options->lock.wheels == 4 && options->lock.slots == 10 && !options->pad)
-        return read_codes(*rows, (lockdb_lock)LOCKDB_STANDARD_LOCK, false, codes);
-    return read_codes(*rows, options->lock, options->pad, codes);
+    const lockdb_lock lock = options->lock;
+    const bool pad = options->pad;
+    const lockdb_pair *cells = rows->cells;
+    size_t row = 0;
+    for (const size_t count = rows->count; row < count; row++) {
+        if (pad ? !read_padded(&lock, &cells[row], &codes[row])
+                : !code_read(&lock, cells[row].target, cells[row].target_length, &codes[row]))
+            break;
+    }
+    return row;
 }
