@@ -1,6 +1,6 @@
 /*
- * The fast path for rows against the general one. A blank line ends every run of plain rows, so the
- * same rows with one after each are read by the general path alone.
+ * The fast path for rows against the general one. A line of one space ends every run of plain rows,
+ * so the same rows with such a line after each are read by the general path alone.
  */
 #include "support/sandbox.h"
 
@@ -40,7 +40,9 @@ static const char *pick_cell(char kind, bool is_odd, char code[16])
 static void write_both(const struct shape *shape, size_t rows, uint32_t odds)
 {
     FILE *files[] = {must(fopen("fast", "w")), must(fopen("general", "w"))};
-    const char *line_end = random_below(2) ? "\n" : "\r\n";
+    static const char *const line_ends[] = {"\n", "\r\n", "\r", "\r\r\n", "\n\n"};
+    static size_t turn;
+    const char *line_end = line_ends[turn++ % COUNT_OF(line_ends)];
     for (size_t i = 0; i < 2; i++)
         fprintf(files[i], "%s%s", shape->header, line_end);
     for (size_t row = 0; row < rows; row++) {
@@ -52,7 +54,7 @@ static void write_both(const struct shape *shape, size_t rows, uint32_t odds)
             fputs(cell, files[1]);
         }
         fputs(line_end, files[0]);
-        fprintf(files[1], "%s%s", line_end, line_end);
+        fprintf(files[1], "%s %s", line_end, line_end);
     }
     assert_true(fclose(files[0]) == 0 && fclose(files[1]) == 0);
 }
@@ -78,6 +80,10 @@ TEST(queries_are_answered_alike)
         {"target;a", "C;X", "query north"},
         {"a\ttarget", "X\tC", "query north"},
         {"north 0202", "N C", "query --pairs"},
+        {"north 0202", "N   C", "query --pairs"},
+        {"id,target", EXAMPLE_ID ", C", "query --pairs"},
+        {"a;name;target", "X; N; C", "query --pairs"},
+        {"a, target, b", "X, \"C\", X", "query north"},
         {"id,target", "N,C", "query --pairs"},
         {"id,target", EXAMPLE_ID ",C", "query --pairs"},
         {"name,target", "N,C", "query --pairs"},
@@ -96,6 +102,32 @@ TEST(queries_are_answered_alike)
     }
 }
 
+TEST(errors_name_their_line_after_any_rows)
+{
+    static const struct {
+        const char *row, *place;
+    } cases[] = {{"0202,a\n", "rows:30002:1"},        {"0202,a\r", "rows:30002:1"},
+                 {"0202,a\r\n\r\n", "rows:60002:1"},  {"0202,a\r\r\n", "rows:60002:1"},
+                 {"0202,\"a\nb\"\n", "rows:60002:1"}, {"0202,\"\r\n\r\"\n", "rows:90002:1"}};
+    run("lockdb build $SOURCE/data/deadends.txt");
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        FILE *file = must(fopen("rows", "w"));
+        fputs("target,note\n", file);
+        for (size_t row = 0; row < 30100; row++)
+            fputs(row == 30000 ? "02x2,a\n" : cases[i].row, file);
+        assert_int_equal(fclose(file), 0);
+        expect("lockdb query " EXAMPLE_ID " --targets rows >answers", 2, "", cases[i].place);
+        expect("grep -c '^6$' answers", 0, "30000\n", "");
+    }
+}
+
+TEST(strict_answers_blank_lines_among_plain_rows)
+{
+    expect("lockdb build $SOURCE/data/deadends.txt >id; seq -f '%04g' 0 3999 | sed 's/.*00$//' |"
+           "lockdb query $(cat id) --strict --keep-going --append 2>errors | wc -l | tr -d ' '",
+           0, "4000\n", "");
+}
+
 TEST(long_tables_give_the_same_sets)
 {
     static const struct shape shapes[] = {{"site,deadend", "N,C", "build --name-column site"},
@@ -105,7 +137,8 @@ TEST(long_tables_give_the_same_sets)
         write_both(&shapes[i], 20000, UINT32_MAX);
         compare(shapes[i].command, "");
     }
-    expect("LC_ALL=C grep ',north' fast | cut -d , -f 1 | sort -u | sha256sum | cut -c 1-16 > due;"
+    expect("tr '\\r' '\\n' < fast | LC_ALL=C grep ',north' | cut -d , -f 1 | sort -u | sha256sum | "
+           "cut -c 1-16 > due;"
            "lockdb info north | sed -n 2p | cut -c 1-16 | cmp - due",
            0, "", "");
 }
@@ -114,6 +147,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         SANDBOXED(queries_are_answered_alike),
+        SANDBOXED(errors_name_their_line_after_any_rows),
+        SANDBOXED(strict_answers_blank_lines_among_plain_rows),
         SANDBOXED(long_tables_give_the_same_sets),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -10,6 +10,7 @@ enum {
     CSV_RECORD_BYTES = 32,
     JSON_RECORD_BYTES = 64,
     RUN_ROWS = 512, /* their cells stay in the nearest cache */
+    LONGEST_WAIT_ROWS = 256,
     FEW_PAIRS = 64,
     MANY_PAIRS = 1 << 16,
     MOST_PAIRS = 1 << 20,
@@ -20,6 +21,7 @@ enum {
 /* Its arrays are left alone until they are needed, so that a few targets touch few pages. */
 struct bulk {
     size_t appetite; /* how many pairs to try at once: few, where they have been failing */
+    size_t answered, vain_tries, rows_to_wait;
     size_t capacity; /* of the next three */
     struct plain_rows run;
     int32_t *distances;
@@ -27,7 +29,6 @@ struct bulk {
     lockdb_code codes[MAX_LINES_AT_ONCE];
 
     /* On a small lock, each target's answer is made once: as a line of text, or as a record. */
-    size_t answered;
     bool is_prepared;
     uint32_t lines[SMALL_LOCK_CODES];
     char records[SMALL_LOCK_CODES * JSON_RECORD_BYTES]; /* each ends with its length */
@@ -36,7 +37,7 @@ struct bulk {
 static void free_arrays(struct bulk *bulk)
 {
     free(bulk->run.cells);
-    free(bulk->run.ends);
+    free(bulk->run.spans);
     free(bulk->distances);
     free(bulk->padded);
 }
@@ -54,11 +55,11 @@ static lockdb_status make_room(struct bulk *bulk, size_t rows, lockdb_error *err
         return LOCKDB_OK;
     free_arrays(bulk);
     bulk->run.cells = allocate(rows, sizeof *bulk->run.cells);
-    bulk->run.ends = allocate(rows, sizeof *bulk->run.ends);
+    bulk->run.spans = allocate(rows, sizeof *bulk->run.spans);
     bulk->distances = allocate(rows, sizeof *bulk->distances);
     bulk->padded = allocate(rows, sizeof *bulk->padded);
     bulk->capacity = rows;
-    return bulk->run.cells && bulk->run.ends && bulk->distances && bulk->padded
+    return bulk->run.cells && bulk->run.spans && bulk->distances && bulk->padded
                ? LOCKDB_OK
                : FAIL_NO_MEMORY(error);
 }
@@ -83,8 +84,9 @@ static ALWAYS_INLINE void print_appended(const struct query *query, size_t count
     const char separator = query->questions.appended_separator;
     const char *limit = NULL;
     char *out = output_room();
-    for (size_t row = 0, begin = 0; row < count; begin = plain_row_begin(&run, ++row)) {
-        const size_t length = run.ends[row] - begin;
+    for (size_t row = 0; row < count; row++) {
+        const size_t begin = run.spans[row].begin;
+        const size_t length = run.spans[row].end - begin;
         out = keep_room(out, &limit);
         memcpy(out, run.text + begin, PLAIN_SLACK);
         if (length > PLAIN_SLACK)
@@ -161,8 +163,9 @@ static lockdb_status answer_codes(struct query *query, size_t count)
 {
     const struct loaded_set *set = query->set;
     struct bulk *bulk = query->bulk;
-    if (!bulk->is_prepared && (bulk->answered += count) >= WORTH_PREPARING &&
-        set->codes <= SMALL_LOCK_CODES && set->info->max_distance + 1 < READY_LINES) {
+    bulk->answered += count;
+    if (!bulk->is_prepared && bulk->answered >= WORTH_PREPARING && set->codes <= SMALL_LOCK_CODES &&
+        set->info->max_distance + 1 < READY_LINES) {
         TRY(each_entry(query->call, set, prepare_answer, query));
         bulk->is_prepared = true;
     }
@@ -259,8 +262,8 @@ static lockdb_status answer_pairs(struct query *query)
             print_text(query, count);
         else
             count = print_pair_records(query, count);
-        const size_t bytes = plain_row_begin(&bulk->run, count);
-        plain_rows_pass(&questions->text, &bulk->run, count);
+        const size_t bytes = plain_rows_pass(&questions->text, &bulk->run, count);
+        bulk->answered += count;
         if (count < bulk->run.count) {
             bulk->appetite = FEW_PAIRS;
             break;
@@ -278,6 +281,16 @@ lockdb_status bulk_answer(struct query *query)
         return LOCKDB_OK;
     if (!query->bulk && !(query->bulk = allocate_zeroed(1, sizeof *query->bulk)))
         return FAIL_NO_MEMORY(&query->call->error);
-    query->bulk->appetite = MAX(query->bulk->appetite, FEW_PAIRS);
-    return query->set ? answer_targets(query) : answer_pairs(query);
+    struct bulk *bulk = query->bulk;
+    /* Where try after try comes to nothing, as under a comment on every line, try less often. */
+    if (bulk->rows_to_wait > 0) {
+        bulk->rows_to_wait--;
+        return LOCKDB_OK;
+    }
+    bulk->appetite = MAX(bulk->appetite, FEW_PAIRS);
+    const size_t before = bulk->answered;
+    TRY(query->set ? answer_targets(query) : answer_pairs(query));
+    bulk->vain_tries = bulk->answered > before ? 0 : bulk->vain_tries + 1;
+    bulk->rows_to_wait = MIN(bulk->vain_tries / 4, LONGEST_WAIT_ROWS);
+    return LOCKDB_OK;
 }

@@ -101,11 +101,11 @@ static lockdb_status add_plain_rows(struct cases *cases, lockdb_error *error)
     const struct header *header = &cases->opening.header;
     const struct plain_layout layout = {header->separator, header->cells,
                                         header->column[FIELD_DEADENDS],
-                                        header->column[COLUMN_OF_SETS]};
+                                        header->column[COLUMN_OF_SETS], false};
     lockdb_pair cells[RUN_ROWS];
-    uint32_t ends[RUN_ROWS];
+    struct plain_span spans[RUN_ROWS];
     lockdb_code codes[RUN_ROWS];
-    struct plain_rows run = {.cells = cells, .ends = ends};
+    struct plain_rows run = {.cells = cells, .spans = spans};
     for (size_t most = 4;; most = MIN(2 * most, RUN_ROWS)) {
         plain_rows_split(&cases->text, &layout, most, &run);
         const size_t count = plain_rows_codes(&run, cases->options, codes);

@@ -42,11 +42,11 @@ lockdb_status questions_open(struct questions *questions, const char *path,
     if (questions->opening.form == FORM_TABLE)
         questions->layout =
             (struct plain_layout){header->separator, header->cells, header->column[FIELD_TARGET],
-                                  header->column[COLUMN_OF_SETS]};
+                                  header->column[COLUMN_OF_SETS], false};
     else if (options->has_pairs)
-        questions->layout = (struct plain_layout){' ', 2, 2, 1};
+        questions->layout = (struct plain_layout){' ', 2, 2, 1, options->is_strict};
     else
-        questions->layout = (struct plain_layout){'\t', 1, 1, 0};
+        questions->layout = (struct plain_layout){'\t', 1, 1, 0, options->is_strict};
     questions->appended_separator = questions->layout.separator;
     return LOCKDB_OK;
 }
@@ -76,7 +76,6 @@ static lockdb_status next_in_table(struct questions *questions, struct question 
     questions->row_bytes = cells.row.text.length;
     question->kind = questions->is_past_header ? QUESTION_BAD : QUESTION_HEADER;
     questions->is_past_header = questions->is_inside_line = true;
-
     if (question->kind == QUESTION_HEADER)
         return shape;
 
@@ -282,22 +281,23 @@ static void peek_id_lines(const struct text *text, char separator, size_t most,
     const struct excerpt rest = text_rest(text);
     const char *line = rows->text = rest.bytes;
     const char *feed = rest.length > PLAIN_SLACK ? memchr(line, '\n', MAX_LINE) : NULL;
-    if (!feed || feed <= line + TARGET_AT)
+    if (!feed || feed <= line + TARGET_AT || !is_digit(line[TARGET_AT]))
         return;
     const uint32_t length = (uint32_t)(feed + 1 - line);
     const uint32_t end = length - 1 - (feed[-1] == '\r');
     const char line_end = line[end];
     lockdb_pair *restrict cells = rows->cells;
-    uint32_t *restrict ends = rows->ends;
+    struct plain_span *restrict spans = rows->spans;
     uint32_t count = 0;
     for (most = MIN((rest.length - PLAIN_SLACK) / length, most);
          count < most && line[0] >= '0' && line[ID_DIGITS] == separator && line[end] == line_end &&
          line[length - 1] == '\n';
          line += length, count++) {
         cells[count] = (lockdb_pair){line, line + TARGET_AT, ID_DIGITS, end - TARGET_AT};
-        ends[count] = count * length + end;
+        spans[count] = (struct plain_span){count * length, count * length + end};
     }
     rows->count = count;
+    rows->is_line_a_row = true;
 }
 
 void questions_peek_rows(struct questions *questions, size_t most, struct plain_rows *rows)

@@ -67,6 +67,14 @@ static lockdb_status split_cell(struct splitter *splitter, struct cell *cell, lo
     return LOCKDB_OK;
 }
 
+const char *csv_first_cell(struct text slice, char separator, struct cell *cell)
+{
+    struct splitter splitter = {.text = &slice, .separator = separator};
+    return split_cell(&splitter, cell, NULL) == LOCKDB_OK && !slice.saw_end
+               ? (const char *)slice.at + splitter.offset - !splitter.has_ended
+               : NULL;
+}
+
 static struct text cell_slice(const struct text *text, const struct cell *cell)
 {
     return text_slice(text->at + cell->begin, cell->end - cell->begin, text->place);

@@ -53,6 +53,9 @@ bool text_is_name(struct text text, const char *name);
 /* What `line` would be as a header. `options` may be NULL, to count its cells only. */
 struct header csv_survey(struct text line, char separator, const struct input_options *options);
 
+/* Splits the cell that a slice begins with. Returns the byte that ends it, or NULL. */
+const char *csv_first_cell(struct text slice, char separator, struct cell *cell);
+
 /* Where the line at `offset` ends, unless a quoted cell goes on below it; at most `limit`. */
 size_t csv_record_end(struct text *text, size_t offset, size_t limit);
 

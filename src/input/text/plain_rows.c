@@ -1,9 +1,11 @@
 /*
  * Only a few bytes shape a row: separators, quotes and line ends. These marks are found for 64
  * bytes at a time, as a bit mask, and the splitter steps from one to the next without looking at
- * what lies between.
+ * what lies between. A row whose marks leave any doubt is split by csv.h.
  */
 #include "input/text/plain_rows.h"
+
+#include "input/text/csv.h"
 
 #ifdef __SSE2__
 #include <emmintrin.h>
@@ -53,6 +55,12 @@ static ALWAYS_INLINE const char *next_mark(struct marks *marks)
     const char *mark = marks->span + lowest_bit(marks->left);
     marks->left &= marks->left - 1;
     return mark;
+}
+
+static ALWAYS_INLINE void find_marks_from(struct marks *marks, const char *at)
+{
+    marks->span = at;
+    marks->left = find_marks(marks);
 }
 
 /* From an opening quote on: gives the closing one and the mark right after it, or returns NULL. */
@@ -130,75 +138,141 @@ static ALWAYS_INLINE const char *split_row(struct marks *marks, struct plain_lay
     const size_t code = layout.code_column;
     if (name && name < code)
         at = split_to(marks, at, 0, name, &cells->name, &cells->name_length);
+    while (layout.separator == ' ' && name && *at == ' ' && at[1] == ' ') /* aligned columns */
+        at = next_mark(marks);
     at = split_to(marks, at, name < code ? name : 0, code, &cells->target, &cells->target_length);
     if (name > code)
         at = split_to(marks, at, code, name, &cells->name, &cells->name_length);
     return skip_cells(marks, at, layout.cells - MAX(name, code));
 }
 
-static ALWAYS_INLINE size_t split_rows(struct excerpt rest, struct plain_layout layout, size_t most,
-                                       struct plain_rows rows)
+static inline bool is_line_end(char c)
 {
-    struct marks marks = {rest.bytes, rest.bytes + rest.length - SPAN - PLAIN_SLACK, 0,
-                          layout.separator, layout.separator == ';' ? '&' : '"'};
-    marks.left = find_marks(&marks);
-    const char *begin = rest.bytes;
-    for (size_t count = 0; count < most; count++) {
-        const char *end = split_row(&marks, layout, begin, &rows.cells[count]);
-        const char *feed = *end == '\r' && end[1] == '\n' ? next_mark(&marks) : end;
-        if (*feed != '\n' || end - begin >= MAX_TOKEN_BYTES)
-            return count;
-        rows.ends[count] = (uint32_t)(end - rest.bytes);
-        begin = feed + 1;
+    return c == '\n' || c == '\r';
+}
+
+/* The same without marks, looking no further than `limit`. Returns the line end, or NULL. */
+static NEVER_INLINE const char *split_odd_row(const char *at, const char *limit,
+                                              struct plain_layout layout, lockdb_pair *cells)
+{
+    for (size_t column = 1; at < limit; column++, at++) {
+        struct cell cell;
+        const char *begin = at;
+        const struct text rest = text_slice(at, (size_t)(limit - at), (struct place){0});
+        if (!(at = csv_first_cell(rest, layout.separator, &cell)))
+            return NULL;
+        const bool is_name = column == layout.name_column;
+        if (is_name || column == layout.code_column) {
+            if (memchr(begin + cell.begin, '"', cell.end - cell.begin))
+                return NULL;
+            keep_cell(begin + cell.begin, begin + cell.end, !cell.is_quoted,
+                      is_name ? &cells->name : &cells->target,
+                      is_name ? &cells->name_length : &cells->target_length);
+        }
+        if (is_line_end(*at))
+            return column == layout.cells ? at : NULL;
     }
-    return most;
+    return NULL;
+}
+
+static ALWAYS_INLINE void split_rows(struct excerpt rest, struct plain_layout layout, size_t most,
+                                     struct plain_rows *rows)
+{
+    lockdb_pair *const cells = rows->cells;
+    struct plain_span *const spans = rows->spans;
+    struct marks marks = {.last_span = rest.bytes + rest.length - SPAN - PLAIN_SLACK,
+                          .separator = layout.separator,
+                          .ampersand = layout.separator == ';' ? '&' : '"'};
+    find_marks_from(&marks, rest.bytes);
+    rows->is_line_a_row = true;
+    size_t count = 0;
+    for (const char *begin = rest.bytes; count < most;) {
+        const char *end = split_row(&marks, layout, begin, &cells[count]);
+        const char *last = end;
+        const bool is_ended =
+            *end == '\n' || (*end == '\r' && (end[1] != '\n' || *(last = next_mark(&marks))));
+        if (__builtin_expect(!is_ended || (size_t)(end - begin - 1) >= MAX_TOKEN_BYTES - 1,
+                             false)) {
+            const char *limit = begin + MIN(marks.last_span - begin, MAX_TOKEN_BYTES);
+            const bool is_blank = begin < limit && is_line_end(*begin) && !layout.is_strict;
+            if (!(end = is_blank ? begin : split_odd_row(begin, limit, layout, &cells[count])))
+                break;
+            last = end + (end[0] == '\r' && end[1] == '\n');
+            find_marks_from(&marks, last + 1);
+            rows->is_line_a_row = false;
+            if (is_blank) {
+                begin = last + 1;
+                continue;
+            }
+        }
+        spans[count++] =
+            (struct plain_span){(uint32_t)(begin - rest.bytes), (uint32_t)(end - rest.bytes)};
+        begin = last + 1;
+    }
+    rows->count = count;
+}
+
+static ALWAYS_INLINE struct plain_layout with_columns(struct plain_layout layout, size_t cells,
+                                                      size_t code, size_t name)
+{
+    return (struct plain_layout){layout.separator, cells, code, name, layout.is_strict};
 }
 
 void plain_rows_split(const struct text *text, const struct plain_layout *layout, size_t most,
                       struct plain_rows *rows)
 {
     const struct excerpt rest = text_rest(text);
-    const char separator = layout->separator;
     rows->text = rest.bytes;
     /* Constants leave only the steps that each of the usual layouts needs. */
     if (rest.length < SPAN + PLAIN_SLACK || layout->name_column == layout->code_column)
         rows->count = 0;
     else if (layout->cells == 1)
-        rows->count = split_rows(rest, (struct plain_layout){separator, 1, 1, 0}, most, *rows);
+        split_rows(rest, with_columns(*layout, 1, 1, 0), most, rows);
     else if (layout->cells == 2 && layout->name_column == 1)
-        rows->count = split_rows(rest, (struct plain_layout){separator, 2, 2, 1}, most, *rows);
+        split_rows(rest, with_columns(*layout, 2, 2, 1), most, rows);
     else if (layout->name_column == 0)
-        rows->count = split_rows(
-            rest, (struct plain_layout){separator, layout->cells, layout->code_column, 0}, most,
-            *rows);
+        split_rows(rest, with_columns(*layout, layout->cells, layout->code_column, 0), most, rows);
     else
-        rows->count = split_rows(rest, *layout, most, *rows);
+        split_rows(rest, *layout, most, rows);
 }
 
-void plain_rows_pass(struct text *text, const struct plain_rows *rows, size_t count)
+static uint32_t count_lines(const char *bytes, size_t length)
 {
-    text->at += plain_row_begin(rows, count);
-    text->place.line += count;
+    uint32_t lines = 0;
+    for (size_t i = 0; i < length; i++)
+        lines += (uint32_t)((bytes[i] == '\n') | ((bytes[i] == '\r') & (bytes[i + 1] != '\n')));
+    return lines;
 }
 
-static inline bool read_padded(const lockdb_lock *lock, const lockdb_pair *cell, lockdb_code *code)
+size_t plain_rows_pass(struct text *text, const struct plain_rows *rows, size_t count)
 {
-    const uint32_t digits = plain_digits(cell);
-    return digits > 0 && digits <= lock->wheels &&
-           code_from_word(load_little(cell->target, 8), digits, lock->slots, code);
+    if (count == 0)
+        return 0;
+    const size_t end = rows->spans[count - 1].end;
+    const size_t bytes = end + 1 + (memcmp(rows->text + end, "\r\n", 2) == 0);
+    text->at += bytes;
+    text->place.line += rows->is_line_a_row ? count : count_lines(rows->text, bytes);
+    return bytes;
+}
+
+static ALWAYS_INLINE size_t read_codes(struct plain_rows rows, lockdb_lock lock, bool pad,
+                                       lockdb_code *codes)
+{
+    for (size_t row = 0; row < rows.count; row++) {
+        const lockdb_pair *cell = &rows.cells[row];
+        const uint32_t digits = pad ? plain_digits(cell) : cell->target_length;
+        if (pad ? digits - 1 >= lock.wheels ||
+                      !code_from_word(load_little(cell->target, 8), digits, lock.slots, &codes[row])
+                : !code_read(&lock, cell->target, digits, &codes[row]))
+            return row;
+    }
+    return rows.count;
 }
 
 size_t plain_rows_codes(const struct plain_rows *rows, const struct input_options *options,
                         lockdb_code *codes)
 {
-    const lockdb_lock lock = options->lock;
-    const bool pad = options->pad;
-    const lockdb_pair *cells = rows->cells;
-    size_t row = 0;
-    for (const size_t count = rows->count; row < count; row++) {
-        if (pad ? !read_padded(&lock, &cells[row], &codes[row])
-                : !code_read(&lock, cells[row].target, cells[row].target_length, &codes[row]))
-            break;
-    }
-    return row;
+    if (has_standard_wheels(&options->lock) && !options->pad)
+        return read_codes(*rows, (lockdb_lock)LOCKDB_STANDARD_LOCK, false, codes);
+    return read_codes(*rows, options->lock, options->pad, codes);
 }

@@ -1,6 +1,6 @@
 /*
- * The fast path for rows. A plain row is one line with just as many cells as the header, each bare
- * or wholly quoted. Any other row ends the run, and is left to csv.h or to the tokenizer.
+ * The fast path for rows. A plain row has just as many cells as the header, and its name and code
+ * stand in it as they are meant. Any other row ends the run, and is left to csv.h or the tokenizer.
  */
 #ifndef INPUT_TEXT_PLAIN_ROWS_H
 #define INPUT_TEXT_PLAIN_ROWS_H
@@ -14,28 +14,29 @@ enum { PLAIN_SLACK = 64 }; /* bytes that may be read past any plain row */
 struct plain_layout {
     char separator;
     size_t cells, code_column, name_column;
+    bool is_strict; /* a blank line is not passed over */
+};
+
+/* Offsets into the text. */
+struct plain_span {
+    uint32_t begin, end;
 };
 
 /* The caller provides the arrays. */
 struct plain_rows {
     const char *text;
     size_t count;
-    lockdb_pair
-        *cells; /* each row's name and code, without the quotes or else the spaces around them */
-    uint32_t *ends; /* the offset of each row's line end */
+    lockdb_pair *cells; /* without the quotes, or else the spaces, around them */
+    struct plain_span *spans;
+    bool is_line_a_row; /* there are no blank lines, and none inside a cell */
 };
 
 /* Splits the rows that follow in the window. It never waits, and consumes nothing. */
 void plain_rows_split(const struct text *text, const struct plain_layout *layout, size_t most,
                       struct plain_rows *rows);
 
-static inline size_t plain_row_begin(const struct plain_rows *rows, size_t row)
-{
-    return row ? rows->ends[row - 1] + 1U + (rows->text[rows->ends[row - 1]] == '\r') : 0;
-}
-
-/* Consumes the first `count` rows. */
-void plain_rows_pass(struct text *text, const struct plain_rows *rows, size_t count);
+/* Consumes the first `count` rows, and returns how many bytes that was. */
+size_t plain_rows_pass(struct text *text, const struct plain_rows *rows, size_t count);
 
 /* The digits of a code cell under --pad, which passes over the end of 201.0. */
 static inline uint32_t plain_digits(const lockdb_pair *cell)

@@ -10,7 +10,6 @@ enum { PAGE_BYTES = 4096, GATHER_MS = 5 };
 struct stream {
     uint8_t *window;
     size_t capacity, wanted_capacity;
-
     bool has_ended;
     const uint8_t *paused_at; /* NULL if something was read since the last pause */
     lockdb_status status;
@@ -63,7 +62,6 @@ static lockdb_status make_room(struct text *text)
     uint8_t *start = stream->window;
     const bool is_growing = stream->capacity < MAX(held + PAGE_BYTES, stream->wanted_capacity);
     if (held <= PAGE_BYTES && !is_growing)
-
         start += -((uintptr_t)start + held) % PAGE_BYTES;
     if (text->at != start)
         memmove(start, text->at, held);
