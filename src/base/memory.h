@@ -14,10 +14,4 @@ static inline void *allocate(size_t count, size_t size)
     return reallocate(NULL, count, size);
 }
 
-static inline char *copy_string(const char *string)
-{
-    char *copy = allocate(strlen(string) + 1, 1);
-    return copy ? memcpy(copy, string, strlen(string) + 1) : NULL;
-}
-
 #endif

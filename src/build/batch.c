@@ -44,6 +44,7 @@ static lockdb_status set_up(lockdb_batch *batch, lockdb_error *error)
     batch->pool = pool_new(batch->db->file.options.jobs);
     if (!batch->pool)
         return FAIL_NO_MEMORY(error);
+    batch->queue.is_alone = pool_workers(batch->pool) == 1;
     batch->depth = pool_workers(batch->pool) + EXTRA_DEPTH;
     batch->ring = allocate_zeroed(2 * (size_t)batch->depth + 1, sizeof *batch->ring);
     if (!batch->ring)
@@ -84,8 +85,8 @@ void lockdb_batch_close(lockdb_batch *batch)
 static lockdb_status enqueue(lockdb_batch *batch, const char *id, const char *name, uint64_t tag,
                              struct record *record)
 {
-    TRY(commit_queue_add(&batch->queue, id, tag, record, &batch->error));
-    return name ? burst_name(&batch->queue.filling, name, false, &batch->error) : LOCKDB_OK;
+    const struct arrival set = {id, tag, record, name, name ? strlen(name) + 1 : 0, false};
+    return commit_queue_add(&batch->queue, &set, &batch->error);
 }
 
 static lockdb_status collect(lockdb_batch *batch, struct chunk *chunk)

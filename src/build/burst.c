@@ -1,38 +1,34 @@
 #include "build/burst.h"
 
-#include "base/array.h"
-#include "base/memory.h"
-#include "store/set_rows.h"
+#include <stdlib.h>
 
 enum { BYTES_PER_SET = 192 }; /* a receipt, a record's head, and malloc's share */
 
-lockdb_status burst_add(struct burst *burst, const char *id, uint64_t tag, struct record *record,
-                        lockdb_error *error)
+lockdb_status burst_add(struct burst *burst, const struct arrival *set, lockdb_error *error)
 {
-    if (!ARRAY_RESERVE(&burst->receipts, 1) || !ARRAY_RESERVE(&burst->records, 1)) {
-        record_free(record);
+    const size_t place = burst->receipts.count;
+    size_t offset = burst->name_texts.count;
+    if (!ARRAY_RESERVE(&burst->receipts, 1) || !ARRAY_RESERVE(&burst->records, 1) ||
+        !ARRAY_RESERVE(&burst->names, set->names_bytes / 2) || /* a name takes two or more */
+        !byte_array_append(&burst->name_texts, set->names, set->names_bytes)) {
+        record_free(set->record);
         return FAIL_NO_MEMORY(error);
     }
-    if (record)
-        burst->records.items[burst->records.count++] = (struct placed_record){
-            strtoull(id, NULL, 16) >> 32 << 32 | burst->receipts.count, record};
     lockdb_receipt *receipt = &burst->receipts.items[burst->receipts.count++];
-    *receipt = (lockdb_receipt){.tag = tag};
-    memcpy(receipt->id, id, LOCKDB_ID_SIZE);
-    burst->bytes += BYTES_PER_SET + (record ? record->row.info.bytes : 0);
-    return LOCKDB_OK;
-}
-
-lockdb_status burst_name(struct burst *burst, const char *name, bool yields, lockdb_error *error)
-{
-    char *copy = ARRAY_RESERVE(&burst->names, 1) ? copy_string(name) : NULL;
-    if (!copy) {
-        burst->receipts.count--; /* so that the set is not stored without it */
-        return FAIL_NO_MEMORY(error);
+    *receipt = (lockdb_receipt){.tag = set->tag};
+    memcpy(receipt->id, set->id, LOCKDB_ID_SIZE);
+    burst->bytes += BYTES_PER_SET + set->names_bytes;
+    if (set->record) {
+        burst->records.items[burst->records.count++] =
+            (struct placed_record){strtoull(set->id, NULL, 16) >> 32 << 32 | place, set->record};
+        burst->bytes += set->record->row.info.bytes;
     }
-    burst->names.items[burst->names.count++] =
-        (struct placed_name){burst->receipts.count - 1, copy, {.name = copy, .yields = yields}};
-    burst->bytes += BYTES_PER_SET + strlen(name);
+    for (; offset < burst->name_texts.count;
+         offset += strlen(burst->name_texts.items + offset) + 1) {
+        burst->names.items[burst->names.count++] =
+            (struct placed_name){place, offset, {.yields = set->names_yield}};
+        burst->bytes += sizeof(struct placed_name);
+    }
     return LOCKDB_OK;
 }
 
@@ -52,6 +48,7 @@ static lockdb_status insert_sets(struct burst *burst, struct store *store, size_
     }
     for (size_t i = 0; i < burst->names.count && burst->names.items[i].place < *end; i++) {
         struct placed_name *each = &burst->names.items[i];
+        each->naming.name = burst->name_texts.items + each->offset;
         each->naming.id = burst->receipts.items[each->place].id;
         TRY(sets_name(store, &each->naming, error));
     }
@@ -85,10 +82,8 @@ void burst_empty(struct burst *burst)
 {
     for (size_t i = 0; i < burst->records.count; i++)
         record_free(burst->records.items[i].record);
-    for (size_t i = 0; i < burst->names.count; i++)
-        free(burst->names.items[i].name);
-    burst->names.count = burst->records.count = burst->receipts.count = burst->bytes =
-        burst->stored = 0;
+    burst->receipts.count = burst->records.count = burst->names.count = burst->name_texts.count = 0;
+    burst->bytes = burst->stored = 0;
 }
 
 void burst_free(struct burst *burst)
@@ -97,4 +92,5 @@ void burst_free(struct burst *burst)
     free(burst->records.items);
     free(burst->receipts.items);
     free(burst->names.items);
+    free(burst->name_texts.items);
 }

@@ -2,7 +2,18 @@
 #ifndef BUILD_BURST_H
 #define BUILD_BURST_H
 
+#include "base/array.h"
 #include "store/set_rows.h"
+
+/* A set on its way into the database. */
+struct arrival {
+    const char *id;
+    uint64_t tag;
+    struct record *record; /* NULL if it was found stored */
+    const char *names;     /* one after the other, each with its terminator */
+    size_t names_bytes;
+    bool names_yield; /* to the sets that have them already */
+};
 
 struct placed_record {
     uint64_t rank; /* sorts as the first half of its id does, and then as its receipt's place */
@@ -10,9 +21,9 @@ struct placed_record {
 };
 
 struct placed_name {
-    size_t place; /* of its set's receipt */
-    char *name;
-    struct naming naming;
+    size_t place;         /* of its set's receipt */
+    size_t offset;        /* in `name_texts` */
+    struct naming naming; /* its texts are filled in when the arrays have stopped moving */
 };
 
 /* A zeroed one is empty. */
@@ -29,16 +40,13 @@ struct burst {
         struct placed_name *items;
         size_t count, capacity;
     } names;
+    struct byte_array name_texts;
     size_t bytes;
     size_t stored; /* the leading receipts whose sets are in the file for good */
 };
 
-/* Owns `record`, which may be NULL, from now on, even on failure. */
-lockdb_status burst_add(struct burst *burst, const char *id, uint64_t tag, struct record *record,
-                        lockdb_error *error);
-
-/* Gives a copy of `name` to the set that was added last. */
-lockdb_status burst_name(struct burst *burst, const char *name, bool yields, lockdb_error *error);
+/* Adds all of the set or nothing. Either way it owns the record from now on. */
+lockdb_status burst_add(struct burst *burst, const struct arrival *set, lockdb_error *error);
 
 /* Sets `stored`, even on failure. It may be called again. */
 lockdb_status burst_write(struct burst *burst, struct store *store, lockdb_error *error);

@@ -21,11 +21,11 @@ void commit_queue_free(struct commit_queue *queue)
     burst_free(&queue->writing.burst);
 }
 
-lockdb_status commit_queue_add(struct commit_queue *queue, const char *id, uint64_t tag,
-                               struct record *record, lockdb_error *error)
+lockdb_status commit_queue_add(struct commit_queue *queue, const struct arrival *set,
+                               lockdb_error *error)
 {
-    queue->total += record != NULL;
-    return burst_add(&queue->filling, id, tag, record, error);
+    queue->total += set->record != NULL;
+    return burst_add(&queue->filling, set, error);
 }
 
 static void hand_out(const struct commit_queue *queue, struct burst *burst)
@@ -89,7 +89,7 @@ lockdb_status commit_queue_tend(struct commit_queue *queue, lockdb_error *error)
      */
     if (!is_full && queue->filling.records.count < MAX(queue->total / GROWTH, FEWEST_RECORDS))
         return LOCKDB_OK;
-    if (!queue->writer && !queue->is_alone && pool_jobs(queue->db->file.options.jobs) > 1)
+    if (!queue->writer && !queue->is_alone)
         queue->writer = pool_new(2);
     if (!queue->writer)
         return is_full ? commit_queue_flush(queue, error) : LOCKDB_OK;

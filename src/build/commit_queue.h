@@ -15,7 +15,7 @@
 /* All but the first four start zeroed. */
 struct commit_queue {
     lockdb *db;
-    bool is_alone;                 /* no other thread may use the store */
+    bool is_alone;                 /* it starts no writer */
     lockdb_receipts_fn *committed; /* may be NULL */
     void *context;
 
@@ -37,9 +37,9 @@ struct commit_queue {
 /* Lets a commit that has begun finish, and drops the rest. */
 void commit_queue_free(struct commit_queue *queue);
 
-/* Owns `record`, which is NULL for a set that was found stored, from now on, even on failure. */
-lockdb_status commit_queue_add(struct commit_queue *queue, const char *id, uint64_t tag,
-                               struct record *record, lockdb_error *error);
+/* Owns the record from now on, even on failure. */
+lockdb_status commit_queue_add(struct commit_queue *queue, const struct arrival *set,
+                               lockdb_error *error);
 
 /* Hands out the receipts that are due, and starts a commit if it is time. Call it often. */
 lockdb_status commit_queue_tend(struct commit_queue *queue, lockdb_error *error);

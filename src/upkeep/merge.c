@@ -27,9 +27,8 @@ static lockdb_status copy_in(void *context, const char *id, struct record *recor
         record_free(record);
         return status;
     }
-    TRY(commit_queue_add(queue, id, 0, record, error));
-    for (size_t at = 0; at < names->count; at += strlen(names->items + at) + 1)
-        TRY(burst_name(&queue->filling, names->items + at, true, error));
+    TRY(commit_queue_add(queue, &(struct arrival){id, 0, record, names->items, names->count, true},
+                         error));
     return commit_queue_is_late(queue) ? commit_queue_flush(queue, error)
                                        : commit_queue_tend(queue, error);
 }
@@ -38,7 +37,8 @@ lockdb_status lockdb_merge(lockdb *db, lockdb *source, lockdb_damage_fn *damaged
                            lockdb_error *error)
 {
     TRY(database_prepare_to_write(db, error));
-    struct merge merge = {.queue = {.db = db, .is_alone = db == source}};
+    const bool is_alone = db == source || pool_jobs(db->file.options.jobs) == 1;
+    struct merge merge = {.queue = {.db = db, .is_alone = is_alone}};
     merge.scan = (struct set_scan){.source = &source->file.store,
                                    .options = &db->file.options,
                                    .stage = "merging",
