@@ -55,8 +55,9 @@ static uint32_t list_steps(const struct beam *beam)
         const uint32_t walls = corridor->walls + ways_on(trial, corridor, corridor->head) - 1;
         for (uint32_t move = 0; move < MOVES && walls <= beam->size; move++) {
             const lockdb_code head = trial->next[corridor->head][move];
-            const uint32_t ways = ways_on(trial, corridor, head);
-            if (bits_has(corridor->closed, head) || ways == 0)
+            const uint32_t ways =
+                bits_has(corridor->closed, head) ? 0 : ways_on(trial, corridor, head);
+            if (ways == 0)
                 continue;
             /* No two ranks are equal, so every sort gives the same order. */
             const uint64_t cost = (walls + ways) * 256 + random_under(beam->artist, NOISE);
@@ -128,6 +129,5 @@ lockdb_status draw_corridor(struct artist *artist, uint32_t size, uint32_t width
     }
     free(corridors);
     free(beam.steps);
-
     return has_memory ? LOCKDB_OK : FAIL_NO_MEMORY(error);
 }
