@@ -118,8 +118,7 @@ TEST(a_slow_feed_is_committed_without_a_flush)
     end(db, batch);
 }
 
-/* Stands in for a collision of SHA-256's first 64 bits: the row of another set under this one's id.
- */
+/* Stands in for a collision of SHA-256's first 64 bits: another set's row under this one's id. */
 static void plant_impostor(lockdb *db, const lockdb_set *set)
 {
     struct record *record = must(record_new(&(struct set_row){.info.lock = set->lock}, 1));

@@ -1,5 +1,4 @@
-/* Databases as earlier releases wrote them. Never make a fixture again: add one for a new format.
- */
+/* Databases as earlier releases wrote them. Never remake a fixture: add one for a new format. */
 #include "support/sandbox.h"
 
 static struct puzzle multiples(lockdb_lock lock, lockdb_code step, size_t count)

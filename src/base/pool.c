@@ -27,7 +27,6 @@ uint32_t pool_jobs(uint32_t jobs)
 {
     if (jobs > 0)
         return jobs;
-
 #ifdef CPU_COUNT
     cpu_set_t allowed;
     if (sched_getaffinity(0, sizeof allowed, &allowed) == 0)
@@ -41,7 +40,6 @@ struct pool *pool_new(uint32_t jobs)
 {
     jobs = pool_jobs(jobs);
     struct pool *pool = allocate(1, sizeof *pool);
-
     if (pool)
         *pool = (struct pool){
             .mutex = PTHREAD_MUTEX_INITIALIZER,

@@ -1,5 +1,4 @@
-/* The names that one run of `build` gives: none may be for two sets, and each goes out with its id.
- */
+/* The names that one `build` gives: none may be for two sets, and each goes out with its id. */
 #ifndef CLI_NAMING_H
 #define CLI_NAMING_H
 

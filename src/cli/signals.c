@@ -25,8 +25,7 @@ static void handle_by(void (*handler)(int))
     for (size_t i = 0; handler != current && i < 2; i++) {
         struct sigaction before;
         sigemptyset(&action.sa_mask);
-        /* Whoever started us may have meant us to ignore it, as a shell does for a background job.
-         */
+        /* Whoever started us may want it ignored, as a shell does for a background job. */
         if (sigaction(numbers[i], NULL, &before) == 0 && before.sa_handler != SIG_IGN)
             sigaction(numbers[i], &action, NULL);
     }

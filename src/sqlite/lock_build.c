@@ -1,5 +1,4 @@
-/* The aggregate lock_build(code [, name]), which stores each group as a set on the standard lock.
- */
+/* The aggregate lock_build(code [, name]): each group is stored as a set on the standard lock. */
 #include "build/builder.h"
 #include "lock/name.h"
 #include "sqlite/functions.h"

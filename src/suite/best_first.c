@@ -1,5 +1,4 @@
-/* A*, greedy search and depth-first search, which differ only in what they take from a heap first.
- */
+/* A*, greedy and depth-first search, which differ only in what they take from a heap first. */
 #include "suite/solvers.h"
 
 struct best_first {

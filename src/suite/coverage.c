@@ -1,5 +1,4 @@
-/* Trying the known mistakes on a suite. Workers share out the cases, and the earliest catch wins.
- */
+/* Trying the known mistakes on a suite. Workers share out the cases; the earliest catch wins. */
 #include "suite/mistakes.h"
 
 #include <stdatomic.h>

@@ -95,8 +95,7 @@ struct puzzle puzzle_maze(size_t number)
     return solve((lockdb_lock)LOCKDB_STANDARD_LOCK, deadends, count);
 }
 
-/* Each wheel lays the corridor so far on its even digits, and joins the copies at alternate ends.
- */
+/* Each wheel lays the corridor so far on its even digits, and joins copies at alternate ends. */
 struct puzzle puzzle_snake(uint32_t wheels)
 {
     const lockdb_lock lock = {wheels, 10, 0};

@@ -1,5 +1,4 @@
-/* Cells are too small to hold their codes, so a route or a wall is also written out, ten to a row.
- */
+/* Cells are too small for their codes, so a route or a wall is also written out, ten to a row. */
 #include "cli/map/map.h"
 #include "cli/output/messages.h"
 

@@ -60,8 +60,7 @@ static lockdb_status take_name(struct draft *draft, const struct text member[3],
     return draft_set_name(draft, &member[VALUE], error);
 }
 
-/* Takes one member of a level. An object or array to be walked in its turn is left to the caller.
- */
+/* Takes one member of a level. An object or array to be walked in turn is left to the caller. */
 static lockdb_status take_member(struct cases *cases, enum level level, struct text member[3],
                                  enum level *inner, lockdb_error *error)
 {

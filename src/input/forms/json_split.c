@@ -136,8 +136,7 @@ static lockdb_status read_part(struct json_splitter *splitter, lockdb_error *err
         return pass_string(splitter, error);
     if (byte == '[' || byte == '{')
         return pass_opener(splitter, byte, error);
-    /* From SQLite 3.42 on, comments and single quotes are JSON too, and would hide quotes from us.
-     */
+    /* SQLite 3.42 takes comments and single quotes for JSON, and they would hide quotes from us. */
     if (!is_digit(byte) && !is_one_of(byte, ",:]}-+.Eaeflnrstu"))
         return json_fail_invalid(&text->place, error);
     if (byte == ']' && last == ',' && splitter->depth == splitter->deadends_depth)

@@ -4,8 +4,7 @@
 
 #include <stdlib.h>
 
-/* Two columns such as id,target are read as a list of pairs is: with comments, and any separator.
- */
+/* Two columns such as id,target are read like a list of pairs: with comments, any separator. */
 static lockdb_status settle_pairs(struct questions *questions, lockdb_error *error)
 {
     struct opening *opening = &questions->opening;

@@ -59,8 +59,7 @@ static lockdb_status join(struct pairing *pairing, const struct group *group, ui
         (!group->is_bracket && list->kind == PART_CODES && list->label.field == FIELD_DEADENDS &&
          target->label.field == FIELD_TARGET))
         return LOCKDB_OK;
-    /* Solutions mention the start everywhere, so with nothing else only f(["0000"], "0000") counts.
-     */
+    /* Solutions mention the start everywhere, so by itself only f(["0000"], "0000") counts. */
     if (list->kind == PART_CODES && !list->is_telling && !target->is_telling &&
         list->label.field == FIELD_NONE && target->kind == PART_CODES &&
         target->word.digits == pairing->options->lock.wheels &&

@@ -70,8 +70,7 @@ lockdb_status pairing_join(struct pairing *pairing, struct part *list, struct pa
 /* Gives a case the one bare number beside it; NULL where there are several. */
 void pairing_guess_answer(struct pairing *pairing, uint64_t serial, const struct part *number);
 
-/* Hands out the oldest case that cannot change any more: any up to `settled`, and others unasked.
- */
+/* Hands out the oldest case that can no longer change: any up to `settled`, and others unasked. */
 lockdb_status pairing_release(struct pairing *pairing, uint64_t settled, uint64_t in_use,
                               struct draft *draft, bool *found, lockdb_error *error);
 

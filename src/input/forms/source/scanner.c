@@ -1,5 +1,4 @@
-/* Follows brackets, labels and statements, and turns lexemes into parts for grouping.h to settle.
- */
+/* Follows brackets, labels and statements, and turns lexemes into parts for grouping.h. */
 #include "input/forms/source/scanner.h"
 
 #include "base/memory.h"

@@ -40,8 +40,7 @@ lockdb_status take_number(struct scanner *scanner, const struct lexeme *lexeme, 
     const bool is_compared = last == LEX_EQUALS || peek(scanner, " ") == '=';
     const int32_t next = peek(scanner, " \"'");
     note_other(frame, &lexeme->token);
-    /* A number in a sum, a comparison or a sentence is no answer, nor is a counter's first value.
-     */
+    /* A number in a sum, a comparison or a sentence is no answer, nor is a counter's start. */
     const bool is_bare =
         last != LEX_OPERATOR && last != LEX_MARK && !frame->has_operator &&
         (is_compared || next == TEXT_END || is_one_of(next, ",;)]}\n#|") ||
