@@ -32,6 +32,14 @@ lockdb_status burst_add(struct burst *burst, const struct arrival *set, lockdb_e
     return LOCKDB_OK;
 }
 
+static void prefetch(const void *bytes, size_t size)
+{
+    enum { CACHE_LINE = 64 };
+    for (size_t i = 0; i < size; i += CACHE_LINE)
+        __builtin_prefetch((const char *)bytes + i);
+    __builtin_prefetch((const char *)bytes + size - 1);
+}
+
 /* Inserts the sets whose receipts stand before `end`. A failure moves `end` to its set. */
 static lockdb_status insert_sets(struct burst *burst, struct store *store, size_t *end,
                                  lockdb_error *error)
@@ -39,6 +47,10 @@ static lockdb_status insert_sets(struct burst *burst, struct store *store, size_
     for (size_t i = 0; i < burst->records.count; i++) {
         const struct placed_record *each = &burst->records.items[i];
         const size_t place = (uint32_t)each->rank;
+        if (i + 2 < burst->records.count) { /* in order of id, they lie all over memory */
+            prefetch(each[2].record, sizeof(struct record) + sizeof(struct blob));
+            prefetch(each[1].record->blocks->bytes, MIN(each[1].record->blocks->size, 512));
+        }
         const lockdb_status status =
             place < *end
                 ? sets_insert(store, each->record, &burst->receipts.items[place].is_new, error)
