@@ -33,6 +33,11 @@ static void check_sampled_rows(size_t sets)
     }
 }
 
+static void check_merged(void)
+{
+    shell("lockdb list > ours && lockdb list --db merged.db | cmp - ours");
+}
+
 static void compare_standard(void)
 {
     write_sets("sets", 4, SETS, 500, false);
@@ -54,9 +59,9 @@ static void compare_standard(void)
     const struct contender *plain = &ours[3];
     race(&obvious, 1, 3);
     const bool has_avx512 = kernel_runs_here(KERNEL_AVX512);
-    race(ours, COUNT_OF(ours) - !has_avx512, 9);
+    race(ours, COUNT_OF(ours) - !has_avx512, 21);
     check_sampled_rows(SETS);
-    shell("lockdb list > ours && lockdb list --db merged.db | cmp - ours");
+    check_merged();
 
     print_heading("20,000 sets of 500 deadends, a set, against the obvious program");
     print_ratio("all threads", plain, &obvious, SETS, (struct goal){AT_LEAST, 50});
@@ -76,23 +81,6 @@ static void compare_standard(void)
     print_ratio("merge into a new database", &ours[6], plain, SETS, (struct goal){AT_MOST, 1.2});
 }
 
-/* The recipe of docs/shards.md, with a shard for each of two cores. */
-static void compare_shards(void)
-{
-    struct contender all[] = {
-        {.argv =
-             WORDS("sh", "-c",
-                   "rm -f shard-*.db; parallel --pipepart -a sets --block -1 -j 2 -k lockdb build "
-                   "--jobs 1 --db shard-{#}.db > ours && lockdb merge --db all.db shard-*.db"),
-         .fresh = "all.db"},
-        {.argv = WORDS("lockdb", "build", "sets"), .output = "theirs", .fresh = "lock.db"},
-    };
-    race(all, COUNT_OF(all), 5);
-    shell("cmp ours theirs");
-    print_ratio("in shards by GNU parallel, and merged", &all[0], &all[1], SETS,
-                (struct goal){AT_MOST, 0});
-}
-
 static void compare_threads(const char *name, size_t sets, double goal)
 {
     struct contender all[] = {
@@ -103,15 +91,20 @@ static void compare_threads(const char *name, size_t sets, double goal)
         {.argv = WORDS("lockdb", "build", "--jobs", "2", "sets"),
          .output = "ids",
          .fresh = "lock.db"},
+        {.argv = WORDS("lockdb", "merge", "--db", "merged.db", "lock.db"), .fresh = "merged.db"},
     };
-    race(all, COUNT_OF(all), 3);
+    race(all, 1, 3);
+    race(all + 1, COUNT_OF(all) - 1, 9);
     check_sampled_rows(sets);
+    check_merged();
     for (size_t jobs = 1; jobs <= 2; jobs++) {
         char what[64];
         snprintf(what, sizeof what, "%s, %s", name, jobs == 1 ? "one thread" : "two threads");
         print_ratio(what, &all[jobs], &all[0], (double)sets,
                     (struct goal){AT_LEAST, jobs == 2 ? goal : 0});
     }
+    print_ratio("  merge, as a multiple of that build", &all[3], &all[2], (double)sets,
+                (struct goal){AT_MOST, 0});
     print_amount("  stored table", mean_table_bytes("lock.db", (double)sets), "bytes",
                  (struct goal){0});
 }
@@ -137,7 +130,6 @@ int main(void)
     enum { FEWER = 4000 };
     write_targets("targets", 4, 50000);
     compare_standard();
-    compare_shards();
     print_heading("4,000 other sets, a set, against the obvious program");
     write_sets("sets", 4, FEWER, 5, false);
     compare_threads("5 deadends", FEWER, 0);

@@ -13,16 +13,24 @@ static const char join_by_duckdb[] =
     "read_csv('table', delim = ' ', columns = {code: 'VARCHAR', distance: 'INTEGER'}) b ON "
     "a.target = b.code) TO '/dev/stdout' (HEADER)";
 
+/* The untidy copy is quoted, ends its lines with CR LF, and breaks every 20th note in two. */
 static void write_rows(void)
 {
     static const char *const notes[] = {"ok", "checked twice", "late", "from the archive"};
-    FILE *file = fopen("rows.csv", "w");
-    CHECK(file != NULL);
-    fputs("row,user,target,note\n", file);
-    for (size_t row = 0; row < ROWS; row++)
-        fprintf(file, "%zu,user%u,%04u,%s\n", row, random_below(100000), random_below(10000),
-                notes[random_below(COUNT_OF(notes))]);
-    CHECK(fclose(file) == 0);
+    FILE *clean = fopen("rows.csv", "w");
+    FILE *untidy = fopen("untidy.csv", "w");
+    CHECK(clean && untidy);
+    fputs("row,user,target,note\n", clean);
+    fputs("row,user,target,note\r\n", untidy);
+    for (size_t row = 0; row < ROWS; row++) {
+        const uint32_t user = random_below(100000);
+        const uint32_t target = random_below(10000);
+        const char *note = notes[random_below(COUNT_OF(notes))];
+        fprintf(clean, "%zu,user%u,%04u,%s\n", row, user, target, note);
+        fprintf(untidy, "%zu,\"user%u\",\"%04u\",\"%s%s\"\r\n", row, user, target, note,
+                row % 20 ? "" : ",\nsee above");
+    }
+    CHECK(fclose(clean) == 0 && fclose(untidy) == 0);
 }
 
 static void compare_joins(const char *id)
@@ -31,24 +39,29 @@ static void compare_joins(const char *id)
     run_once(WORDS("lockdb", "dump", id), NULL, "table");
     struct contender joins[] = {
         {.argv = WORDS("lockdb", "query", id, "--append"), .input = "rows.csv"},
+        {.argv = WORDS("lockdb", "query", id, "--append"), .input = "untidy.csv"},
         {.argv = WORDS("mawk", "-F,", join_by_awk, "table", "rows.csv")},
         {.argv = WORDS("duckdb", "-c", join_by_duckdb)},
     };
     const bool has_duckdb = is_installed("duckdb");
-    run_once(joins[0].argv, "rows.csv", "ours");
-    run_once(joins[1].argv, NULL, "theirs");
+    run_once(joins[2].argv, NULL, "theirs");
+    run_once(joins[1].argv, joins[1].input, "ours");
+    shell("tr -d '\"\\r' < ours | sed '/,$/ { N; s/,\\nsee above//; }' | cmp - theirs");
+    run_once(joins[0].argv, joins[0].input, "ours");
     shell("cmp ours theirs");
     if (has_duckdb) {
-        run_once(joins[2].argv, NULL, "theirs");
+        run_once(joins[3].argv, NULL, "theirs");
         shell("export LC_ALL=C; sort -o ours ours && sort theirs | cmp - ours");
     }
     race(joins, COUNT_OF(joins) - !has_duckdb, 5);
     print_heading("query --append on a CSV of 4 columns and 5 million rows, a row");
-    print_ratio("against a mawk join", &joins[0], &joins[1], ROWS, (struct goal){AT_LEAST, 10});
+    print_ratio("against a mawk join", &joins[0], &joins[2], ROWS, (struct goal){AT_LEAST, 10});
     if (has_duckdb)
-        print_ratio("against DuckDB", &joins[0], &joins[2], ROWS, (struct goal){AT_LEAST, 1});
+        print_ratio("against DuckDB", &joins[0], &joins[3], ROWS, (struct goal){AT_LEAST, 1});
     else
         puts("  skipped DuckDB, which is not on the PATH");
+    print_ratio("with quotes, CR LF and line breaks in cells, as a multiple", &joins[1], &joins[0],
+                ROWS, (struct goal){AT_MOST, 0});
     print_amount("memory", joins[0].peak_mib, "MiB", (struct goal){AT_MOST, 16});
 }
 
