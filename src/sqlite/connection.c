@@ -221,9 +221,12 @@ lockdb_status value_code(sqlite3_value *value, const lockdb_lock *lock, lockdb_c
     const lockdb_lock decimal = {lock->wheels, 10, 0};
     const double number =
         type == SQLITE_INTEGER || type == SQLITE_FLOAT ? sqlite3_value_double(value) : -1;
-    if (number >= 0 && number < code_count(&decimal) && number == (lockdb_code)number &&
-        code_read(lock, code_text(&decimal, (lockdb_code)number).text, lock->wheels, code))
-        return LOCKDB_OK;
+    if (number >= 0 && number < code_count(&decimal) && number == (lockdb_code)number) {
+        *code = (lockdb_code)number;
+        if (lock->slots == 10 ||
+            code_read(lock, code_text(&decimal, *code).text, lock->wheels, code))
+            return LOCKDB_OK;
+    }
     const char *text = (const char *)sqlite3_value_text(value);
     const size_t length = text ? (size_t)sqlite3_value_bytes(value) : 0;
     if (type == SQLITE_TEXT || type == SQLITE_INTEGER)

@@ -99,17 +99,20 @@ lockdb_status store_prepare(struct store *store, enum statement kept_as, const c
 {
     if (!store->statements[kept_as])
         TRY(prepare(store, text, &store->statements[kept_as], error));
+    store->has_statements = true;
     *statement = store->statements[kept_as];
     return LOCKDB_OK;
 }
 
 void store_release(struct store *store)
 {
+    if (!store->has_statements) /* the extension comes here for every row */
+        return;
     for (size_t kept_as = 0; kept_as < STATEMENT_COUNT; kept_as++) {
-        if (store->statements[kept_as]) /* the extension comes here for every row */
-            sqlite3_finalize(store->statements[kept_as]);
+        sqlite3_finalize(store->statements[kept_as]);
         store->statements[kept_as] = NULL;
     }
+    store->has_statements = false;
 }
 
 lockdb_status store_execute(struct store *store, const char *text, lockdb_error *error)
