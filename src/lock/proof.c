@@ -29,7 +29,8 @@ struct inward {
 struct proof {
     struct lock lock;
     uint32_t part_codes, lanes, inward_count;
-    struct turn turns[MAX_WHEELS][MAX_SLOTS][2];
+    /* The four moves of each pair of wheels, by their digits as one number. */
+    struct turn moves[MAX_WHEELS / 2][MAX_SLOTS * MAX_SLOTS][4];
     struct inward inward[4 * PART_WHEELS];
     uint8_t lane_turns[MAX_LANES]; /* the most that the part's wheels add in each lane */
     uint32_t *detours;
@@ -54,7 +55,13 @@ static void plan_move(struct proof *proof, uint32_t wheel, uint32_t digit, uint3
     const uint32_t turned = lock_turn(lock, digit, way);
     const struct turn turn = {(int32_t)((turned - digit) * stride),
                               1U + lock->turns[wheel][turned] - lock->turns[wheel][digit]};
-    proof->turns[wheel][digit][way] = turn;
+    for (uint32_t other = 0; other < lock->slots; other++) {
+        const uint32_t digits =
+            wheel % 2 ? digit * lock->slots + other : other * lock->slots + digit;
+        proof->moves[wheel / 2][digits][wheel % 2 * 2 + way] = turn;
+        if (wheel % 2 == 0 && wheel + 1 == lock->wheels) /* it has no partner, so it counts twice */
+            proof->moves[wheel / 2][digits][2 + way] = turn;
+    }
     if (wheel >= PART_WHEELS || turn.cost != 0)
         return;
     uint64_t *lanes = inward_lanes(proof, turn.offset);
@@ -142,8 +149,8 @@ static void find_supported(const struct proof *proof, lockdb_code first, uint64_
                 move->lanes[lane] & load_lane(proof->direct, (int32_t)first + move->offset, lane);
     }
     for (uint32_t move = 2 * PART_WHEELS; move < 2 * lock->wheels; move++) {
-        const struct turn turn =
-            proof->turns[move / 2][lock_digit(lock, first, move / 2)][move % 2];
+        const uint32_t digits = first / lock->stride[move / 4 * 2] % (lock->slots * lock->slots);
+        const struct turn turn = proof->moves[move / 4][digits][move % 4];
         for (size_t lane = 0; turn.cost == 0 && lane < proof->lanes; lane++)
             lanes[lane] |= load_lane(proof->direct, (int32_t)first + turn.offset, lane);
     }
@@ -152,17 +159,24 @@ static void find_supported(const struct proof *proof, lockdb_code first, uint64_
         lanes[start / LANE_BITS] |= UINT64_C(1) << start % LANE_BITS;
 }
 
-static bool follows_from_neighbours(const struct proof *proof, lockdb_code code)
+/* Checks one live code against its neighbours, and raises `farthest` to its distance. */
+static ALWAYS_INLINE bool follows_from_neighbours(const struct proof *proof, lockdb_lock spec,
+                                                  lockdb_code code, int32_t *farthest)
 {
     const uint32_t *own = proof->detours + code;
     uint32_t least = code == proof->lock.start ? 0 : UNREACHED;
-    for (uint32_t wheel = 0; wheel < proof->lock.wheels; wheel++) {
-        const uint32_t rest = divide_code(code, proof->lock.slot_reciprocal);
-        const struct turn *turns = proof->turns[wheel][code - rest * proof->lock.slots];
-        least = MIN(least, own[turns[0].offset] + turns[0].cost);
-        least = MIN(least, own[turns[1].offset] + turns[1].cost);
+    uint32_t distance = *own;
+    for (uint32_t pair = 0; 2 * pair < spec.wheels; pair++) {
+        const uint32_t rest =
+            2 * pair + 2 < spec.wheels ? divide_code(code, proof->lock.pair_reciprocal) : 0;
+        const uint32_t digits = code - rest * spec.slots * spec.slots;
+        const struct turn *moves = proof->moves[pair][digits];
+        for (size_t i = 0; i < 4; i++)
+            least = MIN(least, own[moves[i].offset] + moves[i].cost);
+        distance += proof->lock.pair_turns[pair][digits];
         code = rest;
     }
+    *farthest = MAX(*farthest, distance < UNREACHED ? (int32_t)distance : -1);
     return *own == least;
 }
 
@@ -178,17 +192,22 @@ bool proof_holds(const struct proof *proof, uint32_t part, int32_t *farthest, lo
         doubtful[lane] = (load_lane(proof->direct, (int32_t)first, lane) & ~supported[lane]) |
                          load_lane(proof->indirect, (int32_t)first, lane);
 
+    const lockdb_lock standard = LOCKDB_STANDARD_LOCK;
+    int32_t most = *farthest;
     for (uint32_t lane = 0; lane < proof->lanes; lane++) {
         uint64_t left = doubtful[lane];
-        if ((int32_t)(outer_turns + proof->lane_turns[lane]) > *farthest)
+        if ((int32_t)(outer_turns + proof->lane_turns[lane]) > most)
             left |= load_lane(proof->direct, (int32_t)first, lane);
         for (; left && lane * LANE_BITS + lowest_bit(left) < proof->part_codes; left &= left - 1) {
-            const lockdb_code code = *fault = first + lane * LANE_BITS + lowest_bit(left);
-            if (doubtful[lane] >> lowest_bit(left) & 1 && !follows_from_neighbours(proof, code))
+            const lockdb_code code = first + lane * LANE_BITS + lowest_bit(left);
+            if (has_standard_wheels(&lock->spec)
+                    ? !follows_from_neighbours(proof, standard, code, &most)
+                    : !follows_from_neighbours(proof, lock->spec, code, &most)) {
+                *fault = code;
                 return false;
-            const uint32_t distance = proof->detours[code] + lock_free_distance(lock, code);
-            *farthest = distance < UNREACHED ? MAX(*farthest, (int32_t)distance) : *farthest;
+            }
         }
     }
+    *farthest = most;
     return true;
 }
