@@ -1,5 +1,6 @@
 #include "lock/proof.h"
 
+#include "base/kernel.h"
 #include "base/memory.h"
 
 enum {
@@ -132,14 +133,15 @@ uint32_t proof_parts(const struct proof *proof)
 }
 
 /* A lane of the bits from `bit` on, which may be negative. Where the loads overlap, they agree. */
-static inline uint64_t load_lane(const uint8_t *bits, int32_t bit, size_t lane)
+static ALWAYS_INLINE uint64_t load_lane(const uint8_t *bits, int32_t bit, size_t lane)
 {
     const uint8_t *at = bits + (bit >> 3) + lane * sizeof(uint64_t);
     return load_little(at, 8) >> (bit & 7) | load_little(at + 1, 8) << (8 - (bit & 7));
 }
 
 /* Marks the codes that have a direct neighbour nearer to the start, and the start itself. */
-static void find_supported(const struct proof *proof, lockdb_code first, uint64_t *restrict lanes)
+static ALWAYS_INLINE void find_supported(const struct proof *proof, lockdb_code first,
+                                         uint64_t *restrict lanes)
 {
     const struct lock *lock = &proof->lock;
     for (const struct inward *move = proof->inward; move < proof->inward + proof->inward_count;
@@ -180,7 +182,8 @@ static ALWAYS_INLINE bool follows_from_neighbours(const struct proof *proof, loc
     return *own == least;
 }
 
-bool proof_holds(const struct proof *proof, uint32_t part, int32_t *farthest, lockdb_code *fault)
+static ALWAYS_INLINE bool part_holds(const struct proof *proof, uint32_t part, int32_t *farthest,
+                                     lockdb_code *fault)
 {
     const struct lock *lock = &proof->lock;
     const lockdb_code first = part * proof->part_codes;
@@ -210,4 +213,16 @@ bool proof_holds(const struct proof *proof, uint32_t part, int32_t *farthest, lo
     }
     *farthest = most;
     return true;
+}
+
+FOR_AVX2 static bool part_holds_avx2(const struct proof *proof, uint32_t part, int32_t *farthest,
+                                     lockdb_code *fault)
+{
+    return part_holds(proof, part, farthest, fault);
+}
+
+bool proof_holds(const struct proof *proof, uint32_t part, int32_t *farthest, lockdb_code *fault)
+{
+    return kernel_runs_here(KERNEL_AVX2) ? part_holds_avx2(proof, part, farthest, fault)
+                                         : part_holds(proof, part, farthest, fault);
 }
