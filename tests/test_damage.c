@@ -283,6 +283,18 @@ TEST(an_index_that_cannot_find_what_it_lists)
     expect("lockdb verify | grep -c 'the index has lost it'", 0, "1\n", "");
 }
 
+TEST(an_index_that_leaves_a_set_out)
+{
+    size_t size;
+    char *bytes = read_file("lock.db", &size);
+    assert_int_equal(bytes[8192 + 4]--, SETS); /* the low byte of the page's count of entries */
+    write_file("lock.db", bytes, size);
+    free(bytes);
+    expect("lockdb verify", 1, NULL, "");
+    expect("lockdb merge --db saved.db lock.db", 3, "", "the file is damaged");
+    expect("lockdb list --db saved.db | grep -c .", 0, "3\n", "");
+}
+
 static bool remove_the_rest(void *has_removed, const char *stage, uint64_t done, uint64_t total)
 {
     (void)total;
@@ -335,6 +347,7 @@ int main(void)
         WITH_DATABASE(wrong_but_well_checksummed_tables),
         WITH_DATABASE(an_index_that_leads_to_another_set),
         WITH_DATABASE(an_index_that_cannot_find_what_it_lists),
+        WITH_DATABASE(an_index_that_leaves_a_set_out),
         SANDBOXED(sets_removed_during_a_scan_are_no_damage),
         SANDBOXED(damage_is_found_in_every_stretch_of_the_index),
         WITH_DATABASE(an_id_that_is_none),

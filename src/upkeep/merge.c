@@ -47,7 +47,10 @@ lockdb_status lockdb_merge(lockdb *db, lockdb *source, lockdb_damage_fn *damaged
                                    .copies = destination,
                                    .keep = copy_in,
                                    .context = &merge};
-    const lockdb_status status = scan_sets(&merge.scan, NULL, 0, error);
+    lockdb_status status = scan_sets(&merge.scan, NULL, 0, error);
+    /* A damaged index could have hidden sets. Asked last, it overlaps the writer's work. */
+    if (status == LOCKDB_OK)
+        status = scan_file(&merge.scan, error);
     /* What was proved before a failure is kept, but one wait for a busy database is enough. */
     const lockdb_status stored =
         status == LOCKDB_BUSY ? status : commit_queue_flush(&merge.queue, error);

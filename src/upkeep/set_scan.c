@@ -44,8 +44,9 @@ struct scanner {
     struct verifier verifiers[MAX_WORKERS];
 };
 
-lockdb_status scan_tolerate(struct set_scan *scan, const char *id, lockdb_status status,
-                            const lockdb_error *cause, lockdb_error *error)
+/* Reports LOCKDB_DAMAGED as a fault and turns it into LOCKDB_OK. `id` may be NULL. */
+static lockdb_status scan_tolerate(struct set_scan *scan, const char *id, lockdb_status status,
+                                   const lockdb_error *cause, lockdb_error *error)
 {
     if (status == LOCKDB_DAMAGED) {
         scan->faults++;
@@ -209,13 +210,17 @@ static lockdb_status scan_named(struct scanner *scanner, const char *const *name
     return LOCKDB_OK;
 }
 
+lockdb_status scan_file(struct set_scan *scan, lockdb_error *error)
+{
+    lockdb_error cause;
+    return scan_tolerate(scan, NULL, store_check_integrity(scan->source, scan->options, &cause),
+                         &cause, error);
+}
+
 lockdb_status scan_sets(struct set_scan *scan, const char *const *names, size_t count,
                         lockdb_error *error)
 {
-    /* A merge needs this too: a damaged index could hide sets from the scan. */
     lockdb_error cause;
-    TRY(scan_tolerate(scan, NULL, store_check_integrity(scan->source, scan->options, &cause),
-                      &cause, error));
     TRY(scan_tolerate(scan, NULL, names_read(scan->source, NULL, NULL, &cause), &cause, error));
     scan->has_names = scan->source->has_names;
 

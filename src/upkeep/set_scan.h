@@ -26,13 +26,12 @@ struct set_scan {
     void *context;
 };
 
-/* Checks the file, then the named sets; with a `count` of 0, all of them. */
+/* SQLite's own check of the pages and indexes. */
+lockdb_status scan_file(struct set_scan *scan, lockdb_error *error);
+
+/* Checks the stored names, then the sets in `names`; with a `count` of 0, all of them. */
 lockdb_status scan_sets(struct set_scan *scan, const char *const *names, size_t count,
                         lockdb_error *error);
-
-/* Reports LOCKDB_DAMAGED as a fault and turns it into LOCKDB_OK. `id` may be NULL. */
-lockdb_status scan_tolerate(struct set_scan *scan, const char *id, lockdb_status status,
-                            const lockdb_error *cause, lockdb_error *error);
 
 /* LOCKDB_DAMAGED, with `sequel` at the end of its message, if there were faults. */
 lockdb_status scan_verdict(const struct set_scan *scan, const char *sequel, lockdb_error *error);

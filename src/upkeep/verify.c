@@ -9,6 +9,7 @@ lockdb_status lockdb_verify(lockdb *db, const char *const *names, size_t count,
                             .stage = "verifying",
                             .damaged = damaged,
                             .damage_context = context};
+    TRY(scan_file(&scan, error));
     TRY(scan_sets(&scan, names, count, error));
     return scan_verdict(&scan, "", error);
 }
