@@ -255,15 +255,23 @@ size_t plain_rows_pass(struct text *text, const struct plain_rows *rows, size_t 
     return bytes;
 }
 
+static ALWAYS_INLINE bool read_padded(const lockdb_lock *lock, const char *text, uint32_t digits,
+                                      lockdb_code *code)
+{
+    return digits - 1 < lock->wheels &&
+           code_from_word(load_little(text, 8), digits, lock->slots, code);
+}
+
 static ALWAYS_INLINE size_t read_codes(struct plain_rows rows, lockdb_lock lock, bool pad,
                                        lockdb_code *codes)
 {
     for (size_t row = 0; row < rows.count; row++) {
         const lockdb_pair *cell = &rows.cells[row];
-        const uint32_t digits = pad ? plain_digits(cell) : cell->target_length;
-        if (pad ? digits - 1 >= lock.wheels ||
-                      !code_from_word(load_little(cell->target, 8), digits, lock.slots, &codes[row])
-                : !code_read(&lock, cell->target, digits, &codes[row]))
+        const bool is_code =
+            pad ? read_padded(&lock, cell->target, cell->target_length, &codes[row]) ||
+                      read_padded(&lock, cell->target, plain_digits(cell), &codes[row])
+                : code_read(&lock, cell->target, cell->target_length, &codes[row]);
+        if (!is_code)
             return row;
     }
     return rows.count;
@@ -272,7 +280,9 @@ static ALWAYS_INLINE size_t read_codes(struct plain_rows rows, lockdb_lock lock,
 size_t plain_rows_codes(const struct plain_rows *rows, const struct input_options *options,
                         lockdb_code *codes)
 {
-    if (has_standard_wheels(&options->lock) && !options->pad)
-        return read_codes(*rows, (lockdb_lock)LOCKDB_STANDARD_LOCK, false, codes);
-    return read_codes(*rows, options->lock, options->pad, codes);
+    const lockdb_lock standard = LOCKDB_STANDARD_LOCK;
+    if (!has_standard_wheels(&options->lock))
+        return read_codes(*rows, options->lock, options->pad, codes);
+    return options->pad ? read_codes(*rows, standard, true, codes)
+                        : read_codes(*rows, standard, false, codes);
 }
