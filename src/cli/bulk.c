@@ -10,6 +10,7 @@ enum {
     CSV_RECORD_BYTES = 32,
     JSON_RECORD_BYTES = 64,
     RUN_ROWS = 512, /* their cells stay in the nearest cache */
+    SHORT_ROW_BYTES = 16,
     LONGEST_WAIT_ROWS = 256,
     FEW_PAIRS = 64,
     MANY_PAIRS = 1 << 16,
@@ -75,12 +76,13 @@ static inline char *keep_room(char *out, const char **limit)
     return out;
 }
 
-static ALWAYS_INLINE void print_appended(const struct query *query, size_t count, bool is_prepared)
+/* Copying `usual` bytes whatever a row's length is quicker than copying just the row. */
+static ALWAYS_INLINE void print_appended(const struct query *query, size_t count, bool is_prepared,
+                                         size_t usual)
 {
     const struct plain_rows run = query->bulk->run;
     const struct bulk *bulk = query->bulk;
     const int32_t *distances = bulk->distances;
-
     const char separator = query->questions.appended_separator;
     const char *limit = NULL;
     char *out = output_room();
@@ -88,8 +90,8 @@ static ALWAYS_INLINE void print_appended(const struct query *query, size_t count
         const size_t begin = run.spans[row].begin;
         const size_t length = run.spans[row].end - begin;
         out = keep_room(out, &limit);
-        memcpy(out, run.text + begin, PLAIN_SLACK);
-        if (length > PLAIN_SLACK)
+        memcpy(out, run.text + begin, usual);
+        if (length > usual)
             memcpy(out, run.text + begin, length);
         out += length;
         *out++ = separator;
@@ -102,7 +104,7 @@ static ALWAYS_INLINE void print_appended(const struct query *query, size_t count
 static void print_text(const struct query *query, size_t count)
 {
     if (query->questions.wants_rows) {
-        print_appended(query, count, false);
+        print_appended(query, count, false, PLAIN_SLACK);
         return;
     }
     for (size_t done = 0; done < count; done += MAX_LINES_AT_ONCE)
@@ -126,8 +128,10 @@ static void print_prepared(const struct query *query, size_t count)
         print_prepared_records(query->bulk, count, JSON_RECORD_BYTES);
     else if (query->rows.format == FORMAT_CSV)
         print_prepared_records(query->bulk, count, CSV_RECORD_BYTES);
+    else if (query->questions.wants_rows && query->questions.layout.cells == 1)
+        print_appended(query, count, true, SHORT_ROW_BYTES);
     else if (query->questions.wants_rows)
-        print_appended(query, count, true);
+        print_appended(query, count, true, PLAIN_SLACK);
     else
         output_picked_lines(query->bulk->lines, query->bulk->codes, count);
 }
