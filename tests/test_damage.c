@@ -250,12 +250,14 @@ TEST(wrong_but_well_checksummed_tables)
     check_cure(1);
 }
 
+enum { PAGE_BYTES = 8192, INDEX_AT = 2 * PAGE_BYTES };
+
 TEST(an_index_that_leads_to_another_set)
 {
     size_t size;
     char *bytes = read_file("lock.db", &size);
-    /* Page 3 is the index, where an entry is an id and then its row's key. */
-    char *entry = must(memmem(bytes + 8192, 4096, ids[1].text, ID_DIGITS));
+    /* An entry is an id and then its row's key. */
+    char *entry = must(memmem(bytes + INDEX_AT, PAGE_BYTES, ids[1].text, ID_DIGITS));
     assert_int_equal(entry[ID_DIGITS]++, 2);
     write_file("lock.db", bytes, size);
     free(bytes);
@@ -277,7 +279,7 @@ TEST(an_index_that_cannot_find_what_it_lists)
     const char *lowest = ids[0].text;
     for (size_t set = 1; set < SETS; set++)
         lowest = strcmp(ids[set].text, lowest) < 0 ? ids[set].text : lowest;
-    memset(must(memmem(bytes + 8192, 4096, lowest, ID_DIGITS)), 'f', ID_DIGITS);
+    memset(must(memmem(bytes + INDEX_AT, PAGE_BYTES, lowest, ID_DIGITS)), 'f', ID_DIGITS);
     write_file("lock.db", bytes, size);
     free(bytes);
     expect("lockdb verify | grep -c 'the index has lost it'", 0, "1\n", "");
@@ -287,7 +289,7 @@ TEST(an_index_that_leaves_a_set_out)
 {
     size_t size;
     char *bytes = read_file("lock.db", &size);
-    assert_int_equal(bytes[8192 + 4]--, SETS); /* the low byte of the page's count of entries */
+    assert_int_equal(bytes[INDEX_AT + 4]--, SETS); /* the low byte of the page's count of entries */
     write_file("lock.db", bytes, size);
     free(bytes);
     expect("lockdb verify", 1, NULL, "");

@@ -18,9 +18,11 @@ enum { LONGEST_NAP_MS = 10 };
  *
  * EXTRA also syncs the journal's removal, which is the moment of commit. The cache holds all that
  * one burst changes in a database of a million sets; beyond that it spills, and memory stays
- * bounded.
+ * bounded. Only a blank file takes the page size: twice the default halves the writes of a commit
+ * and wastes less room, and more would slow the loading of tables.
  */
-static const char writer_settings[] = "PRAGMA synchronous = EXTRA; PRAGMA cache_size = -57344";
+static const char writer_settings[] =
+    "PRAGMA page_size = 8192; PRAGMA synchronous = EXTRA; PRAGMA cache_size = -57344";
 
 /* A reader still opens the file to write where it may, to roll back a crashed writer's journal. */
 static const char reader_settings[] = "PRAGMA query_only = ON";
