@@ -252,6 +252,10 @@ typedef bool lockdb_info_fn(void *context, const lockdb_info *info);
 LOCKDB_API lockdb_status lockdb_list(lockdb *db, lockdb_info_fn *visit, void *context,
                                      lockdb_error *error);
 
+/* The same, with each set's names right after it. Much quicker than lockdb_names for each. */
+LOCKDB_API lockdb_status lockdb_list_named(lockdb *db, lockdb_info_fn *visit, lockdb_name_fn *named,
+                                           void *context, lockdb_error *error);
+
 /* Looking up */
 
 /*

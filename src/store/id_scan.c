@@ -1,10 +1,6 @@
 #include "store/id_scan.h"
 
-#include "store/database.h"
-
 #include <string.h>
-
-enum { PAGE_IDS = 128 };
 
 lockdb_status id_scan_page(struct id_scan *scan, struct store *store, struct set_id *ids,
                            size_t capacity, size_t *count, lockdb_error *error)
@@ -33,30 +29,4 @@ void id_scan_pass(struct id_scan *scan, const struct set_id *id)
 {
     memcpy(scan->lowest, id->text, ID_DIGITS);
     scan->lowest[ID_DIGITS] = '+'; /* any suffix sorts after the id and before the next */
-}
-
-lockdb_status lockdb_list(lockdb *db, lockdb_info_fn *visit, void *context, lockdb_error *error)
-{
-    struct store *store = &db->file.store;
-    struct id_scan scan = {0};
-    for (;;) {
-        struct set_row rows[PAGE_IDS];
-        struct set_id ids[PAGE_IDS];
-        size_t found;
-        size_t count = 0;
-        TRY(store_begin_read(store, error));
-        lockdb_status status = id_scan_page(&scan, store, ids, PAGE_IDS, &found, error);
-        while (count < found &&
-               (status = sets_find(store, ids[count].text, &rows[count], error)) == LOCKDB_OK)
-            id_scan_pass(&scan, &ids[count++]);
-        if (status == LOCKDB_NOT_FOUND)
-            status = sets_fail_unindexed(ids[count].text, error);
-        store_end_read(store);
-        for (size_t i = 0; i < count; i++) {
-            if (!visit(context, &rows[i].info))
-                return FAIL_STOPPED(error);
-        }
-        if (status != LOCKDB_OK || count == 0)
-            return status;
-    }
 }

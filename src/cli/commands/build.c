@@ -163,11 +163,12 @@ static uint64_t size_of_input(const struct call *call)
 static lockdb_status run(struct call *call)
 {
     const bool has_names = call->given[OPTION_NAME] || call->input.name_column;
-    struct build build = {
-        .call = call,
-        .rows = {call->format, has_names ? "id,file,line,name" : "id,file,line", false},
-        .is_typed = strcmp(file_operand(call, 0), "-") == 0 && isatty(STDIN_FILENO),
-        .total_bytes = size_of_input(call)};
+    struct build build = {.call = call,
+                          .rows = {.format = call->format,
+                                   .csv_header = has_names ? "id,file,line,name" : "id,file,line"},
+                          .is_typed =
+                              strcmp(file_operand(call, 0), "-") == 0 && isatty(STDIN_FILENO),
+                          .total_bytes = size_of_input(call)};
     terminal_start_clock();
 
     lockdb_status status = add_all(&build);

@@ -54,7 +54,8 @@ static lockdb_status report(struct call *call, struct coverage *coverage)
     TRY(each_case(call, &(struct case_visitor){add_case, NULL, coverage, NULL}));
     TRY(tally_settle(&coverage->tally));
 
-    struct rows rows = {call->format, "mistake,description,caught,file,line", false};
+    struct rows rows = {.format = call->format,
+                        .csv_header = "mistake,description,caught,file,line"};
     size_t caught = 0;
     for (size_t i = 0; i < lockdb_mistake_count(); i++) {
         print_mistake(&rows, lockdb_mistake_at(i), &coverage->tally.caught_at[i]);

@@ -49,7 +49,8 @@ static lockdb_status print_if_dead(void *context, lockdb_code code, int32_t entr
 
 static lockdb_status dump_set(struct call *call, const struct loaded_set *set)
 {
-    struct dump dump = {.call = call, .set = set, .rows = {call->format, ANSWER_COLUMNS, false}};
+    struct dump dump = {
+        .call = call, .set = set, .rows = {.format = call->format, .csv_header = ANSWER_COLUMNS}};
     if (!call->given[OPTION_DEADENDS])
         return each_entry(call, set, print_entry, &dump);
     TRY(each_entry(call, set, print_if_dead, &dump));

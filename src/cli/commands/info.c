@@ -53,10 +53,10 @@ static void print_bars(const struct histogram *histogram)
 
 static lockdb_status print_text(const struct loaded_set *set, const struct histogram *histogram)
 {
-    struct rows rows = {FORMAT_TEXT, NULL, false};
+    struct rows rows = {.format = FORMAT_TEXT};
     output_info_heading();
     row_info(&rows, set->info);
-    TRY(row_names(&rows, histogram->call->db, set->info->id, &histogram->call->error));
+    TRY(lockdb_names(histogram->call->db, set->info->id, row_name, &rows, &histogram->call->error));
     if (histogram->size == 0) {
         output_string("\n\nThe start is a deadend, so nothing can be reached.\n");
         return LOCKDB_OK;
@@ -70,7 +70,7 @@ static lockdb_status print_text(const struct loaded_set *set, const struct histo
 static lockdb_status print_record(const struct loaded_set *set, const struct histogram *histogram)
 {
     struct call *call = histogram->call;
-    struct rows rows = {call->format, INFO_COLUMNS ",farthest,names", false};
+    struct rows rows = {.format = call->format, .csv_header = INFO_COLUMNS ",farthest,names"};
     const struct code_text farthest = code_text(&set->lock, histogram->farthest);
     row_info(&rows, set->info);
     if (histogram->size > 0)
@@ -86,8 +86,9 @@ static lockdb_status print_record(const struct loaded_set *set, const struct his
         }
         output_char(']');
     }
-    const lockdb_status status = row_names(&rows, call->db, set->info->id, &call->error);
-    row_end(&rows);
+    const lockdb_status status =
+        lockdb_names(call->db, set->info->id, row_name, &rows, &call->error);
+    row_end_with_names(&rows);
     return status;
 }
 

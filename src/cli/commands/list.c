@@ -3,30 +3,38 @@
 #include "cli/session.h"
 
 struct listing {
-    struct call *call;
     struct rows rows;
-    lockdb_status status;
-    lockdb_error error;
+    bool has_begun;
 };
 
+/* A row is left open for its names. */
 static bool print_set(void *context, const lockdb_info *info)
 {
     struct listing *listing = context;
+    if (listing->has_begun)
+        row_end_with_names(&listing->rows);
     row_info(&listing->rows, info);
-    listing->status = row_names(&listing->rows, listing->call->db, info->id, &listing->error);
-    row_end(&listing->rows);
-    return listing->status == LOCKDB_OK && output_status(NULL) == LOCKDB_OK;
+    listing->has_begun = true;
+    return output_status(NULL) == LOCKDB_OK;
+}
+
+static void print_name(void *listing, const char *name)
+{
+    row_name(&((struct listing *)listing)->rows, name);
 }
 
 static lockdb_status run(struct call *call)
 {
-    struct listing listing = {.call = call, .rows = {call->format, INFO_COLUMNS ",names", false}};
+    struct listing listing = {
+        .rows = {.format = call->format, .csv_header = INFO_COLUMNS ",names"}};
     TRY(open_database(call, call->db_path, LOCKDB_READ, &call->db));
     /* A heading is for people; a script counts on a row a set. */
     if (call->format == FORMAT_TEXT && output_is_terminal())
         output_info_heading();
-    const lockdb_status status = lockdb_list(call->db, print_set, &listing, &call->error);
-    TRY(error_pass_on(listing.status, &listing.error, &call->error));
+    const lockdb_status status =
+        lockdb_list_named(call->db, print_set, print_name, &listing, &call->error);
+    if (listing.has_begun)
+        row_end_with_names(&listing.rows);
     TRY(status);
     rows_finish(&listing.rows);
     return LOCKDB_OK;

@@ -14,8 +14,9 @@ static lockdb_status print_path(struct call *call, const struct loaded_set *set)
     if (wants_wall && !finding.route)
         TRY(find_wall(call, set, finding.target, &finding.wall));
 
-    struct rows rows = {call->format,
-                        wants_wall ? ANSWER_COLUMNS ",path,wall" : ANSWER_COLUMNS ",path", false};
+    struct rows rows = {.format = call->format,
+                        .csv_header =
+                            wants_wall ? ANSWER_COLUMNS ",path,wall" : ANSWER_COLUMNS ",path"};
     if (call->format != FORMAT_TEXT) {
         row_finding(&rows, &finding);
         if (wants_wall)

@@ -120,7 +120,8 @@ static lockdb_status answer_file(struct query *query, const char *path)
 static lockdb_status answer_all(struct call *call, const struct loaded_set *set)
 {
     struct query *query = &(struct query){.call = call, .set = set};
-    query->rows = (struct rows){call->format, set ? ANSWER_COLUMNS : "id," ANSWER_COLUMNS, false};
+    query->rows = (struct rows){.format = call->format,
+                                .csv_header = set ? ANSWER_COLUMNS : "id," ANSWER_COLUMNS};
     const char *path = set ? "-" : file_operand(call, 0);
     lockdb_status status =
         set ? LOCKDB_OK : lockdb_cache_open(call->db, &query->cache, &call->error);

@@ -7,7 +7,8 @@
 
 lockdb_status solving_begin(struct solving *solving, struct call *call, const char *csv_header)
 {
-    *solving = (struct solving){.call = call, .rows = {call->format, csv_header, false}};
+    *solving =
+        (struct solving){.call = call, .rows = {.format = call->format, .csv_header = csv_header}};
     const char *target = call->given[OPTION_TARGET];
     call->input.needs_target = !target;
     return target ? options_code(call, "--target", target, &call->input.lock, &solving->target)

@@ -22,7 +22,7 @@ static void print_damage(void *context, const char *id, const char *problem)
 
 static lockdb_status verify(struct call *call, const char *const *ids)
 {
-    struct rows rows = {call->format, "id,problem", false};
+    struct rows rows = {.format = call->format, .csv_header = "id,problem"};
     const lockdb_status status =
         lockdb_verify(call->db, ids, call->operand_count, print_damage, &rows, &call->error);
     if (status != LOCKDB_DAMAGED)

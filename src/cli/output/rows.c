@@ -142,32 +142,30 @@ void row_info(struct rows *rows, const lockdb_info *info)
     row_number(rows, "bytes", info->bytes);
 }
 
-struct name_list {
-    enum format format;
-    bool has_begun;
-};
-
-static void write_name(void *context, const char *name)
+void row_name(void *context, const char *name)
 {
-    struct name_list *list = context;
-    const bool is_csv = list->format == FORMAT_CSV;
-    if (list->format == FORMAT_TEXT) {
+    struct rows *rows = context;
+    const bool is_csv = rows->format == FORMAT_CSV;
+    if (rows->format == FORMAT_TEXT) {
         output_char('\t');
         output_text(name, strlen(name));
         return;
     }
-    output_string(list->has_begun ? "," : is_csv ? "\"[" : "[");
+    if (!rows->is_inside_names)
+        row_key(rows, "names");
+    output_string(rows->is_inside_names ? "," : is_csv ? "\"[" : "[");
     write_json_string(name, strlen(name), is_csv ? "\"\"" : "\"");
-    list->has_begun = true;
+    rows->is_inside_names = true;
 }
 
-lockdb_status row_names(struct rows *rows, lockdb *db, const char *id, lockdb_error *error)
+void row_end_with_names(struct rows *rows)
 {
-    struct name_list list = {rows->format, false};
-    if (rows->format != FORMAT_TEXT)
+    if (rows->is_inside_names) {
+        output_string(rows->format == FORMAT_CSV ? "]\"" : "]");
+    } else if (rows->format != FORMAT_TEXT) {
         row_key(rows, "names");
-    const lockdb_status status = lockdb_names(db, id, write_name, &list, error);
-    if (rows->format != FORMAT_TEXT)
-        output_string(!list.has_begun ? "[]" : rows->format == FORMAT_CSV ? "]\"" : "]");
-    return status;
+        output_string("[]");
+    }
+    rows->is_inside_names = false;
+    row_end(rows);
 }

@@ -7,7 +7,7 @@
 struct rows {
     enum format format;
     const char *csv_header; /* printed with the first row, so that a refusal prints nothing */
-    bool is_inside_row;
+    bool is_inside_row, is_inside_names;
 };
 
 /* Each adds a field, and begins a row if none is open. */
@@ -33,8 +33,10 @@ void rows_sum_up(struct rows *rows, const char *summary);
 #define INFO_COLUMNS "id,wheels,slots,start,deadends,reachable,max_distance,bytes"
 void row_info(struct rows *rows, const lockdb_info *info);
 
-/* The field `names`: a JSON array, in CSV too; in text, each name after a tab. */
-lockdb_status row_names(struct rows *rows, lockdb *db, const char *id, lockdb_error *error);
+/* The last field, `names`: a JSON array, in CSV too; in text, each name after a tab. */
+lockdb_name_fn row_name;
+void row_end_with_names(struct rows *rows);
+
 void output_info_heading(void);
 
 #endif
