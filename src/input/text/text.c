@@ -1,5 +1,6 @@
 #include "input/text/text.h"
 
+#include "base/bits.h"
 #include "base/kernel.h"
 #include "base/memory.h"
 
@@ -241,12 +242,23 @@ struct glyph text_unusual_glyph(struct text *text, size_t offset)
     return (struct glyph){plain_form(text->at + offset, width), width};
 }
 
+/* Whether eight bytes are all ASCII from the space up. */
+static bool are_eight_columns(const uint8_t *bytes)
+{
+    const uint64_t ones = UINT64_MAX / 0xff;
+    const uint64_t word = load_little(bytes, 8);
+    return (((word - ones * ' ') | word) & ones * 0x80) == 0;
+}
+
 struct place text_place_at(const struct text *text, size_t offset)
 {
     struct place place = text->place;
     for (size_t i = 0; i < offset && !text->is_pinned; i++) {
         const uint8_t byte = text->at[i];
-        if (byte == '\n' || byte == '\r') {
+        if (offset - i >= 8 && are_eight_columns(text->at + i)) {
+            place.column += 8;
+            i += 7;
+        } else if (byte == '\n' || byte == '\r') {
             place.line += byte == '\r' || i == 0 || text->at[i - 1] != '\r';
             place.column = 1;
         } else {
