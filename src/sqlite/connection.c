@@ -173,8 +173,10 @@ void connection_refresh(struct connection *connection)
     uint64_t state = (uint64_t)sqlite3_total_changes64(connection->sql);
     const char *schema;
     for (int i = 0; (schema = sqlite3_db_name(connection->sql, i)); i++) {
+        if (i == TEMP_SCHEMA)
+            continue;
         const int transaction = sqlite3_txn_state(connection->sql, schema);
-        struct store *store = is_due && i != TEMP_SCHEMA ? store_for(connection, schema) : NULL;
+        struct store *store = is_due ? store_for(connection, schema) : NULL;
         int64_t ignored;
         unsigned version = 0;
         /* A rollback to a savepoint shows nowhere. */
