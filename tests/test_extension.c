@@ -167,6 +167,22 @@ TEST(sets_come_and_go_between_statements)
     sqlite3_finalize(kept);
 }
 
+TEST(a_scan_keeps_its_table_when_the_name_moves)
+{
+    sqlite3_stmt *scan;
+    assert_rows("SELECT lock_build(1, 'gate') IS NULL", "0;");
+    assert_int_equal(
+        sqlite3_prepare_v2(db, "SELECT distance FROM lock_table('gate')", -1, &scan, NULL),
+        SQLITE_OK);
+    assert_int_equal(sqlite3_step(scan), SQLITE_ROW);
+    assert_rows("SELECT lock_build(2, 'gate') IS NULL; SELECT lock_distance('gate', 1)", "0;1;");
+    assert_int_equal(sqlite3_step(scan), SQLITE_ROW);
+    assert_int_equal(sqlite3_column_int(scan, 0), -1);
+    assert_int_equal(sqlite3_step(scan), SQLITE_ROW);
+    assert_int_equal(sqlite3_column_int(scan, 0), 4);
+    sqlite3_finalize(scan);
+}
+
 TEST(attached_databases)
 {
     assert_int_equal(sqlite3_close(db), SQLITE_OK);
@@ -206,6 +222,7 @@ int main(void)
         CONNECTED(lock_table_gives_the_rows_of_a_plain_table),
         CONNECTED(errors),
         CONNECTED(sets_come_and_go_between_statements),
+        CONNECTED(a_scan_keeps_its_table_when_the_name_moves),
         CONNECTED(attached_databases),
         CONNECTED(a_prefix_must_be_unique_across_databases),
         CONNECTED(the_shell),

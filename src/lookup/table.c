@@ -51,7 +51,9 @@ lockdb_status lockdb_load(lockdb *db, const char *name, lockdb_table **table, lo
 
 void lockdb_unload(lockdb_table *table)
 {
-    for (uint32_t block = 0; table && block < block_count(table->lock->codes); block++)
+    if (!table || table->sharers-- > 0)
+        return;
+    for (uint32_t block = 0; block < block_count(table->lock->codes); block++)
         block_cache_drop(table->cache, &table->blocks[block]);
     free(table);
 }
@@ -156,13 +158,29 @@ lockdb_status lockdb_distances(lockdb_table *table, const lockdb_code *targets, 
                   find_distances(table, targets, count, distances, done ? done : &ignored, error));
 }
 
+/* Goes by runs of codes that share their block and all but their last two digits. */
+static lockdb_status find_entries(lockdb_table *table, lockdb_code code, size_t count,
+                                  int32_t *entries, lockdb_error *error)
+{
+    const struct lock *lock = table->lock;
+    const uint32_t pair_codes = lock->stride[MIN(lock->wheels, 2)];
+    for (uint32_t run; count > 0; code += run, entries += run, count -= run) {
+        TRY(entry_of(table, code, entries, error));
+        const struct lookup first = table_aim(table, lock, code);
+        const struct cached_block block = *first.block;
+        const uint8_t *turns = lock->pair_turns[0] + code % pair_codes;
+        const uint32_t outer_turns = first.free_distance - turns[0];
+        run = (uint32_t)MIN(count, MIN(pair_codes - code % pair_codes, BLOCK_CODES - first.index));
+        for (uint32_t i = 1; i < run; i++)
+            entries[i] = block_entry(&block, first.index + i, outer_turns + turns[i]);
+    }
+    return LOCKDB_OK;
+}
+
 lockdb_status lockdb_entries(lockdb_table *table, lockdb_code first, size_t count, int32_t *entries,
                              lockdb_error *error)
 {
-    lockdb_status status = LOCKDB_OK;
-    for (size_t i = 0; i < count && status == LOCKDB_OK; i++)
-        status = entry_of(table, first + (lockdb_code)i, &entries[i], error);
-    return finish(table, status);
+    return finish(table, find_entries(table, first, count, entries, error));
 }
 
 lockdb_status lockdb_explain(lockdb_table *table, lockdb_code target, lockdb_answer *answer,

@@ -23,7 +23,8 @@ struct table_source {
 struct lockdb_table {
     struct table_source source;
     struct block_cache *cache;
-    bool is_reading; /* a read transaction is open until the public call returns */
+    bool is_reading;  /* a read transaction is open until the public call returns */
+    uint32_t sharers; /* owners beyond the first; lockdb_unload lets go for one of them */
     struct lock *lock;
     struct cached_block blocks[];
 };

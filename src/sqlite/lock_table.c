@@ -3,8 +3,6 @@
 #include "base/memory.h"
 #include "sqlite/functions.h"
 
-#include <string.h>
-
 enum column { COLUMN_CODE, COLUMN_DISTANCE, COLUMN_REASON, COLUMN_SET, COLUMN_ROWID };
 enum plan { PLAN_ALL, PLAN_ONE_CODE, PLAN_LIST_OF_CODES };
 
@@ -16,7 +14,7 @@ struct vtab {
 struct cursor {
     sqlite3_vtab_cursor base;
     sqlite3_value *name;
-    lockdb_table *table;      /* its own, since the cache may drop a table between two rows */
+    lockdb_table *table;      /* shared with the cache, which may drop it between two rows */
     struct code_array chosen; /* the only codes that can match, ascending; or none, for all */
     size_t at, end;
 };
@@ -128,16 +126,12 @@ static lockdb_status load_table(struct cursor *cursor, sqlite3_value *name, lock
 {
     lockdb_table *cached;
     TRY(connection_table(connection_of(cursor->base.pVtab), name, &cached, error));
+    cached->sharers++;
+    lockdb_unload(cursor->table);
+    cursor->table = cached;
     sqlite3_value_free(cursor->name);
     cursor->name = sqlite3_value_dup(name);
-    if (!cursor->name)
-        return FAIL_NO_MEMORY(error);
-    if (cursor->table &&
-        strcmp(lockdb_table_info(cursor->table)->id, lockdb_table_info(cached)->id) == 0)
-        return LOCKDB_OK;
-    lockdb_unload(cursor->table);
-    cursor->table = NULL;
-    return table_new(&cached->source, cached->cache, &cursor->table, error);
+    return cursor->name ? LOCKDB_OK : FAIL_NO_MEMORY(error);
 }
 
 static lockdb_code code_at(const struct cursor *cursor)
@@ -183,7 +177,6 @@ static bool choose_list(struct cursor *cursor, sqlite3_value *list)
 static int begin_scan(sqlite3_vtab_cursor *base, int plan, const char *plan_name, int count,
                       sqlite3_value **arguments)
 {
-
     (void)plan_name;
     struct cursor *cursor = (struct cursor *)base;
     cursor->at = cursor->end = cursor->chosen.count = 0;
@@ -256,7 +249,6 @@ int register_lock_table(sqlite3 *sql, struct connection *connection)
         .xNext = next_row,
         .xEof = is_past_end,
         .xColumn = read_column,
-
     };
     return sqlite3_create_module_v2(sql, "lock_table", &module, connection_retain(connection),
                                     connection_release);
