@@ -55,8 +55,8 @@ static void compare_small_sets(void)
     print_ratio("build, a set", &builds[1], &builds[0], 1, (struct goal){AT_MOST, 1.3});
 }
 
-/* Against the build of few.db: on one thread, and by the recipe of docs/shards.md. */
-static void compare_ways_to_share(void)
+/* The recipe is that of docs/shards.md, with a shard for each of two cores. */
+static void compare_with_one_build(void)
 {
     static const char recipe[] =
         "rm -f shard-*.db; parallel --pipepart -a few --block -1 -j 2 -k lockdb build --jobs 1 "
@@ -65,13 +65,15 @@ static void compare_ways_to_share(void)
         {.argv = WORDS("lockdb", "build", "few"), .fresh = "lock.db"},
         {.argv = WORDS("lockdb", "build", "--jobs", "1", "few"), .fresh = "lock.db"},
         {.argv = WORDS("sh", "-c", recipe), .output = "ours", .fresh = "all.db"},
+        {.argv = WORDS("lockdb", "list"), .output = "listed"},
     };
     race(all, COUNT_OF(all), 7);
-    shell("cmp ours few.ids && lockdb list > ours && lockdb list --db all.db | cmp - ours");
+    shell("cmp ours few.ids && lockdb list --db all.db | cmp - listed");
     print_heading("100,000 sets of 500 deadends, a set");
     print_ratio("all threads against one", &all[0], &all[1], 1e5, (struct goal){AT_LEAST, 1.7});
     print_ratio("two shards by GNU parallel, merged, as a multiple of one build", &all[2], &all[0],
                 1e5, (struct goal){AT_MOST, 0});
+    print_ratio("list, likewise", &all[3], &all[0], 1e5, (struct goal){AT_MOST, 0});
 }
 
 int main(void)
@@ -109,6 +111,6 @@ int main(void)
     print_amount("database, a set", file_bytes("many.db") / 1e6, "bytes",
                  (struct goal){AT_MOST, 600});
     compare_pairs();
-    compare_ways_to_share();
+    compare_with_one_build();
     return 0;
 }

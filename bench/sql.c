@@ -34,16 +34,23 @@ static void compare(sqlite3 *db, const char *id, const char *what, const char *t
         " INSERT INTO targets SELECT printf('%%04d', state %% 10000) FROM random",
         type, id, type, ROWS);
     char *call = sqlite3_mprintf("SELECT sum(lock_distance(%Q, code)) FROM targets", id);
+    char *by_row =
+        sqlite3_mprintf("SELECT sum(lock_distance(iif(rowid, %Q, NULL), code)) FROM targets", id);
     CHECK(sqlite3_exec(db, setup, NULL, NULL, NULL) == SQLITE_OK);
 
-    int64_t sums[2] = {0, -1};
-    const struct question ours = {db, call, &sums[0]};
-    const struct question theirs = {
-        db, "SELECT sum(distance) FROM targets JOIN distances USING (code)", &sums[1]};
-    struct contender both[] = {{.call = ask, .context = &ours}, {.call = ask, .context = &theirs}};
-    race(both, COUNT_OF(both), 5);
-    CHECK(sums[0] == sums[1]);
-    print_ratio(what, &both[0], &both[1], ROWS, (struct goal){AT_LEAST, 1});
+    int64_t sums[] = {0, -1, -2};
+    const struct question questions[] = {
+        {db, "SELECT sum(distance) FROM targets JOIN distances USING (code)", &sums[0]},
+        {db, call, &sums[1]},
+        {db, by_row, &sums[2]}};
+    struct contender all[COUNT_OF(questions)];
+    for (size_t i = 0; i < COUNT_OF(all); i++)
+        all[i] = (struct contender){.call = ask, .context = &questions[i]};
+    race(all, COUNT_OF(all), 5);
+    CHECK(sums[1] == sums[0] && sums[2] == sums[0]);
+    print_ratio(what, &all[1], &all[0], ROWS, (struct goal){AT_LEAST, 1});
+    print_ratio("  where each row gives its set", &all[2], &all[0], ROWS, (struct goal){0});
+    sqlite3_free(by_row);
     sqlite3_free(call);
     sqlite3_free(setup);
 }
