@@ -14,8 +14,9 @@ struct shape {
 static const char *pick_cell(char kind, bool is_odd, char code[16])
 {
     static const char *const names[] = {"north", "67cf2e8fb930", "a b", "x;y", "e3b0c4"};
-    static const char *const odd_names[] = {"\"north\"", " north ", "\"q\"\"\"",  "#north", "",
-                                            "nowhere",   "67CF2E",  "\" north\"", "three"};
+    static const char *const odd_names[] = {"\"north\"", " north ",   "\"q\"\"\"", "#north",
+                                            "",          "nowhere",   "67CF2E",    "\" north\"",
+                                            "three",     "=\"north\""};
     static const char *const texts[] = {
         "",
         "ok",
@@ -26,9 +27,10 @@ static const char *pick_cell(char kind, bool is_odd, char code[16])
         "a text that is long enough to reach from one span of 64 bytes well into the next"};
     static const char *const odd_texts[] = {"\"two\nlines\"", "5\" nail", " \"a,b\" ", "a,b", "a;b",
                                             "&quot;",         "\"a\"b",   "\"\r\n\""};
-    static const char *const odd_codes[] = {"\"0202\"",  " 0202 ", "202",   "7.0",   "0201",
-                                            "02x2",      "",       "\"\"",  "02020", "0202 #",
-                                            "\" 0202\"", ".0",     "0202\t"};
+    static const char *const odd_codes[] = {
+        "\"0202\"", " 0202 ",    "202",       "7.0",      "0201",      "02x2",
+        "",         "\"\"",      "02020",     "0202 #",   "\" 0202\"", ".0",
+        "0202\t",   "=\"0202\"", "=\"0,02\"", "=\"202\"", "=\"\"",     "=0202"};
     snprintf(code, 16, "%04u", random_below(10000));
     if (kind == 'N')
         return is_odd ? PICK(odd_names) : PICK(names);
@@ -77,6 +79,9 @@ TEST(queries_are_answered_alike)
         {"0202", "\"C\"", "query north"},
         {"target", "C", "query north"},
         {"a,b,target,c", "X,X,C,X", "query north"},
+        {"a,target,b,c,d", "X,C,X", "query north"},
+        {"target,a,b", "=\"C\"", "query north"},
+        {"name,target,a", "N,C", "query --pairs"},
         {"target;a", "C;X", "query north"},
         {"a\ttarget", "X\tC", "query north"},
         {"north 0202", "N C", "query --pairs"},
@@ -130,8 +135,10 @@ TEST(strict_answers_blank_lines_among_plain_rows)
 
 TEST(long_tables_give_the_same_sets)
 {
-    static const struct shape shapes[] = {{"site,deadend", "N,C", "build --name-column site"},
-                                          {"deadend,a,site", "C,X,N", "build --name-column site"}};
+    static const struct shape shapes[] = {
+        {"site,deadend", "N,C", "build --name-column site"},
+        {"site,deadend,a", "N,=\"C\"", "build --name-column site"},
+        {"deadend,a,site", "C,X,N", "build --name-column site"}};
     for (size_t i = 0; i < COUNT_OF(shapes); i++) {
         run("rm -f lock.db");
         write_both(&shapes[i], 20000, UINT32_MAX);

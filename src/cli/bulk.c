@@ -88,13 +88,15 @@ static ALWAYS_INLINE void print_appended(const struct query *query, size_t count
     char *out = output_room();
     for (size_t row = 0; row < count; row++) {
         const size_t begin = run.spans[row].begin;
-        const size_t length = run.spans[row].end - begin;
+        const size_t length = run.spans[row].length;
         out = keep_room(out, &limit);
         memcpy(out, run.text + begin, usual);
         if (length > usual)
             memcpy(out, run.text + begin, length);
         out += length;
         *out++ = separator;
+        for (size_t missing = run.spans[row].missing_cells; missing > 0; missing--)
+            *out++ = separator;
         out = is_prepared ? write_ready_line(out, bulk->lines[bulk->codes[row]])
                           : write_distance_line(out, distances[row]);
     }

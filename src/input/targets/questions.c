@@ -293,7 +293,7 @@ static void peek_id_lines(const struct text *text, char separator, size_t most,
          line[length - 1] == '\n';
          line += length, count++) {
         cells[count] = (lockdb_pair){line, line + TARGET_AT, ID_DIGITS, end - TARGET_AT};
-        spans[count] = (struct plain_span){count * length, count * length + end};
+        spans[count] = (struct plain_span){count * length, (uint16_t)end, 0};
     }
     rows->count = count;
     rows->is_line_a_row = true;

@@ -82,68 +82,70 @@ static ALWAYS_INLINE const char *close_quote(struct marks *marks, bool may_hold_
     }
 }
 
+enum role { ROLE_NONE, ROLE_NAME, ROLE_CODE };
+
 static ALWAYS_INLINE void keep_cell(const char *begin, const char *end, bool is_bare,
-                                    const char **bytes, uint32_t *length)
+                                    enum role role, lockdb_pair *cells)
 {
     while (__builtin_expect(*begin == ' ', false) && is_bare && begin < end)
         begin++;
     while (__builtin_expect(begin < end && end[-1] == ' ', false) && is_bare)
         end--;
-    *bytes = begin;
-    *length = (uint32_t)(end - begin);
+    *(role == ROLE_NAME ? &cells->name : &cells->target) = begin;
+    *(role == ROLE_NAME ? &cells->name_length : &cells->target_length) = (uint32_t)(end - begin);
 }
 
-/* Returns the mark that ends the cell at `begin`. Keeps the cell unless `bytes` is NULL. */
-static ALWAYS_INLINE const char *split_cell(struct marks *marks, const char *begin,
-                                            const char **bytes, uint32_t *length)
+/* Returns the mark that ends the cell at `begin`. */
+static ALWAYS_INLINE const char *split_cell(struct marks *marks, const char *begin, enum role role,
+                                            lockdb_pair *cells)
 {
     const char *mark = next_mark(marks);
     const char *end = mark;
-    if (__builtin_expect(*mark == '"', false) &&
-        (mark != begin++ || !(end = close_quote(marks, !bytes, &mark))))
-        return "";
-    if (bytes && *mark)
-        keep_cell(begin, end, end == mark, bytes, length);
+    if (__builtin_expect(*mark == '"', false)) {
+        begin += role == ROLE_CODE && *begin == '='; /* ="0202" keeps its zero in a spreadsheet */
+        if (mark != begin++ || !(end = close_quote(marks, role == ROLE_NONE, &mark)))
+            return "";
+    }
+    if (role != ROLE_NONE && *mark)
+        keep_cell(begin, end, end == mark, role, cells);
     return mark;
 }
 
-/* Goes on from the mark that ends a cell, past `count` more cells. */
-static ALWAYS_INLINE const char *skip_cells(struct marks *marks, const char *mark, size_t count)
+/* Goes on from the mark that ends a cell, past up to `count` more. Leaves there how many lack. */
+static ALWAYS_INLINE const char *skip_cells(struct marks *marks, const char *mark, size_t *count)
 {
-    for (; count > 0; count--) {
-        if (*mark != marks->separator)
-            return "";
-        mark = split_cell(marks, mark + 1, NULL, NULL);
-    }
+    for (; *count > 0 && *mark == marks->separator; --*count)
+        mark = split_cell(marks, mark + 1, ROLE_NONE, NULL);
     return mark;
 }
 
 /* The same from the cell `from`, which is 0 at the start of a row, keeping the cell `to`. */
 static ALWAYS_INLINE const char *split_to(struct marks *marks, const char *mark, size_t from,
-                                          size_t to, const char **bytes, uint32_t *length)
+                                          size_t to, enum role role, lockdb_pair *cells)
 {
     if (from == 0 && to == 1)
-        return split_cell(marks, mark, bytes, length);
+        return split_cell(marks, mark, role, cells);
     if (from == 0)
-        mark = split_cell(marks, mark, NULL, NULL);
-    mark = skip_cells(marks, mark, to - MAX(from, 1) - 1);
-    return *mark == marks->separator ? split_cell(marks, mark + 1, bytes, length) : "";
+        mark = split_cell(marks, mark, ROLE_NONE, NULL);
+    mark = skip_cells(marks, mark, &(size_t){to - MAX(from, 1) - 1});
+    return *mark == marks->separator ? split_cell(marks, mark + 1, role, cells) : "";
 }
 
 /* Returns the mark after the row's last cell. */
 static ALWAYS_INLINE const char *split_row(struct marks *marks, struct plain_layout layout,
-                                           const char *at, lockdb_pair *cells)
+                                           const char *at, lockdb_pair *cells, size_t *missing)
 {
     const size_t name = layout.name_column;
     const size_t code = layout.code_column;
     if (name && name < code)
-        at = split_to(marks, at, 0, name, &cells->name, &cells->name_length);
+        at = split_to(marks, at, 0, name, ROLE_NAME, cells);
     while (layout.separator == ' ' && name && *at == ' ' && at[1] == ' ') /* aligned columns */
         at = next_mark(marks);
-    at = split_to(marks, at, name < code ? name : 0, code, &cells->target, &cells->target_length);
+    at = split_to(marks, at, name < code ? name : 0, code, ROLE_CODE, cells);
     if (name > code)
-        at = split_to(marks, at, code, name, &cells->name, &cells->name_length);
-    return skip_cells(marks, at, layout.cells - MAX(name, code));
+        at = split_to(marks, at, code, name, ROLE_NAME, cells);
+    *missing = layout.cells - MAX(name, code);
+    return skip_cells(marks, at, missing);
 }
 
 static inline bool is_line_end(char c)
@@ -166,8 +168,7 @@ static NEVER_INLINE const char *split_odd_row(const char *at, const char *limit,
             if (memchr(begin + cell.begin, '"', cell.end - cell.begin))
                 return NULL;
             keep_cell(begin + cell.begin, begin + cell.end, !cell.is_quoted,
-                      is_name ? &cells->name : &cells->target,
-                      is_name ? &cells->name_length : &cells->target_length);
+                      is_name ? ROLE_NAME : ROLE_CODE, cells);
         }
         if (is_line_end(*at))
             return column == layout.cells ? at : NULL;
@@ -187,11 +188,13 @@ static ALWAYS_INLINE void split_rows(struct excerpt rest, struct plain_layout la
     rows->is_line_a_row = true;
     size_t count = 0;
     for (const char *begin = rest.bytes; count < most;) {
-        const char *end = split_row(&marks, layout, begin, &cells[count]);
+        size_t missing;
+        const char *end = split_row(&marks, layout, begin, &cells[count], &missing);
         const char *last = end;
         const bool is_ended =
             *end == '\n' || (*end == '\r' && (end[1] != '\n' || *(last = next_mark(&marks))));
-        if (__builtin_expect(!is_ended || (size_t)(end - begin - 1) >= MAX_TOKEN_BYTES - 1,
+        if (__builtin_expect(!is_ended || end == begin ||
+                                 (size_t)(end - begin) + missing >= MAX_TOKEN_BYTES,
                              false)) {
             const char *limit = begin + MIN(marks.last_span - begin, MAX_TOKEN_BYTES);
             const bool is_blank = begin < limit && is_line_end(*begin) && !layout.is_strict;
@@ -200,13 +203,14 @@ static ALWAYS_INLINE void split_rows(struct excerpt rest, struct plain_layout la
             last = end + (end[0] == '\r' && end[1] == '\n');
             find_marks_from(&marks, last + 1);
             rows->is_line_a_row = false;
+            missing = 0;
             if (is_blank) {
                 begin = last + 1;
                 continue;
             }
         }
-        spans[count++] =
-            (struct plain_span){(uint32_t)(begin - rest.bytes), (uint32_t)(end - rest.bytes)};
+        spans[count++] = (struct plain_span){(uint32_t)(begin - rest.bytes),
+                                             (uint16_t)(end - begin), (uint16_t)missing};
         begin = last + 1;
     }
     rows->count = count;
@@ -248,7 +252,7 @@ size_t plain_rows_pass(struct text *text, const struct plain_rows *rows, size_t 
 {
     if (count == 0)
         return 0;
-    const size_t end = rows->spans[count - 1].end;
+    const size_t end = (size_t)rows->spans[count - 1].begin + rows->spans[count - 1].length;
     const size_t bytes = end + 1 + (memcmp(rows->text + end, "\r\n", 2) == 0);
     text->at += bytes;
     text->place.line += rows->is_line_a_row ? count : count_lines(rows->text, bytes);

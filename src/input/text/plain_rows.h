@@ -1,5 +1,5 @@
 /*
- * The fast path for rows. A plain row has just as many cells as the header, and its name and code
+ * The fast path for rows. A plain row has no more cells than the header, and its name and code
  * stand in it as they are meant. Any other row ends the run, and is left to csv.h or the tokenizer.
  */
 #ifndef INPUT_TEXT_PLAIN_ROWS_H
@@ -17,9 +17,10 @@ struct plain_layout {
     bool is_strict; /* a blank line is not passed over */
 };
 
-/* Offsets into the text. */
+/* A row in the text. With a separator for each missing cell, it is no longer than a token. */
 struct plain_span {
-    uint32_t begin, end;
+    uint32_t begin;
+    uint16_t length, missing_cells;
 };
 
 /* The caller provides the arrays. */
