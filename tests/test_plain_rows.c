@@ -133,6 +133,14 @@ TEST(strict_answers_blank_lines_among_plain_rows)
            0, "4000\n", "");
 }
 
+TEST(short_rows_are_filled_up_to_a_very_wide_header)
+{
+    run("lockdb build $SOURCE/data/deadends.txt; commas=$(printf %60000s | tr ' ' ,);"
+        "{ echo target$commas; yes 0202 | head -n 200; } > rows;"
+        "{ echo target$commas,distance; yes 0202$commas,6 | head -n 200; } > due;"
+        "lockdb query " EXAMPLE_ID " --append < rows | cmp - due");
+}
+
 TEST(long_tables_give_the_same_sets)
 {
     static const struct shape shapes[] = {
@@ -156,6 +164,7 @@ int main(void)
         SANDBOXED(queries_are_answered_alike),
         SANDBOXED(errors_name_their_line_after_any_rows),
         SANDBOXED(strict_answers_blank_lines_among_plain_rows),
+        SANDBOXED(short_rows_are_filled_up_to_a_very_wide_header),
         SANDBOXED(long_tables_give_the_same_sets),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
