@@ -24,19 +24,18 @@ static uint64_t read_questions(const uint8_t *data, size_t size,
         struct question question;
         lockdb_code codes[100];
         lockdb_pair cells[99];
-        uint32_t ends[99];
-        struct plain_rows rows = {.cells = cells, .ends = ends};
+        struct plain_span spans[99];
+        struct plain_rows rows = {.cells = cells, .spans = spans};
         status = questions_next(&questions, &question, &error);
         goes_on = question.kind != QUESTION_NONE || status == INPUT_PAUSED;
         if (question.kind == QUESTION_GOOD && options->has_pairs) /* only its reads are checked */
-            questions_peek_rows(&questions, COUNT_OF(ends), &rows);
+            questions_peek_rows(&questions, COUNT_OF(spans), &rows);
         if (question.kind != QUESTION_GOOD || options->has_pairs ||
-
             token_code(&question.target, &options->lock, options->pad, codes, &error) != LOCKDB_OK)
             continue;
         size_t more = wants_rows ? 0 : questions_fast_codes(&questions, codes + 1, 99);
         if (!wants_rows && more == 0) {
-            questions_peek_rows(&questions, COUNT_OF(ends), &rows);
+            questions_peek_rows(&questions, COUNT_OF(spans), &rows);
             more = plain_rows_codes(&rows, options, codes + 1);
             plain_rows_pass(&questions.text, &rows, more);
         }
