@@ -151,8 +151,9 @@ static ALWAYS_INLINE void find_supported(const struct proof *proof, lockdb_code 
                 move->lanes[lane] & load_lane(proof->direct, (int32_t)first + move->offset, lane);
     }
     for (uint32_t move = 2 * PART_WHEELS; move < 2 * lock->wheels; move++) {
-        const uint32_t digits = first / lock->stride[move / 4 * 2] % (lock->slots * lock->slots);
-        const struct turn turn = proof->moves[move / 4][digits][move % 4];
+        const size_t pair = move / 4;
+        const uint32_t digits = first / lock->stride[2 * pair] % (lock->slots * lock->slots);
+        const struct turn turn = proof->moves[pair][digits][move % 4];
         for (size_t lane = 0; turn.cost == 0 && lane < proof->lanes; lane++)
             lanes[lane] |= load_lane(proof->direct, (int32_t)first + turn.offset, lane);
     }

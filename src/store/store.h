@@ -37,8 +37,8 @@ struct store {
     bool has_names;                   /* there was a table of names when it was last looked for */
     bool has_savepoint, is_outermost; /* of a guest that is writing */
     bool was_stopped;                 /* the busy handler gave up because it was asked to */
-    bool may_not_wait;   /* for longer than another commit takes: no callback can be asked */
-    bool has_statements; /* any of these: */
+    bool may_not_wait; /* for longer than another commit takes: no callback can be asked */
+    bool has_statements;
     sqlite3_stmt *statements[STATEMENT_COUNT];
 };
 

@@ -125,10 +125,11 @@ static lockdb_status generate(struct generation *generation)
 static lockdb_status run(struct call *call)
 {
     const char *folder = call->given[OPTION_OUTPUT];
-    struct generation generation = {.call = call,
-                                    .folder = folder && strcmp(folder, "-") != 0 ? folder : NULL,
-                                    .rows = {call->format == FORMAT_CSV ? FORMAT_CSV : FORMAT_JSON,
-                                             "deadends,target,expected,kind", false}};
+    struct generation generation = {
+        .call = call,
+        .folder = folder && strcmp(folder, "-") != 0 ? folder : NULL,
+        .rows = {.format = call->format == FORMAT_CSV ? FORMAT_CSV : FORMAT_JSON,
+                 .csv_header = "deadends,target,expected,kind"}};
     terminal_start_clock();
     const lockdb_status status = generate(&generation);
     tally_free(&generation.tally);
