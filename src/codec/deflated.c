@@ -61,7 +61,7 @@ static size_t count_differing(const uint8_t *bytes, size_t length, size_t stride
  */
 static int choose_strategy(const uint8_t *plain, size_t length, uint32_t slots)
 {
-    const size_t runs = count_differing(plain, length, 1);
+    const size_t runs = length > 0 ? count_differing(plain, length, 1) : 0;
     for (size_t stride = slots; stride < length; stride *= slots) {
         if (4 * count_differing(plain, length, stride) < 3 * runs)
             return Z_DEFAULT_STRATEGY;
