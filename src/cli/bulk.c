@@ -232,7 +232,7 @@ static size_t print_pair_records(const struct query *query, size_t count)
         const lockdb_pair *pair = &query->bulk->run.cells[row];
         lockdb_answer answer = {query->bulk->distances[row], LOCKDB_REACHED};
         lockdb_table *table;
-        lockdb_code target;
+        lockdb_code target = 0;
         if (lockdb_cache_get(query->cache, pair->name, pair->name_length, &table, NULL) !=
             LOCKDB_OK)
             break;
