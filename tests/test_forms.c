@@ -181,6 +181,9 @@ TEST(statements)
         {"deadends: 0201, O101", "<f:1:17: \"O101\"*", PLAIN},
         {"deadends: 0201\nand so on", "<f:2:1: \"and\"*", PLAIN},
         {"deadends = [] target = \"0202", "<*not closed*", SOLVE},
+        {"deadends = [] target = 0202 output: "
+         "6.000000000000000000000000000000000000000000000000001",
+         "<*is not an answer*", AUDIT},
         {"deadends = [] target = 0202 output: 6.5", "<*\"6.5\" is not an answer*", AUDIT},
     };
     check(samples, COUNT_OF(samples));

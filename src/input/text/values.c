@@ -76,7 +76,7 @@ lockdb_status token_answer(const struct token *token, int32_t *answer, lockdb_er
     /* With a leading zero it is a code out of place. */
     if (!is_digit(digits[0]) ||
         (digits[0] == '0' && is_name_part(digits[1]) && (digits[1] | 0x20) != 'e') ||
-        end != text + token->glyphs || !(number > -1e9 && number < 1e9) ||
+        (size_t)(end - text) != token->glyphs || !(number > -1e9 && number < 1e9) ||
         number != (int32_t)number)
         return FAIL_AT(error, &token->place, "%s is not an answer; write a number of moves, or -1",
                        token_shown(token).text);
