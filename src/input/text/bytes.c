@@ -130,10 +130,6 @@ static lockdb_status pass_through(struct byte_source *source, struct stage *stag
     return LOCKDB_OK;
 }
 
-/*
- * Not gzread, which holds back a pipe's lines and ignores junk after a member: input is answered as
- * it comes, and nothing is dropped in silence. Members may follow one another.
- */
 /* Waits only while what has come may yet be the mark: a one-byte line is owed its reply. */
 static lockdb_status await_mark(struct byte_source *source, struct stage *stage, read_fn *below,
                                 const char *mark, lockdb_error *error)
@@ -144,6 +140,10 @@ static lockdb_status await_mark(struct byte_source *source, struct stage *stage,
     return LOCKDB_OK;
 }
 
+/*
+ * Not gzread, which holds back a pipe's lines and ignores junk after a member: input is answered as
+ * it comes, and nothing is dropped in silence. Members may follow one another.
+ */
 static lockdb_status unzip(struct byte_source *source, uint8_t *bytes, size_t capacity,
                            size_t *count, lockdb_error *error)
 {
