@@ -224,16 +224,17 @@ static void gather_clues(struct detector *detector, const struct line *line)
 static void examine(struct detector *detector, struct span span)
 {
     struct opening *opening = detector->opening;
-    struct line line = examine_line(detector, span);
     const bool is_for_cases = detector->field == FIELD_DEADENDS;
     const struct span title = detector->last_title;
+    /* "Input:" above an object makes it part of a statement; any other title is passed over. */
+    const bool is_json = opening->form == FORM_ANY && is_for_cases && !detector->is_program &&
+                         !(title.end > 0 && detector->text->at[title.end - 1] == ':') &&
+                         json_begins_at(detector->text, span.begin);
+    struct line line = examine_line(detector, span); /* only now: reading on moves the window */
     keep_first(&detector->binary,
                opening->form == FORM_ANY && memchr(line.text.at, '\0', span.end - span.begin),
                span);
-    /* "Input:" above an object makes it part of a statement; any other title is passed over. */
-    if (opening->form == FORM_ANY && is_for_cases && !detector->is_program &&
-        !(title.end > 0 && detector->text->at[title.end - 1] == ':') &&
-        json_begins_at(detector->text, span.begin)) {
+    if (is_json) {
         decide(detector, &line, FORM_JSON, true);
         return;
     }
