@@ -2,41 +2,29 @@
 #include "cli/output/rows.h"
 #include "cli/session.h"
 
-struct listing {
-    struct rows rows;
-    bool has_begun;
-};
-
 /* A row is left open for its names. */
 static bool print_set(void *context, const lockdb_info *info)
 {
-    struct listing *listing = context;
-    if (listing->has_begun)
-        row_end_with_names(&listing->rows);
-    row_info(&listing->rows, info);
-    listing->has_begun = true;
+    struct rows *rows = context;
+    if (rows->is_inside_row)
+        row_end_with_names(rows);
+    row_info(rows, info);
     return output_status(NULL) == LOCKDB_OK;
-}
-
-static void print_name(void *listing, const char *name)
-{
-    row_name(&((struct listing *)listing)->rows, name);
 }
 
 static lockdb_status run(struct call *call)
 {
-    struct listing listing = {
-        .rows = {.format = call->format, .csv_header = INFO_COLUMNS ",names"}};
+    struct rows rows = {.format = call->format, .csv_header = INFO_COLUMNS ",names"};
     TRY(open_database(call, call->db_path, LOCKDB_READ, &call->db));
     /* A heading is for people; a script counts on a row a set. */
     if (call->format == FORMAT_TEXT && output_is_terminal())
         output_info_heading();
     const lockdb_status status =
-        lockdb_list_named(call->db, print_set, print_name, &listing, &call->error);
-    if (listing.has_begun)
-        row_end_with_names(&listing.rows);
+        lockdb_list_named(call->db, print_set, row_name, &rows, &call->error);
+    if (rows.is_inside_row)
+        row_end_with_names(&rows);
     TRY(status);
-    rows_finish(&listing.rows);
+    rows_finish(&rows);
     return LOCKDB_OK;
 }
 

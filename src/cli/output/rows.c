@@ -130,6 +130,7 @@ void row_info(struct rows *rows, const lockdb_info *info)
         output_format("%s %6u %5u %8s %9u %9u %12d %8u", info->id, info->lock.wheels,
                       info->lock.slots, start, info->deadends, info->reachable, info->max_distance,
                       info->bytes);
+        rows->is_inside_row = true;
         return;
     }
     row_string(rows, "id", info->id);
