@@ -148,11 +148,6 @@ static ALWAYS_INLINE const char *split_row(struct marks *marks, struct plain_lay
     return skip_cells(marks, at, missing);
 }
 
-static inline bool is_line_end(char c)
-{
-    return c == '\n' || c == '\r';
-}
-
 /* The same without marks, looking no further than `limit`. Returns the line end, or NULL. */
 static NEVER_INLINE const char *split_odd_row(const char *at, const char *limit,
                                               struct plain_layout layout, lockdb_pair *cells)
@@ -170,7 +165,7 @@ static NEVER_INLINE const char *split_odd_row(const char *at, const char *limit,
             keep_cell(begin + cell.begin, begin + cell.end, !cell.is_quoted,
                       is_name ? ROLE_NAME : ROLE_CODE, cells);
         }
-        if (is_line_end(*at))
+        if (is_one_of(*at, "\r\n"))
             return column == layout.cells ? at : NULL;
     }
     return NULL;
@@ -197,7 +192,7 @@ static ALWAYS_INLINE void split_rows(struct excerpt rest, struct plain_layout la
                                  (size_t)(end - begin) + missing >= MAX_TOKEN_BYTES,
                              false)) {
             const char *limit = begin + MIN(marks.last_span - begin, MAX_TOKEN_BYTES);
-            const bool is_blank = begin < limit && is_line_end(*begin) && !layout.is_strict;
+            const bool is_blank = begin < limit && is_one_of(*begin, "\r\n") && !layout.is_strict;
             if (!(end = is_blank ? begin : split_odd_row(begin, limit, layout, &cells[count])))
                 break;
             last = end + (end[0] == '\r' && end[1] == '\n');
@@ -240,6 +235,7 @@ void plain_rows_split(const struct text *text, const struct plain_layout *layout
         split_rows(rest, *layout, most, rows);
 }
 
+/* Not text_advance, which follows the column too, and so cannot be vectorised. */
 static uint32_t count_lines(const char *bytes, size_t length)
 {
     uint32_t lines = 0;
