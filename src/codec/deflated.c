@@ -61,6 +61,7 @@ static size_t count_differing(const uint8_t *bytes, size_t length, size_t stride
  */
 static int choose_strategy(const uint8_t *plain, size_t length, uint32_t slots)
 {
+    /* No block is empty, but gcc at -O1 cannot tell, and would warn of unwritten bytes. */
     const size_t runs = length > 0 ? count_differing(plain, length, 1) : 0;
     for (size_t stride = slots; stride < length; stride *= slots) {
         if (4 * count_differing(plain, length, stride) < 3 * runs)

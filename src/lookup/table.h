@@ -49,7 +49,6 @@ static inline struct lookup table_aim(const lockdb_table *table, const struct lo
 {
     if (has_standard_wheels(&lock->spec))
         return (struct lookup){table->blocks, code, lock_free_distance(lock, code)};
-
     return (struct lookup){&table->blocks[code / BLOCK_CODES], code % BLOCK_CODES,
                            lock_free_distance(lock, code)};
 }
