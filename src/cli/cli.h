@@ -40,7 +40,9 @@ enum option_id {
     OPTION_TOTAL
 };
 
-#define TAKES(option) (1U << OPTION_##option)
+_Static_assert(OPTION_TOTAL <= 64, "a command's options are a mask");
+
+#define TAKES(option) (UINT64_C(1) << OPTION_##option)
 #define TAKES_INPUT \
     (TAKES(WHEELS) | TAKES(SLOTS) | TAKES(START) | TAKES(FORM) | TAKES(COLUMN) | TAKES(PAD))
 
@@ -77,8 +79,8 @@ struct command {
     const char *summary;
     const char *details;
     const char *example;
-    uint32_t options;      /* that it uses, besides --help */
-    uint32_t idle_options; /* that it accepts too, besides --db and --jobs */
+    uint64_t options;      /* that it uses, besides --help */
+    uint64_t idle_options; /* that it accepts too, besides --db and --jobs */
     size_t min_operands, max_operands;
     /* One or the other; the second gets the set that the first operand names. */
     lockdb_status (*run)(struct call *call);
