@@ -220,7 +220,7 @@ static lockdb_status read_and_solve(const char *path)
     lockdb_answer answer = {6, LOCKDB_REACHED};
     lockdb_code *route = NULL;
     lockdb_status status = cases_open(path, &options, &cases, NULL);
-    for (each = NULL; !each && (status == LOCKDB_OK || status == INPUT_PAUSED);)
+    if (status == LOCKDB_OK)
         status = cases_next(cases, &each, NULL);
     if (status == LOCKDB_OK)
         status = lockdb_solve(&each->set, each->target, &answer, &route, NULL);

@@ -34,11 +34,12 @@ const char *file_operand(const struct call *call, size_t file)
     return call->operand_count > 0 ? call->operands[file] : "-";
 }
 
-lockdb_status heed_pause(struct call *call, const struct byte_source *source)
+lockdb_status flush_if_idle(void *context, const struct byte_source *source, lockdb_error *error)
 {
+    (void)context;
     if (bytes_are_idle(source, 0))
         output_flush();
-    return output_status(&call->error);
+    return output_status(error);
 }
 
 static lockdb_status visit_cases(struct call *call, struct cases *cases, size_t file,
@@ -47,11 +48,6 @@ static lockdb_status visit_cases(struct call *call, struct cases *cases, size_t 
     for (;;) {
         const struct puzzle_case *each;
         const lockdb_status status = cases_next(cases, &each, &call->error);
-        if (status == INPUT_PAUSED) {
-            TRY(visitor->pause ? visitor->pause(visitor->context, cases_source(cases))
-                               : heed_pause(call, cases_source(cases)));
-            continue;
-        }
         if (status == LOCKDB_OK && !each)
             return LOCKDB_OK;
         TRY(visitor->meet ? visitor->meet(visitor->context, cases_rows(cases), status) : status);

@@ -12,8 +12,6 @@ lockdb_status open_database(struct call *call, const char *path, lockdb_mode mod
 /* What to do with the input. `file` counts the operands from 0. */
 struct case_visitor {
     lockdb_status (*visit)(void *context, const struct puzzle_case *each, size_t file);
-    lockdb_status (*pause)(void *context,
-                           const struct byte_source *source); /* by default heed_pause */
     void *context;
     /* Unless NULL, this comes first for each case, and for each failure: it may return LOCKDB_OK
      * for that. */
@@ -26,7 +24,7 @@ lockdb_status each_case(struct call *call, const struct case_visitor *visitor);
 /* The FILE operand of that number, "-" if there are none. */
 const char *file_operand(const struct call *call, size_t file);
 
-/* Flushes if `source` is idle: whoever writes our input may be waiting for our output. */
-lockdb_status heed_pause(struct call *call, const struct byte_source *source);
+/* Whoever writes our input may be waiting for our output. */
+before_read_fn flush_if_idle;
 
 #endif

@@ -8,23 +8,14 @@
 #include <string.h>
 #include <sys/stat.h>
 
-static lockdb_status next_case(struct call *call, struct cases *cases,
-                               const struct puzzle_case **each)
-{
-    lockdb_status status;
-    while ((status = cases_next(cases, each, &call->error)) == INPUT_PAUSED)
-        continue;
-    return status;
-}
-
 static lockdb_status find_only_set(struct call *call, struct cases *cases, char id[LOCKDB_ID_SIZE])
 {
     const struct puzzle_case *each;
-    TRY(next_case(call, cases, &each));
+    TRY(cases_next(cases, &each, &call->error));
     lockdb_error lookup;
     const struct place file = {.file = each->place.file};
     const lockdb_status status = lockdb_find(call->db, &each->set, id, &lookup);
-    TRY(next_case(call, cases, &each));
+    TRY(cases_next(cases, &each, &call->error));
     if (each)
         return FAIL_AT(&call->error, &each->place,
                        "a second set begins here; name one by its id, which `lockdb build` prints");

@@ -8,13 +8,7 @@ lockdb_status cases_open(const char *path, const struct input_options *options,
     if (!made)
         return FAIL_NO_MEMORY(error);
     made->options = made->draft.options = options;
-    draft_begin(&made->draft);
-    return text_open(&made->text, path, READ_BYTES, error);
-}
-
-const struct byte_source *cases_source(const struct cases *cases)
-{
-    return cases->text.source;
+    return text_open(&made->text, path, options, error);
 }
 
 struct case_rows cases_rows(const struct cases *cases)
@@ -54,7 +48,6 @@ static lockdb_status read_case(struct cases *cases, bool *found, lockdb_error *e
         [FORM_TABLE] = read_table, [FORM_LIST] = read_list,         [FORM_LINES] = read_list,
     };
     if (cases->opening.form == FORM_ANY) {
-        TRY(text_pace(&cases->text));
         TRY(detect_form(&cases->text, FIELD_DEADENDS, cases->options, &cases->opening, error));
         if (!byte_array_append(&cases->table.header, cases->text.at,
                                cases->opening.header_length * (cases->opening.form == FORM_TABLE)))
@@ -77,11 +70,9 @@ lockdb_status cases_next(struct cases *cases, const struct puzzle_case **next, l
     };
     struct draft *draft = &cases->draft;
     *next = NULL;
-    if (cases->is_between_cases)
-        draft_begin(draft);
+    draft_begin(draft);
     bool found = false;
     const lockdb_status status = read_case(cases, &found, error);
-    cases->is_between_cases = status != INPUT_PAUSED;
     cases->count += found || cases->table.row.text.bytes;
     TRY(text_outcome(&cases->text, status, error));
     if (!found && cases->count == 0)

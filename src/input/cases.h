@@ -21,8 +21,7 @@ lockdb_status cases_open(const char *path, const struct input_options *options,
                          struct cases **cases, lockdb_error *error);
 void cases_close(struct cases *cases);
 
-/* `next` is NULL at the end, and otherwise lasts until the next call. Any failure but INPUT_PAUSED
- * ends the stream. */
+/* `next` is NULL at the end, and otherwise lasts until the next call. A failure ends the stream. */
 lockdb_status cases_next(struct cases *cases, const struct puzzle_case **next, lockdb_error *error);
 
 /*
@@ -35,8 +34,5 @@ struct case_rows {
 };
 
 struct case_rows cases_rows(const struct cases *cases);
-
-/* For asking, after a pause, whether the input is idle. */
-const struct byte_source *cases_source(const struct cases *cases);
 
 #endif

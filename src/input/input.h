@@ -13,11 +13,14 @@ enum {
 
 enum form { FORM_ANY, FORM_JSON, FORM_BRACKETS, FORM_SOURCE, FORM_TABLE, FORM_LIST, FORM_LINES };
 
+struct byte_source;
+
 /*
- * No failure: the reader is about to read more, which may mean waiting. Its caller can now flush or
- * commit, and then calls it again.
+ * Comes before each read of the file, which may mean waiting, so that the caller can flush or
+ * commit. A failure ends the input.
  */
-#define INPUT_PAUSED LOCKDB_BUSY
+typedef lockdb_status before_read_fn(void *context, const struct byte_source *source,
+                                     lockdb_error *error);
 
 struct input_options {
     lockdb_lock lock;
@@ -31,6 +34,8 @@ struct input_options {
     bool has_pairs;   /* each target comes with its set */
     bool needs_target, needs_answer;
     void (*warn)(const char *message); /* may be NULL */
+    before_read_fn *before_read;       /* likewise */
+    void *context;
 };
 
 /* Lines and columns count from 1, columns in characters. A line of 0 means the file as a whole. */

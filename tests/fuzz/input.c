@@ -27,7 +27,7 @@ static uint64_t read_questions(const uint8_t *data, size_t size,
         struct plain_span spans[99];
         struct plain_rows rows = {.cells = cells, .spans = spans};
         status = questions_next(&questions, &question, &error);
-        goes_on = question.kind != QUESTION_NONE || status == INPUT_PAUSED;
+        goes_on = question.kind != QUESTION_NONE;
         if (question.kind == QUESTION_GOOD && options->has_pairs) /* only its reads are checked */
             questions_peek_rows(&questions, COUNT_OF(spans), &rows);
         if (question.kind != QUESTION_GOOD || options->has_pairs ||

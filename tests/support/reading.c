@@ -49,7 +49,7 @@ char *reading_of(const char *path, struct input_options options)
     const struct puzzle_case *each;
     lockdb_error error;
     lockdb_status status = cases_open(path, &options, &cases, &error);
-    while (status == LOCKDB_OK || status == INPUT_PAUSED) {
+    while (status == LOCKDB_OK) {
         status = cases_next(cases, &each, &error);
         if (each)
             describe(each);

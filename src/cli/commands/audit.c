@@ -25,11 +25,9 @@ struct expectation {
 
 static lockdb_status next_answer(struct audit *audit, struct token *word, lockdb_error *error)
 {
-    do {
-        while (text_pace(&audit->answers) == INPUT_PAUSED)
-            TRY(heed_pause(audit->solving.call, audit->answers.source));
+    do
         TRY(text_outcome(&audit->answers, token_next(&audit->answers, word, error), error));
-    } while (word->kind == TOKEN_LINE);
+    while (word->kind == TOKEN_LINE);
     return LOCKDB_OK;
 }
 
@@ -39,9 +37,7 @@ static lockdb_status next_line(struct audit *audit, struct expectation *expected
 {
     struct text line;
     struct token word;
-    lockdb_status status;
-    while ((status = lines_next(&audit->lines, &audit->answers, &line, NULL)) == INPUT_PAUSED)
-        TRY(heed_pause(audit->solving.call, audit->answers.source));
+    const lockdb_status status = lines_next(&audit->lines, &audit->answers, &line, NULL);
     TRY(text_outcome(&audit->answers, LOCKDB_OK, error));
     expected->words = line.at ? show_quoted(text_rest(&line).bytes, text_rest(&line).length)
                               : (struct shown){"nothing"};
@@ -120,8 +116,8 @@ static lockdb_status check_all(struct call *call, struct audit *audit)
         return FAIL(&call->error, LOCKDB_INVALID,
                     "the cases and their answers cannot both be standard input; name a file");
     if (answers)
-        TRY(text_open(&audit->answers, answers, READ_BYTES, &call->error));
-    TRY(each_case(call, &(struct case_visitor){check_case, NULL, audit, NULL}));
+        TRY(text_open(&audit->answers, answers, &call->input, &call->error));
+    TRY(each_case(call, &(struct case_visitor){check_case, audit, NULL}));
 
     struct token word = {.kind = TOKEN_END};
     if (answers)

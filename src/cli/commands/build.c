@@ -74,10 +74,10 @@ static lockdb_status check_may_go_on(lockdb_error *error)
 }
 
 /* Committing whenever a pipe runs dry would cost a sync for every few sets. */
-static lockdb_status commit_if_idle(void *context, const struct byte_source *source)
+static lockdb_status commit_if_idle(void *context, const struct byte_source *source,
+                                    lockdb_error *error)
 {
     struct build *build = context;
-    lockdb_error *error = &build->call->error;
     const uint64_t taken = bytes_taken(source);
     build->bytes_before += taken < build->bytes_of_file ? build->bytes_of_file : 0;
     build->bytes_of_file = taken;
@@ -136,13 +136,16 @@ static lockdb_status add_all(struct build *build)
 {
     struct call *call = build->call;
     const char *name = call->given[OPTION_NAME];
-    if (!name)
-        return each_case(call, &(struct case_visitor){add_case, commit_if_idle, build, NULL});
+    if (!name) {
+        call->input.before_read = commit_if_idle;
+        call->input.context = build;
+        return each_case(call, &(struct case_visitor){add_case, build, NULL});
+    }
     if (call->input.name_column)
         return FAIL(&call->error, LOCKDB_INVALID,
                     "--name is for one set, and --name-column for several; give one of them");
     TRY(name_check(name, strlen(name), &call->error));
-    TRY(each_case(call, &(struct case_visitor){hold_case, NULL, build, NULL}));
+    TRY(each_case(call, &(struct case_visitor){hold_case, build, NULL}));
     return add_case(build, &build->held, build->held_file);
 }
 

@@ -51,7 +51,7 @@ static void print_mistake(struct rows *rows, lockdb_mistake mistake, const struc
 static lockdb_status report(struct call *call, struct coverage *coverage)
 {
     TRY(tally_begin(&coverage->tally, call));
-    TRY(each_case(call, &(struct case_visitor){add_case, NULL, coverage, NULL}));
+    TRY(each_case(call, &(struct case_visitor){add_case, coverage, NULL}));
     TRY(tally_settle(&coverage->tally));
 
     struct rows rows = {.format = call->format,

@@ -88,10 +88,9 @@ static lockdb_status answer_stream(struct query *query)
     for (;;) {
         struct question question;
         const lockdb_status status = questions_next(questions, &question, &call->error);
-        if (question.kind == QUESTION_NONE && status != INPUT_PAUSED)
+        if (question.kind == QUESTION_NONE)
             return status;
-        TRY(status == INPUT_PAUSED ? heed_pause(call, questions->text.source)
-                                   : reply(query, &question, status));
+        TRY(reply(query, &question, status));
         if (question.kind == QUESTION_GOOD)
             TRY(bulk_answer(query));
     }

@@ -90,7 +90,7 @@ static lockdb_status run(struct call *call)
     struct solving solving;
     TRY(solving_begin(&solving, call,
                       call->given[OPTION_PATH] ? ANSWER_COLUMNS ",path" : ANSWER_COLUMNS));
-    return each_case(call, &(struct case_visitor){print_solution, NULL, &solving, meet_row});
+    return each_case(call, &(struct case_visitor){print_solution, &solving, meet_row});
 }
 
 const struct command solve_command = {

@@ -63,7 +63,6 @@ lockdb_status read_brackets(struct cases *cases, bool *found, lockdb_error *erro
     struct token *token = &state->held;
     for (;;) {
         if (!state->is_holding) {
-            TRY(text_pace(&cases->text));
             TRY(token_next(&cases->text, token, error));
         }
         *found = draft->has[FIELD_DEADENDS];

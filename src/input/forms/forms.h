@@ -1,5 +1,4 @@
-/* What the readers of the forms share. Each reads one case into `draft`, or finds the end.
- * After INPUT_PAUSED it is called again, and goes on with the same draft. */
+/* What the readers of the forms share. Each reads one case into `draft`, or finds the end. */
 #ifndef INPUT_FORMS_FORMS_H
 #define INPUT_FORMS_FORMS_H
 
@@ -55,7 +54,6 @@ struct cases {
     struct text text;
     const struct input_options *options;
     struct opening opening;
-    bool is_between_cases;
     uint64_t count; /* of the cases met */
 
     struct draft draft;

@@ -159,7 +159,6 @@ lockdb_status read_json(struct cases *cases, bool *found, lockdb_error *error)
     struct json_splitter *splitter = &json->splitter;
     while (splitter->depth == 0) {
         struct token token;
-        TRY(text_pace(&cases->text));
         TRY(token_next(&cases->text, &token, error));
         const bool is_object = token.kind == TOKEN_OPEN && token.text[0] == '{';
         if (token.kind == TOKEN_WORD ||

@@ -162,7 +162,6 @@ static char opener_at(const struct json_splitter *splitter, uint32_t level)
 lockdb_status json_split(struct json_splitter *splitter, lockdb_error *error)
 {
     while (splitter->depth > 0) {
-        TRY(text_pace(splitter->text));
         if (splitter->copy.count > PIECE_BYTES && text_byte(splitter->text, 0) == ',') {
             TRY(copy(splitter, NULL, 0, 1, error));
             break;

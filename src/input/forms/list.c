@@ -43,7 +43,6 @@ lockdb_status read_list(struct cases *cases, bool *found, lockdb_error *error)
     const struct nesting *nesting = &cases->list.nesting;
     for (;;) {
         struct token token;
-        TRY(text_pace(&cases->text));
         TRY(token_next(&cases->text, &token, error));
         *found = cases->draft.has[FIELD_DEADENDS];
         if (token.kind == TOKEN_END ||

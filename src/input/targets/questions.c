@@ -30,8 +30,7 @@ lockdb_status questions_open(struct questions *questions, const char *path,
                                     .lines.is_strict = options->is_strict,
                                     .is_past_header = options->is_strict};
     struct text *text = &questions->text;
-    /* A read brings in enough pairs to be worth waking other threads for. */
-    TRY(text_open(text, path, options->has_pairs ? 8 * READ_BYTES : READ_BYTES, error));
+    TRY(text_open(text, path, options, error));
     if (!options->is_strict)
         TRY(text_outcome(text, detect_form(text, FIELD_TARGET, options, &questions->opening, error),
                          error));
@@ -112,7 +111,6 @@ static lockdb_status next_in_list(struct questions *questions, struct question *
 {
     struct token *token = &question->target;
     do {
-        TRY(text_pace(&questions->text));
         if (questions->wants_rows && !questions->is_inside_line)
             TRY(keep_line(questions, error));
         const lockdb_status status = token_next(&questions->text, token, error);

@@ -24,6 +24,7 @@ struct stage {
 };
 
 struct byte_source {
+    const struct input_options *options;
     int fd;
     uint64_t taken;
     bool owns_fd, may_block, is_gzip, is_inside_member, is_utf16;
@@ -32,11 +33,13 @@ struct byte_source {
     struct stage zipped, encoded;
 };
 
-lockdb_status bytes_open(const char *path, struct byte_source **source, lockdb_error *error)
+lockdb_status bytes_open(const char *path, const struct input_options *options,
+                         struct byte_source **source, lockdb_error *error)
 {
     struct byte_source *made = *source = allocate_zeroed(1, sizeof *made);
     if (!made)
         return FAIL_NO_MEMORY(error);
+    made->options = options;
     const bool is_stdin = strcmp(path, "-") == 0;
     made->fd = is_stdin ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC);
     if (made->fd < 0)
@@ -84,6 +87,8 @@ uint64_t bytes_taken(const struct byte_source *source)
 static lockdb_status read_file(struct byte_source *source, uint8_t *bytes, size_t capacity,
                                size_t *count, lockdb_error *error)
 {
+    if (source->options->before_read)
+        TRY(source->options->before_read(source->options->context, source, error));
     ssize_t got;
     while ((got = read(source->fd, bytes, capacity)) < 0) {
         if (errno == EINTR)

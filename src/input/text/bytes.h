@@ -4,10 +4,9 @@
 
 #include "input/input.h"
 
-struct byte_source;
-
 /* "-" is standard input. Call bytes_close even if this fails. */
-lockdb_status bytes_open(const char *path, struct byte_source **source, lockdb_error *error);
+lockdb_status bytes_open(const char *path, const struct input_options *options,
+                         struct byte_source **source, lockdb_error *error);
 void bytes_close(struct byte_source *source);
 
 /*

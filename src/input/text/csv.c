@@ -35,7 +35,6 @@ static lockdb_status split_quoted(struct splitter *splitter, size_t opening, str
                        (byte != '"' || text_byte(text, at + 1) == '"');) {
         spans_lines |= byte == '\n' || byte == '\r';
         at += byte == '"' ? 2 : 1;
-        TRY(text_pace_ahead(text, at));
     }
     if (text_byte(text, at) != TEXT_END) {
         splitter->offset = skip_padding(splitter, at + 1);
@@ -198,7 +197,6 @@ bool csv_find_header(struct text line, const char *separators, enum field field,
 static lockdb_status skip_blank_rows(struct text *text, enum field field)
 {
     for (;;) {
-        TRY(text_pace(text));
         size_t end = text_skip(text, 0, field == FIELD_TARGET ? " ,;" : " ,;\"");
         end = text_skip(text, end + fence_length(text, end), " ");
         const struct glyph next = text_glyph(text, end);

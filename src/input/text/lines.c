@@ -3,9 +3,7 @@
 /* Finds the line's end, the end of the text, or the first offset past the limit. */
 static lockdb_status find_end(const struct lines *lines, struct text *text, size_t *end)
 {
-    TRY(text_pace(text));
     for (*end = 0; *end <= MAX_TOKEN_BYTES; ++*end) {
-        TRY(text_pace_ahead(text, *end));
         const int32_t byte = text_byte(text, *end);
         if (byte == TEXT_END || byte == '\n' || (byte == '\r' && !lines->has_fed))
             break;

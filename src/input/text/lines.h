@@ -13,7 +13,7 @@ struct lines {
 
 /*
  * Consumes a line, and gives it without its end; `line->at` is NULL at the end of the text. A line
- * over 4 KiB is an error that still gives its beginning, so that reading can go on. It may pause.
+ * over 4 KiB is an error that still gives its beginning, so that reading can go on.
  */
 lockdb_status lines_next(struct lines *lines, struct text *text, struct text *line,
                          lockdb_error *error);

@@ -12,12 +12,12 @@ struct stream {
     uint8_t *window;
     size_t capacity, wanted_capacity;
     bool has_ended;
-    const uint8_t *paused_at; /* NULL if something was read since the last pause */
     lockdb_status status;
     lockdb_error error;
 };
 
-lockdb_status text_open(struct text *text, const char *path, size_t read_bytes, lockdb_error *error)
+lockdb_status text_open(struct text *text, const char *path, const struct input_options *options,
+                        lockdb_error *error)
 {
     struct stream *stream = allocate_zeroed(1, sizeof *stream);
     enum kernel kernel;
@@ -25,11 +25,11 @@ lockdb_status text_open(struct text *text, const char *path, size_t read_bytes, 
     *text = (struct text){
         .stream = stream, .place = {path, 1, 1}, .may_use_avx2 = kernel <= KERNEL_AVX512};
     if (stream)
-        stream->window = allocate(stream->capacity = read_bytes + 2UL * PAGE_BYTES, 1);
+        stream->window = allocate(stream->capacity = READ_BYTES + 2UL * PAGE_BYTES, 1);
     if (!stream || !stream->window)
         return FAIL_NO_MEMORY(error);
-    text->at = text->end = text->settled = stream->window;
-    return bytes_open(path, &text->source, error);
+    text->at = text->end = stream->window;
+    return bytes_open(path, options, &text->source, error);
 }
 
 void text_close(struct text *text)
@@ -117,12 +117,6 @@ static void refill(struct text *text)
     size_t count = 0;
     stream->status = read_more(text, &count);
     stream->has_ended = stream->status != LOCKDB_OK || count == 0;
-    stream->paused_at = NULL;
-    const uint8_t *settled = text->end;
-    while (settled > text->at && text->end - settled < 2L * MAX_TOKEN_BYTES &&
-           settled[-1] != '\n' && settled[-1] != '\r')
-        settled--;
-    text->settled = settled;
 }
 
 bool text_reach(struct text *text, size_t offset)
@@ -144,34 +138,6 @@ void text_gather(struct text *text, size_t bytes)
     while (text_rest(text).length < bytes && !stream->has_ended &&
            !bytes_are_idle(text->source, GATHER_MS))
         refill(text);
-}
-
-static bool pauses_here(const struct text *text)
-{
-    const bool is_new = text->stream->paused_at != text->at;
-    text->stream->paused_at = text->at;
-    return is_new;
-}
-
-lockdb_status text_pause(struct text *text)
-{
-    while (text->at >= text->settled && !text->stream->has_ended) {
-        if (pauses_here(text))
-            return INPUT_PAUSED;
-        if (bytes_are_idle(text->source, 0)) /* what is at hand may be enough for this step */
-            break;
-        refill(text);
-    }
-    return LOCKDB_OK;
-}
-
-lockdb_status text_pace_ahead(struct text *text, size_t offset)
-{
-    /* A long step does not start over, which would make it quadratic. */
-    const bool would_wait = offset >= (size_t)(text->end - text->at) && offset < READ_BYTES &&
-                            text->stream && !text->stream->has_ended &&
-                            bytes_are_idle(text->source, 0);
-    return would_wait && pauses_here(text) ? INPUT_PAUSED : LOCKDB_OK;
 }
 
 static bool is_continuation(int32_t byte)

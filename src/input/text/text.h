@@ -15,7 +15,6 @@ struct stream;
 
 struct text {
     const uint8_t *at, *end;
-    const uint8_t *settled; /* before this, a line end or two tokens' worth of bytes lies ahead */
     struct byte_source *source;
     struct stream *stream; /* both are NULL for a slice */
     struct place place;
@@ -37,8 +36,8 @@ struct glyph {
 /* Small enough to stay in a core's cache from the read to the parse. */
 enum { READ_BYTES = 1 << 17 };
 
-/* Each read takes up to `read_bytes`. Call text_close even if this fails. */
-lockdb_status text_open(struct text *text, const char *path, size_t read_bytes,
+/* Call text_close even if this fails. */
+lockdb_status text_open(struct text *text, const char *path, const struct input_options *options,
                         lockdb_error *error);
 
 void text_close(struct text *text);
@@ -55,20 +54,6 @@ static inline struct excerpt text_rest(const struct text *text)
 
 /* A reader's `status`, unless the reader ran into a failure of the source. */
 lockdb_status text_outcome(const struct text *text, lockdb_status status, lockdb_error *error);
-
-lockdb_status text_pause(struct text *text);
-
-/*
- * Readers call this between steps that each stay within a line, and pass INPUT_PAUSED on. It comes
- * before each read, and before each step that may have to wait for the rest of its line.
- */
-static inline lockdb_status text_pace(struct text *text)
-{
-    return !text->stream || text->at < text->settled ? LOCKDB_OK : text_pause(text);
-}
-
-/* The same before looking at `offset`, for a step that can start over. */
-lockdb_status text_pace_ahead(struct text *text, size_t offset);
 
 lockdb_status text_fail_too_long(const struct text *text, lockdb_error *error);
 

@@ -173,7 +173,6 @@ lockdb_status scanner_next(struct scanner *scanner, struct draft *draft, bool *f
         if (scanner->has_ended && !comments_reread(&scanner->comments, &scanner->lexer))
             return LOCKDB_OK;
         scanner->has_ended = false;
-        TRY(text_pace(scanner->lexer.text));
         scanner->failure = scan(scanner, &scanner->cause);
     }
 }

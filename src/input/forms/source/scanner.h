@@ -10,7 +10,7 @@ struct scanner;
 struct scanner *scanner_new(struct text *text, const struct input_options *options);
 void scanner_free(struct scanner *scanner);
 
-/* Adds the next case to `draft`, unless the text has ended. It may pause. */
+/* Adds the next case to `draft`, unless the text has ended. */
 lockdb_status scanner_next(struct scanner *scanner, struct draft *draft, bool *found,
                            lockdb_error *error);
 
