@@ -74,7 +74,12 @@ TEST(lists)
         {"# 7777\n0201 // 8888\n\n,,\n\"\"\n0101#9999\n", TWO, PLAIN},
         {"０２０１，“0101”　「0201」&quot;0101&quot;", TWO, PLAIN},
         {"Caf\xe9 \x93old\x94\n0201 # \xa0\xff\n0101", TWO, PLAIN},
-        {"0201\n0101\xa0", "<f:2:1: \"0101\\xa0\" is not a code*UTF-8>", PLAIN},
+        {"0201\xa0\xa0\x93"
+         "0101\x94\xa0\n\x91"
+         "0201\x92",
+         TWO, PLAIN},
+        {"0201\n0101\xb0", "<f:2:1: \"0101\\xb0\" is not a code*UTF-8>", PLAIN},
+        {"0201\n0101\xc3\xa0", "<f:2:1: \"0101à\" is not a code*", PLAIN},
         {"'0201\n=\"0101\"\n", TWO, PLAIN},
         {"Here it is:\n``` text\n0201\n0101\n```\n", TWO, PLAIN},
         {"```0201 0101```", TWO, PLAIN},
@@ -158,6 +163,11 @@ TEST(statements)
         {"<b>Input:</b> deadends = [&quot;8888&quot;], target = &quot;0009&quot;\n<b>Output:</b> 1",
          "[8888] to 0009 is 1;", AUDIT},
         {"输入：deadends = [“8888”]，target = “0009”\n输出：1。", "[8888] to 0009 is 1;", AUDIT},
+        {"caf\xe9\xa0"
+         "deadends\xa0= [\x93"
+         "8888\x94], target = \x91"
+         "0009\x92",
+         "[8888] to 0009;", SOLVE},
         {"deadends =\n[\"8888\"]\ntarget =\n\"0009\"\nOutput:\n3\nExpected:\n1",
          "[8888] to 0009 is 1;", AUDIT},
         {"deadends=[] target=0001 output=1 output=2", "[] to 0001 is 1;", AUDIT},

@@ -147,7 +147,8 @@ static bool is_continuation(int32_t byte)
 
 /*
  * By hand, because text that is ignored may be in any encoding, which a converter would refuse.
- * UTF-8 sorts as its characters do, so nothing needs decoding.
+ * UTF-8 sorts as its characters do, so nothing needs decoding. The single bytes, with which no
+ * character of UTF-8 begins, are those of Windows-1252.
  */
 static int32_t plain_form(const uint8_t *bytes, size_t width)
 {
@@ -155,13 +156,15 @@ static int32_t plain_form(const uint8_t *bytes, size_t width)
         char first[4], last[4], plain;
         bool counts_up;
     } forms[] = {
-        {"\u00a0", "\u00a0", ' ', false},  {"\u2000", "\u200f", ' ', false},
-        {"\u2018", "\u201b", '\'', false}, {"\u201c", "\u201f", '"', false},
-        {"\u202f", "\u202f", ' ', false},  {"\u205f", "\u2060", ' ', false},
-        {"\u2212", "\u2212", '-', false},  {"\u3000", "\u3000", ' ', false},
-        {"\u3001", "\u3001", ',', false},  {"\u3002", "\u3002", '.', false},
-        {"\u300c", "\u300f", '"', false},  {"\ufeff", "\ufeff", ' ', false},
-        {"\uff01", "\uff3f", '!', true},   {"\uff40", "\uff5e", '`', true},
+        {"\x91", "\x92", '\'', false},    {"\x93", "\x94", '"', false},
+        {"\xa0", "\xa0", ' ', false},     {"\u00a0", "\u00a0", ' ', false},
+        {"\u2000", "\u200f", ' ', false}, {"\u2018", "\u201b", '\'', false},
+        {"\u201c", "\u201f", '"', false}, {"\u202f", "\u202f", ' ', false},
+        {"\u205f", "\u2060", ' ', false}, {"\u2212", "\u2212", '-', false},
+        {"\u3000", "\u3000", ' ', false}, {"\u3001", "\u3001", ',', false},
+        {"\u3002", "\u3002", '.', false}, {"\u300c", "\u300f", '"', false},
+        {"\ufeff", "\ufeff", ' ', false}, {"\uff01", "\uff3f", '!', true},
+        {"\uff40", "\uff5e", '`', true},
     };
     char own[4] = "";
     memcpy(own, bytes, width);
@@ -202,9 +205,11 @@ struct glyph text_unusual_glyph(struct text *text, size_t offset)
 
     if (lead < 0x80)
         return (struct glyph){is_one_of(lead, "\t\v\f") ? ' ' : lead, 1};
-    uint32_t width = 1;
-    while (width < 4 && is_continuation(text_byte(text, offset + width)))
-        width++;
+    const uint32_t width = lead < 0xc2 ? 1 : lead < 0xe0 ? 2 : lead < 0xf0 ? 3 : 4;
+    for (uint32_t i = 1; i < width; i++) {
+        if (!is_continuation(text_byte(text, offset + i)))
+            return (struct glyph){lead, 1};
+    }
     return (struct glyph){plain_form(text->at + offset, width), width};
 }
 
