@@ -316,6 +316,16 @@ typedef struct lockdb_pair {
 LOCKDB_API lockdb_status lockdb_cache_distances(lockdb_cache *cache, const lockdb_pair *pairs,
                                                 size_t count, int32_t *distances, size_t *done,
                                                 lockdb_error *error);
+
+enum { LOCKDB_UNANSWERED = INT32_MIN };
+
+/*
+ * The same, but goes on past a pair that fails, and gives it LOCKDB_UNANSWERED; ask for it alone to
+ * learn why. Returns how many tables it loaded. It loads each at most once in a million pairs, so
+ * where that number stays high, larger calls are faster.
+ */
+LOCKDB_API size_t lockdb_cache_try(lockdb_cache *cache, const lockdb_pair *pairs, size_t count,
+                                   int32_t *distances);
 LOCKDB_API void lockdb_cache_close(lockdb_cache *cache);
 
 /* Upkeep */

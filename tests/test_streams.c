@@ -121,7 +121,8 @@ TEST(a_row_at_the_limit_is_the_same_from_a_file_and_a_pipe)
         skip();
     run("{ printf 'code,note\\n0201,'; head -c 268435451 /dev/zero | tr '\\0' x; } > table");
     expect("cat table | lockdb solve --target 0001 && echo x >> table", 0, "1\n", "");
-    expect("lockdb solve --target 0001 table", 2, "", "table:2:1: this row is over 256 MiB");
+    expect("lockdb solve --target 0001 table", 2, "",
+           "table:2:1: this row or object is over 256 MiB");
 }
 
 TEST(files_that_are_cut_short)

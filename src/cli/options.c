@@ -216,7 +216,8 @@ lockdb_status options_settle(const struct command *command, struct call *call)
     call->input.name_column = call->given[OPTION_NAME_COLUMN];
     call->input.is_strict = call->given[OPTION_STRICT] != NULL;
     call->input.keeps_going = call->given[OPTION_KEEP_GOING] != NULL;
-    if (call->given[OPTION_APPEND] && call->format != FORMAT_TEXT)
+    call->input.appends = call->given[OPTION_APPEND] != NULL;
+    if (call->input.appends && call->format != FORMAT_TEXT)
         return FAIL(&call->error, LOCKDB_INVALID,
                     "--append keeps the input's own format; leave out --format");
     call->input.pad = call->given[OPTION_PAD] != NULL;

@@ -13,11 +13,11 @@ lockdb_status cases_open(const char *path, const struct input_options *options,
 
 struct case_rows cases_rows(const struct cases *cases)
 {
-    const struct table_state *table = &cases->table;
-    if (!table->row.text.bytes || text_outcome(&cases->text, LOCKDB_OK, NULL) != LOCKDB_OK)
+    if (!cases->row.text.bytes || text_outcome(&cases->text, LOCKDB_OK, NULL) != LOCKDB_OK)
         return (struct case_rows){0};
-    return (struct case_rows){{{table->header.items, table->header.count}, table->row.separator, 0},
-                              table->row};
+    return (struct case_rows){
+        {.text = {cases->header.items, cases->header.count}, .separator = cases->row.separator},
+        cases->row};
 }
 
 void cases_close(struct cases *cases)
@@ -29,7 +29,8 @@ void cases_close(struct cases *cases)
     json_reader_free(cases->json);
     free(cases->draft.deadends.items);
     long_table_free(&cases->long_table);
-    free(cases->table.header.items);
+    csv_free(&cases->opening.csv);
+    free(cases->header.items);
     free(cases->scratch.items);
     free(cases);
 }
@@ -48,11 +49,11 @@ static lockdb_status read_case(struct cases *cases, bool *found, lockdb_error *e
         [FORM_TABLE] = read_table, [FORM_LIST] = read_list,         [FORM_LINES] = read_list,
     };
     if (cases->opening.form == FORM_ANY) {
-        TRY(detect_form(&cases->text, FIELD_DEADENDS, cases->options, &cases->opening, error));
-        if (!byte_array_append(&cases->table.header, cases->text.at,
-                               cases->opening.header_length * (cases->opening.form == FORM_TABLE)))
+        TRY(opening_read(&cases->text, FIELD_DEADENDS, cases->options, &cases->opening, error));
+        const struct excerpt header =
+            cases->opening.csv.count ? cases->opening.csv.rows->text : NOTHING;
+        if (!byte_array_append(&cases->header, header.bytes, header.length))
             return FAIL_NO_MEMORY(error);
-        text_advance(&cases->text, cases->table.header.count);
     }
     if (cases->opening.form == FORM_TABLE && cases->options->name_column &&
         !cases->opening.header.has_cases)
@@ -73,7 +74,7 @@ lockdb_status cases_next(struct cases *cases, const struct puzzle_case **next, l
     draft_begin(draft);
     bool found = false;
     const lockdb_status status = read_case(cases, &found, error);
-    cases->count += found || cases->table.row.text.bytes;
+    cases->count += found || cases->row.text.bytes;
     TRY(text_outcome(&cases->text, status, error));
     if (!found && cases->count == 0)
         return FAIL_AT(error, &(struct place){.file = cases->text.place.file},

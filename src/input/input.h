@@ -31,6 +31,7 @@ struct input_options {
     bool pad;
     bool is_strict;   /* line n is item n */
     bool keeps_going; /* past a bad row, so each row is owed an answer */
+    bool appends;     /* to each row, so it is kept as it came */
     bool has_pairs;   /* each target comes with its set */
     bool needs_target, needs_answer;
     void (*warn)(const char *message); /* may be NULL */
@@ -50,11 +51,19 @@ struct excerpt {
     size_t length;
 };
 
+static inline struct excerpt between(const char *begin, const char *end)
+{
+    return (struct excerpt){begin, (size_t)(end - begin)};
+}
+
+#define NOTHING ((struct excerpt){"", 0})
+
 /* A row as it came, and how another cell would be added to it. */
 struct input_row {
-    struct excerpt text;
+    struct excerpt text;    /* an object's lacks its closing brace */
+    uint32_t missing_cells; /* that it has fewer than the header */
     char separator;
-    size_t missing_cells; /* that it has fewer than the header */
+    bool is_broken; /* it was to be a JSON object, and is just a line */
 };
 
 /* Bad input, as "file:line:column: message". */
@@ -62,6 +71,14 @@ struct input_row {
     (error_format(error, __VA_ARGS__), error_locate(error, place), LOCKDB_INVALID)
 
 void error_locate(lockdb_error *error, const struct place *place);
+
+/* Gives a failure that lacks its place this one. */
+static inline lockdb_status locate(lockdb_status status, struct place place, lockdb_error *error)
+{
+    if (status != LOCKDB_OK)
+        error_locate(error, &place);
+    return status;
+}
 
 /* Warns unless `has_warned` is set, and sets it. */
 void warn_once(const struct input_options *options, bool *has_warned, const struct place *place,

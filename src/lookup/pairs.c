@@ -27,6 +27,7 @@ struct round {
     const lockdb_pair *pairs;
     int32_t *distances;
     size_t count; /* a failure cuts it back to the pairs before */
+    bool goes_on; /* unless this is set */
     atomic_bool has_misses;
 };
 
@@ -76,7 +77,10 @@ static lockdb_status answer_one(const struct round *round, size_t at, lockdb_err
     lockdb_code code;
     TRY(lockdb_cache_get(round->cache, pair->name, pair->name_length, &table, error));
     TRY(code_parse(&table->source.row.info.lock, pair->target, pair->target_length, &code, error));
-    return lockdb_distance(table, code, &round->distances[at], error);
+    int32_t distance;
+    TRY(lockdb_distance(table, code, &distance, error));
+    round->distances[at] = distance;
+    return LOCKDB_OK;
 }
 
 static uint64_t sort_key(const lockdb_pair *pair, size_t at)
@@ -90,7 +94,7 @@ static void note_outcome(struct round *round, size_t at, lockdb_status outcome,
                          lockdb_status *status)
 {
     if (outcome != LOCKDB_OK) {
-        round->count = at;
+        round->count = round->goes_on ? round->count : at;
         *status = outcome;
     }
 }
@@ -131,25 +135,43 @@ static lockdb_status answer_misses(struct round *round, lockdb_error *error)
     return status;
 }
 
+/* Leaves `count` at the pairs before a failure. */
+static lockdb_status answer_round(struct round *round, lockdb_error *error)
+{
+    lockdb_cache *cache = round->cache;
+    const uint32_t slices = (uint32_t)((round->count + SLICE_PAIRS - 1) / SLICE_PAIRS);
+    const bool is_worth_threads = slices >= MIN_THREADED_SLICES;
+    if (is_worth_threads && !cache->pool)
+        cache->pool = pool_new(cache->db->file.options.jobs); /* else this thread does it all */
+    pool_loop(is_worth_threads ? cache->pool : NULL,
+              &(struct loop){.step = answer_at_hand, .context = round, .count = slices}, NULL);
+    return round->has_misses ? answer_misses(round, error) : LOCKDB_OK;
+}
+
 lockdb_status lockdb_cache_distances(lockdb_cache *cache, const lockdb_pair *pairs, size_t count,
                                      int32_t *distances, size_t *done, lockdb_error *error)
 {
     lockdb_status status = LOCKDB_OK;
     size_t at = 0;
     while (at < count && status == LOCKDB_OK) {
-        struct round round = {cache, pairs + at, NULL, MIN(count - at, ROUND_PAIRS), false};
+        struct round round = {cache, pairs + at, NULL, MIN(count - at, ROUND_PAIRS), false, false};
         round.distances = distances + at;
-        const uint32_t slices = (uint32_t)((round.count + SLICE_PAIRS - 1) / SLICE_PAIRS);
-        const bool is_worth_threads = slices >= MIN_THREADED_SLICES;
-        if (is_worth_threads && !cache->pool)
-            cache->pool = pool_new(cache->db->file.options.jobs); /* else this thread does it all */
-        pool_loop(is_worth_threads ? cache->pool : NULL,
-                  &(struct loop){.step = answer_at_hand, .context = &round, .count = slices}, NULL);
-        if (round.has_misses)
-            status = answer_misses(&round, error);
+        status = answer_round(&round, error);
         at += round.count;
     }
     if (done)
         *done = at;
     return status;
+}
+
+size_t lockdb_cache_try(lockdb_cache *cache, const lockdb_pair *pairs, size_t count,
+                        int32_t *distances)
+{
+    const size_t loads = cache->loads;
+    for (size_t at = 0; at < count; at += ROUND_PAIRS) {
+        struct round round = {cache, pairs + at, NULL, MIN(count - at, ROUND_PAIRS), true, false};
+        round.distances = distances + at;
+        answer_round(&round, NULL);
+    }
+    return cache->loads - loads;
 }

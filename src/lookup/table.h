@@ -54,7 +54,7 @@ static inline struct lookup table_aim(const lockdb_table *table, const struct lo
 }
 
 /* Lookups are likely to miss the nearest caches, so a group of them takes each step together. */
-enum { LOOKUP_GROUP = 64, NOT_AT_HAND = INT32_MIN };
+enum { LOOKUP_GROUP = 64, NOT_AT_HAND = LOCKDB_UNANSWERED };
 
 /* Gives NOT_AT_HAND for each lookup whose block is not in memory, and then returns false. */
 bool look_up_group(const struct lookup *lookups, size_t count, int32_t *distances);

@@ -89,6 +89,7 @@ static lockdb_status locate_afresh(lockdb_cache *cache, const char *name, size_t
     } else {
         TRY(table_new(&source, cache->blocks, table, error));
         replace_table(cache, named, *table);
+        cache->loads++;
     }
     named->epoch = cache->epoch;
     return LOCKDB_OK;

@@ -27,6 +27,7 @@ struct lockdb_cache {
     struct block_cache *blocks;
     size_t bytes, budget; /* the budget is for these bytes and those of `blocks` */
     uint64_t epoch;
+    size_t loads; /* how many tables it has made */
     locate_fn *locate;
     void *context;
     lockdb *db;        /* NULL in the extension */

@@ -1,8 +1,9 @@
 /* The readers of cases, targets and pairs. The first byte chooses the options. */
 #include "fuzz/fuzz.h"
-#include "input/targets/questions.h"
-#include "lock/lock.h"
 #include "support/reading.h"
+
+#include <stdlib.h>
+#include <string.h>
 
 static void require_printable(const char *message)
 {
@@ -10,43 +11,17 @@ static void require_printable(const char *message)
         REQUIRE((uint8_t)*message >= ' ' && *message != 0x7f);
 }
 
-/* Folds every target, and the failure with its place, into one number. */
-static uint64_t read_questions(const uint8_t *data, size_t size,
-                               const struct input_options *options, bool wants_rows)
+typedef char *reader_fn(const void *bytes, size_t size, size_t most, struct input_options options);
+
+static void require_same_in_pieces(reader_fn *read, const uint8_t *data, size_t size,
+                                   struct input_options options)
 {
-    struct questions questions;
-    lockdb_error error = {""};
-    uint64_t sum = 0;
-    feed_in_pieces(data, size, wants_rows ? 7 : SIZE_MAX);
-    lockdb_status status = questions_open(&questions, "-", options, &error);
-    questions.wants_rows = wants_rows;
-    for (bool goes_on = status == LOCKDB_OK; goes_on;) {
-        struct question question;
-        lockdb_code codes[100];
-        lockdb_pair cells[99];
-        struct plain_span spans[99];
-        struct plain_rows rows = {.cells = cells, .spans = spans};
-        status = questions_next(&questions, &question, &error);
-        goes_on = question.kind != QUESTION_NONE;
-        if (question.kind == QUESTION_GOOD && options->has_pairs) /* only its reads are checked */
-            questions_peek_rows(&questions, COUNT_OF(spans), &rows);
-        if (question.kind != QUESTION_GOOD || options->has_pairs ||
-            token_code(&question.target, &options->lock, options->pad, codes, &error) != LOCKDB_OK)
-            continue;
-        size_t more = wants_rows ? 0 : questions_fast_codes(&questions, codes + 1, 99);
-        if (!wants_rows && more == 0) {
-            questions_peek_rows(&questions, COUNT_OF(spans), &rows);
-            more = plain_rows_codes(&rows, options, codes + 1);
-            plain_rows_pass(&questions.text, &rows, more);
-        }
-        for (size_t i = 0; i <= more; i++)
-            sum = 31 * sum + codes[i];
-    }
-    questions_close(&questions);
-    require_printable(error.message);
-    for (const char *c = error.message; *c; c++)
-        sum = 31 * sum + (uint8_t)*c;
-    return sum;
+    char *whole = read(data, size, SIZE_MAX, options);
+    char *cut = read(data, size, 7, options);
+    require_printable(whole);
+    REQUIRE(strcmp(whole, cut) == 0);
+    free(cut);
+    free(whole);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
@@ -64,18 +39,15 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         .needs_target = data[0] & 16,
         .needs_answer = data[0] & 32,
     };
-    char *reading = reading_in_pieces(data + 1, size - 1, SIZE_MAX, options);
-    char *cut = reading_in_pieces(data + 1, size - 1, 7, options);
-    require_printable(reading);
-    REQUIRE(strcmp(reading, cut) == 0);
-    free(cut);
-    free(reading);
+    require_same_in_pieces(reading_in_pieces, data + 1, size - 1, options);
 
     options.form =
         options.form == FORM_TABLE || options.form == FORM_LIST ? options.form : FORM_ANY;
     options.is_strict = options.needs_target && !options.name_column && options.form == FORM_ANY;
-    options.has_pairs = options.needs_answer;
-    REQUIRE(read_questions(data + 1, size - 1, &options, false) ==
-            read_questions(data + 1, size - 1, &options, true));
+    options.has_pairs = options.needs_answer || options.name_column;
+    for (int appends = 0; appends < 2; appends++) {
+        options.appends = options.keeps_going = appends;
+        require_same_in_pieces(questions_in_pieces, data + 1, size - 1, options);
+    }
     return 0;
 }

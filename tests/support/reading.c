@@ -1,5 +1,7 @@
 #include "support/reading.h"
 
+#include "input/questions.h"
+#include "input/text/values.h"
 #include "lock/deadends.h"
 
 #include <stdio.h>
@@ -102,4 +104,69 @@ char *reading_in_pieces(const void *bytes, size_t size, size_t most, struct inpu
 {
     feed_in_pieces(bytes, size, most);
     return reading_of("-", options);
+}
+
+static void show(struct excerpt piece, char after)
+{
+    for (size_t i = 0; i < piece.length; i++)
+        fprintf(reading, (uint8_t)piece.bytes[i] < ' ' || piece.bytes[i] == 0x7f ? "^%d" : "%c",
+                piece.bytes[i]);
+    fputc(after, reading);
+}
+
+static void describe_row(struct batch *batch, const struct input_options *options,
+                         struct question question)
+{
+    lockdb_code code;
+    if (options->has_pairs) {
+        const struct place place = batch_place(batch, question.name.bytes);
+        fprintf(reading, "%u:", (unsigned)place.line);
+    }
+    show(question.name, '/');
+    if (read_code(question.target, &options->lock, options->pad, &code, NULL) == LOCKDB_OK)
+        fprintf(reading, "%s/", code_text(&options->lock, code).text);
+    else
+        show(question.target, '/');
+    show(question.row.text, '+');
+    fprintf(reading, "%u,%d;", question.row.missing_cells, question.row.separator);
+}
+
+static lockdb_status describe_batch(void *context, struct batch *batch, lockdb_error *error)
+{
+    (void)error;
+    const struct input_options *options = context;
+    if (batch->header.text.bytes)
+        show(batch->header.text, ';');
+    for (size_t row = 0; row < batch->count; row++) {
+        const struct code_text code =
+            code_text(&options->lock, batch->targets ? batch->targets[row] : 0);
+        struct question question = {.name = NOTHING, .target = {code.text, options->lock.wheels}};
+        if (batch->pairs) {
+            question.name = (struct excerpt){batch->pairs[row].name, batch->pairs[row].name_length};
+            question.target =
+                (struct excerpt){batch->pairs[row].target, batch->pairs[row].target_length};
+        }
+        if (batch->rows)
+            question.row = batch->rows[row];
+        describe_row(batch, options, question);
+    }
+    if (batch->odd)
+        describe_row(batch, options, *batch->odd);
+    if (batch->fault != LOCKDB_OK)
+        note(batch->cause.message);
+    return LOCKDB_OK;
+}
+
+char *questions_in_pieces(const void *bytes, size_t size, size_t most, struct input_options options)
+{
+    char *text;
+    size_t length;
+    lockdb_error error;
+    reading = open_memstream(&text, &length);
+    options.warn = note;
+    feed_in_pieces(bytes, size, most);
+    if (questions_read("-", &options, describe_batch, &options, &error) != LOCKDB_OK)
+        note(error.message);
+    fclose(reading);
+    return text;
 }

@@ -15,4 +15,11 @@ void feed_in_pieces(const void *bytes, size_t size, size_t most);
 
 char *reading_in_pieces(const void *bytes, size_t size, size_t most, struct input_options options);
 
+/*
+ * The same for questions. Each row is "name/target/echo;", and each pair also has its place. An
+ * invalid row does not end the reading.
+ */
+char *questions_in_pieces(const void *bytes, size_t size, size_t most,
+                          struct input_options options);
+
 #endif

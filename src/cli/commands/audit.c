@@ -12,6 +12,7 @@
 
 struct audit {
     struct solving solving;
+    struct rows rows;
     struct text answers; /* from --expected */
     struct lines lines;
     uint64_t cases, wrong;
@@ -35,14 +36,15 @@ static lockdb_status next_answer(struct audit *audit, struct token *word, lockdb
 static lockdb_status next_line(struct audit *audit, struct expectation *expected,
                                lockdb_error *error)
 {
-    struct text line;
     struct token word;
-    const lockdb_status status = lines_next(&audit->lines, &audit->answers, &line, NULL);
+    const bool has_line = lines_read(&audit->lines, 1);
+    const struct line line = audit->lines.items[0];
     TRY(text_outcome(&audit->answers, LOCKDB_OK, error));
-    expected->words = line.at ? show_quoted(text_rest(&line).bytes, text_rest(&line).length)
-                              : (struct shown){"nothing"};
+    const struct excerpt given = between(line.begin, line.end);
+    struct text cell = text_over(given);
+    expected->words = has_line ? show_quoted(given.bytes, given.length) : (struct shown){"nothing"};
     expected->is_number =
-        line.at && status == LOCKDB_OK && read_only_word(&line, &word, NULL) == LOCKDB_OK &&
+        has_line && !line_is_too_long(&line) && read_only_word(&cell, &word, NULL) == LOCKDB_OK &&
         word.kind == TOKEN_WORD && token_answer(&word, &expected->number, NULL) == LOCKDB_OK;
     return LOCKDB_OK;
 }
@@ -67,7 +69,7 @@ static lockdb_status find_expected(struct audit *audit, const struct puzzle_case
 static void print_wrong(struct audit *audit, const struct place *place,
                         struct expectation *expected, const struct finding *finding)
 {
-    struct rows *rows = &audit->solving.rows;
+    struct rows *rows = &audit->rows;
     if (rows->format != FORMAT_TEXT) {
         row_string(rows, "file", place->file);
         row_number(rows, "line", (int64_t)place->line);
@@ -115,11 +117,18 @@ static lockdb_status check_all(struct call *call, struct audit *audit)
     if (answers && strcmp(answers, "-") == 0 && strcmp(file_operand(call, 0), "-") == 0)
         return FAIL(&call->error, LOCKDB_INVALID,
                     "the cases and their answers cannot both be standard input; name a file");
-    if (answers)
+    if (answers) {
         TRY(text_open(&audit->answers, answers, &call->input, &call->error));
+        lines_start(&audit->lines, &audit->answers, true);
+    }
     TRY(each_case(call, &(struct case_visitor){check_case, audit, NULL}));
 
     struct token word = {.kind = TOKEN_END};
+    if (answers && call->input.is_strict) {
+        text_arrive(&audit->answers, audit->lines.next);
+        if (audit->lines.is_in_long_line)
+            text_skip_line(&audit->answers);
+    }
     if (answers)
         TRY(next_answer(audit, &word, &call->error));
     if (word.kind != TOKEN_END)
@@ -130,8 +139,11 @@ static lockdb_status check_all(struct call *call, struct audit *audit)
 
 static lockdb_status run(struct call *call)
 {
-    struct audit audit = {.lines.is_strict = true};
-    TRY(solving_begin(&audit.solving, call, "file,line,expected," ANSWER_COLUMNS ",path,case"));
+    struct audit audit = {
+        .rows = {.format = call->format,
+                 .csv_header = "file,line,expected," ANSWER_COLUMNS ",path,case"},
+    };
+    TRY(solving_begin(&audit.solving, call));
     const lockdb_status status = check_all(call, &audit);
     text_close(&audit.answers);
     TRY(status);
@@ -139,7 +151,7 @@ static lockdb_status run(struct call *call)
     char summary[64];
     snprintf(summary, sizeof summary, "%" PRIu64 " case%s, %" PRIu64 " wrong\n", audit.cases,
              plural(audit.cases), audit.wrong);
-    rows_sum_up(&audit.solving.rows, summary);
+    rows_sum_up(&audit.rows, summary);
     call->verdict = audit.wrong > 0 ? EXIT_NO : EXIT_DONE;
     return LOCKDB_OK;
 }

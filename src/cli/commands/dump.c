@@ -16,7 +16,8 @@ static lockdb_status print_entry(void *context, lockdb_code code, int32_t entry)
         char *out = output_room();
         code_write(lock, code, out);
         out[lock->wheels] = ' ';
-        output_advance(write_distance_line(out + lock->wheels + 1, MAX(entry, -1)));
+        out = write_distance(out + lock->wheels + 1, MAX(entry, -1));
+        output_advance(WRITE_TEXT(out, "\n"));
         return LOCKDB_OK;
     }
     struct finding finding = {.lock = lock, .target = code};

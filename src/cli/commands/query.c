@@ -1,138 +1,57 @@
-#include "cli/bulk.h"
-#include "cli/options.h"
 #include "cli/output/messages.h"
-#include "cli/replies.h"
+#include "cli/resolve.h"
 #include "cli/session.h"
 #include "cli/set_operand.h"
-
-#include "lock/name.h"
+#include "input/text/values.h"
 
 #include <unistd.h>
 
-static lockdb_status look_up(struct query *query, struct question *question,
-                             struct finding *finding)
+/* An argument that is no code may have been meant as a file of them. */
+static lockdb_status resolve_arguments(void *context, struct batch *batch, lockdb_error *error)
 {
-    struct call *call = query->call;
-    lockdb_table *table = query->set ? query->set->table : NULL;
-    lockdb_status status = table ? LOCKDB_OK
-                                 : lockdb_cache_get(query->cache, question->name.bytes,
-                                                    question->name.length, &table, &call->error);
-    if (status != LOCKDB_OK) {
-        if (status == LOCKDB_INVALID && query->questions.opening.form == FORM_TABLE &&
-            name_check(question->name.bytes, question->name.length, &call->error) == LOCKDB_OK)
-            status = LOCKDB_NOT_FOUND;
-        error_locate(&call->error, &question->name_place);
-        return status;
-    }
-    const lockdb_info *info = lockdb_table_info(table);
-    question->name = (struct excerpt){info->id, LOCKDB_ID_SIZE - 1};
-    finding->lock = &info->lock;
-    query->last_wheels = info->lock.wheels;
-    TRY(token_code(&question->target, &info->lock, call->input.pad, &finding->target,
-                   &call->error));
-    /* A reason can take further blocks to find, and text does not show it. */
-    if (call->format == FORMAT_TEXT)
-        return lockdb_distance(table, finding->target, &finding->answer.distance, &call->error);
-    return lockdb_explain(table, finding->target, &finding->answer, NULL, &call->error);
+    const struct resolver *resolver = context;
+    const struct excerpt word = batch->odd->target;
+    if (read_code(word, &resolver->set->lock, resolver->call->input.pad, &(lockdb_code){0}, NULL) !=
+            LOCKDB_OK &&
+        access(word.bytes, F_OK) == 0)
+        batch->fault = FAIL(&batch->cause, LOCKDB_INVALID,
+                            "target: %s is a file; to read it, pass --targets before it",
+                            show_string(word.bytes).text);
+    return resolve_batch(context, batch, error);
 }
 
-/* `status` is how the question was read. */
-static lockdb_status reply(struct query *query, struct question *question, lockdb_status status)
+static lockdb_status ask(struct resolver *resolver)
 {
-    struct call *call = query->call;
-    struct finding finding = {0};
-    if (question->kind == QUESTION_GOOD &&
-        (status = look_up(query, question, &finding)) != LOCKDB_OK)
-        question->kind = QUESTION_BAD;
-    if (status == LOCKDB_INVALID && query->set && call->operand_count > 1 &&
-        access(question->value.bytes, F_OK) == 0)
-        error_format(&call->error, "target: %s is a file; to read it, pass --targets before it",
-                     show_string(question->value.bytes).text);
-    TRY(tolerate_bad_row(call, status));
-    if (question->kind == QUESTION_STRAY_QUOTE)
-        return LOCKDB_OK;
-    if (call->given[OPTION_APPEND])
-        append_to_row(&question->row);
-    if (question->kind == QUESTION_HEADER) {
-        output_string(call->given[OPTION_APPEND] ? "distance\n" : "");
-        return LOCKDB_OK;
-    }
-    if (query->cache && call->format != FORMAT_TEXT)
-        row_bytes(&query->rows, "id", question->name.bytes, question->name.length);
-    if (question->kind == QUESTION_GOOD)
-        print_answer(&query->rows, &finding);
-    else
-        print_no_answer(&query->rows, question->value, false);
-    return LOCKDB_OK;
-}
-
-static lockdb_status answer_arguments(struct query *query)
-{
-    struct call *call = query->call;
-    for (size_t i = 1; i < call->operand_count; i++) {
-        const struct excerpt written = {call->operands[i], strlen(call->operands[i])};
-        struct question question = {.value = written, .row = {written, '\t', 0}};
-        const lockdb_status status =
-            options_word("target", written.bytes, &question.target, &call->error);
-        question.kind = status == LOCKDB_OK ? QUESTION_GOOD : QUESTION_BAD;
-        TRY(reply(query, &question, status));
-    }
-    return LOCKDB_OK;
-}
-
-static lockdb_status answer_stream(struct query *query)
-{
-    struct call *call = query->call;
-    struct questions *questions = &query->questions;
-    questions->wants_rows = call->given[OPTION_APPEND];
-    for (;;) {
-        struct question question;
-        const lockdb_status status = questions_next(questions, &question, &call->error);
-        if (question.kind == QUESTION_NONE)
-            return status;
-        TRY(reply(query, &question, status));
-        if (question.kind == QUESTION_GOOD)
-            TRY(bulk_answer(query));
-    }
-}
-
-static lockdb_status answer_file(struct query *query, const char *path)
-{
-    struct call *call = query->call;
+    struct call *call = resolver->call;
+    const struct loaded_set *set = resolver->set;
     struct input_options options = call->input;
-    const bool has_set_file = query->set && query->set->came_from_file;
-    options.lock = query->set ? query->set->lock : options.lock;
-    options.has_pairs = !query->set;
+    const bool has_set_file = set && set->came_from_file;
+    options.lock = set ? set->lock : options.lock;
+    options.has_pairs = !set;
+    if (set && call->operand_count > 1)
+        return questions_of_words(call->operands + 1, call->operand_count - 1, resolve_arguments,
+                                  resolver, &call->error);
     if (has_set_file) /* --form was meant for that file */
         options.form = FORM_ANY;
     if (options.form != FORM_TABLE && options.form != FORM_ANY)
         options.form = FORM_LIST;
     options.column_is_optional =
         options.has_pairs ? !options.name_column : options.column_is_optional && has_set_file;
-    lockdb_status status = questions_open(&query->questions, path, &options, &call->error);
-    if (status == LOCKDB_OK)
-        status = answer_stream(query);
-    questions_close(&query->questions);
-    return status;
+    if (!set)
+        TRY(lockdb_cache_open(call->db, &resolver->cache, &call->error));
+    const char *path = set ? "-" : file_operand(call, 0);
+    return questions_read(call->given[OPTION_TARGETS] ? call->given[OPTION_TARGETS] : path,
+                          &options, resolve_batch, resolver, &call->error);
 }
 
+/* `set` is NULL under --pairs. */
 static lockdb_status answer_all(struct call *call, const struct loaded_set *set)
 {
-    struct query *query = &(struct query){.call = call, .set = set};
-    query->rows = (struct rows){.format = call->format,
-                                .csv_header = set ? ANSWER_COLUMNS : "id," ANSWER_COLUMNS};
-    const char *path = set ? "-" : file_operand(call, 0);
-    lockdb_status status =
-        set ? LOCKDB_OK : lockdb_cache_open(call->db, &query->cache, &call->error);
-    if (status == LOCKDB_OK && set && call->operand_count > 1)
-        status = answer_arguments(query);
-    else if (status == LOCKDB_OK)
-        status =
-            answer_file(query, call->given[OPTION_TARGETS] ? call->given[OPTION_TARGETS] : path);
+    struct resolver resolver = {.call = call, .replies = replies_for(call), .set = set};
+    const lockdb_status status = ask(&resolver);
     if (status == LOCKDB_OK)
-        rows_finish(&query->rows);
-    lockdb_cache_close(query->cache);
-    bulk_free(query->bulk);
+        rows_finish(&resolver.replies.rows);
+    resolver_free(&resolver);
     return status;
 }
 

@@ -2,20 +2,26 @@
 
 #include "base/hash.h"
 #include "cli/options.h"
-#include "cli/replies.h"
+#include "cli/output/replies.h"
 #include "cli/session.h"
 
-lockdb_status solving_begin(struct solving *solving, struct call *call, const char *csv_header)
+struct solver {
+    struct solving solving;
+    struct replies replies;
+    struct input_row row; /* of the case in hand */
+    uint64_t header_hash; /* of the last header that was printed, or 0 */
+};
+
+lockdb_status solving_begin(struct solving *solving, struct call *call)
 {
-    *solving =
-        (struct solving){.call = call, .rows = {.format = call->format, .csv_header = csv_header}};
+    *solving = (struct solving){.call = call};
     const char *target = call->given[OPTION_TARGET];
     call->input.needs_target = !target;
     return target ? options_code(call, "--target", target, &call->input.lock, &solving->target)
                   : LOCKDB_OK;
 }
 
-lockdb_status solve_case(struct solving *solving, const struct puzzle_case *each,
+lockdb_status solve_case(const struct solving *solving, const struct puzzle_case *each,
                          struct finding *finding)
 {
     struct call *call = solving->call;
@@ -25,72 +31,40 @@ lockdb_status solve_case(struct solving *solving, const struct puzzle_case *each
                         finding->wants_route ? &finding->route : NULL, &call->error);
 }
 
-/* Files that have the same header make one table. */
-static void print_header(struct solving *solving, const struct input_row *header)
-{
-    const uint64_t hash = hash_of(header->text.bytes, header->text.length) | 1;
-    if (hash == solving->header_hash)
-        return;
-    solving->header_hash = hash;
-    append_to_row(header);
-    output_string("distance");
-    if (solving->call->given[OPTION_PATH])
-        output_format("%cpath", header->separator);
-    output_char('\n');
-}
-
 static lockdb_status meet_row(void *context, struct case_rows rows, lockdb_status status)
 {
-    struct solving *solving = context;
-    struct call *call = solving->call;
-    const bool appends = call->given[OPTION_APPEND];
-    const bool wants_route = call->given[OPTION_PATH];
-    solving->row = rows.row;
-    if (!rows.row.text.bytes && status == LOCKDB_OK && appends)
+    struct solver *solver = context;
+    struct call *call = solver->solving.call;
+    solver->row = rows.row;
+    if (!rows.row.text.bytes && status == LOCKDB_OK && call->input.appends)
         return FAIL(&call->error, LOCKDB_INVALID,
                     "--append needs a table with a case a row; leave it out, or pass --format csv");
-    if (!rows.row.text.bytes)
+    if (!rows.row.text.bytes || (status != LOCKDB_OK && !call->input.keeps_going))
         return status;
-    TRY(tolerate_bad_row(call, status));
-    if (appends) {
-        print_header(solving, &rows.header);
-        append_to_row(&rows.row);
-    }
-    if (status != LOCKDB_OK) {
-        if (appends && wants_route)
-            output_char(rows.row.separator);
-        print_no_answer(&solving->rows, (struct excerpt){"", 0}, wants_route);
-    }
-    return LOCKDB_OK;
+    /* Files that have the same header make one table. */
+    const uint64_t hash = hash_of(rows.header.text.bytes, rows.header.text.length) | 1;
+    if (hash != solver->header_hash)
+        reply_to_header(&solver->replies, &rows.header);
+    solver->header_hash = hash;
+    return reply_to_bad_row(call, &solver->replies, &(struct question){.row = rows.row}, status);
 }
 
 static lockdb_status print_solution(void *context, const struct puzzle_case *each, size_t file)
 {
     (void)file;
-    struct solving *solving = context;
-    struct finding finding = {.wants_route = solving->call->given[OPTION_PATH]};
-    TRY(solve_case(solving, each, &finding));
-    if (solving->rows.format != FORMAT_TEXT) {
-        row_finding(&solving->rows, &finding);
-    } else {
-        output_number(finding.answer.distance);
-        if (solving->call->given[OPTION_APPEND] ? finding.wants_route : finding.route != NULL)
-            output_char(
-                (char)(solving->call->given[OPTION_APPEND] ? solving->row.separator : '\t'));
-        if (finding.route)
-            output_route(&finding);
-    }
-    row_end(&solving->rows);
+    struct solver *solver = context;
+    struct finding finding = {.wants_route = solver->replies.wants_routes};
+    TRY(solve_case(&solver->solving, each, &finding));
+    reply(&solver->replies, &solver->row, NULL, &finding);
     lockdb_route_free(finding.route);
     return LOCKDB_OK;
 }
 
 static lockdb_status run(struct call *call)
 {
-    struct solving solving;
-    TRY(solving_begin(&solving, call,
-                      call->given[OPTION_PATH] ? ANSWER_COLUMNS ",path" : ANSWER_COLUMNS));
-    return each_case(call, &(struct case_visitor){print_solution, &solving, meet_row});
+    struct solver solver = {.replies = replies_for(call)};
+    TRY(solving_begin(&solver.solving, call));
+    return each_case(call, &(struct case_visitor){print_solution, &solver, meet_row});
 }
 
 const struct command solve_command = {

@@ -2,20 +2,18 @@
 #include "input/forms/forms.h"
 
 /* Warns of columns that may not mean what they are taken for, or that are not taken at all. */
-static void doubt_columns(struct cases *cases, const struct row_cells *cells, bool is_first)
+static void doubt_columns(struct cases *cases, bool is_first)
 {
     struct table_state *state = &cases->table;
     const struct header *header = &cases->opening.header;
-    const struct text *text = &cases->text;
-    const struct place place = text->place;
+    const struct place place = cases->text.place;
     if (cases->draft.parts.set.lock.start != cases->options->lock.start)
         warn_once(
             cases->options, &state->has_warned, &place,
             "the column \"start\" moves the lock's start; if it means something else, rename it");
     for (size_t i = 0; !header->has_cases && i < MAX_GROUP_COLUMNS && header->groups[i]; i++) {
-        const struct cell *cell = &cells->groups[i];
-        const uint64_t value =
-            hash_of((const char *)text->at + cell->begin, cell->end - cell->begin);
+        const struct cell cell = *csv_cell(&cases->opening.csv, 0, header->groups[i]);
+        const uint64_t value = hash_of(cell.begin, (size_t)(cell.end - cell.begin));
         if (!is_first && value != state->groups[i] &&
             header->groups[i] != header->column[FIELD_DEADENDS])
             warn_once(cases->options, &state->has_warned, &place,
@@ -26,59 +24,55 @@ static void doubt_columns(struct cases *cases, const struct row_cells *cells, bo
     }
 }
 
-static lockdb_status take_cells(struct cases *cases, const struct row_cells *cells,
-                                lockdb_error *error)
+static lockdb_status take_cells(struct cases *cases, lockdb_error *error)
 {
     const struct header *header = &cases->opening.header;
+    const struct csv *csv = &cases->opening.csv;
     struct draft *draft = &cases->draft;
-    struct text cell;
+    const char *row = csv->rows->text.bytes;
     for (enum field field = 0; field < FIELD_NONE; field++) {
         if (!header->column[field])
             continue;
-        TRY(csv_cell_text(&cases->text, &cells->of[field], &cases->scratch, &cell, error));
-        TRY(header->has_cases ? draft_set_cell(draft, field, &cell, error)
-                              : draft_add_code(draft, &cell, error));
+        const struct cell *cell = csv_cell(csv, 0, header->column[field]);
+        const struct excerpt content = cell_content(cell, &cases->scratch);
+        if (!content.bytes)
+            return FAIL_NO_MEMORY(error);
+        struct text text =
+            text_slice(content.bytes, content.length, text_place_in(csv->text, row, cell->begin));
+        TRY(header->has_cases ? draft_set_cell(draft, field, &text, error)
+                              : draft_add_code(draft, &text, error));
     }
     if (!header->column[COLUMN_OF_SETS])
         return LOCKDB_OK;
-    TRY(csv_cell_name(&cases->text, &cells->name, &cases->scratch, &cell, error));
-    return draft_set_name(draft, &cell, error);
-}
-
-static lockdb_status read_case_row(struct cases *cases, bool *found, lockdb_error *error)
-{
-    struct row_cells cells;
-    text_advance(&cases->text, cases->table.row.text.length);
-    const lockdb_status shape = csv_next_row(&cases->text, &cases->opening.header, &cells, error);
-    cases->table.row = cells.row;
-    if (!cells.row.text.bytes || shape != LOCKDB_OK)
-        return shape;
-    *found = true;
-    cases->draft.parts.place = cases->text.place;
-    TRY(take_cells(cases, &cells, error));
-    doubt_columns(cases, &cells, true);
-    return LOCKDB_OK;
+    const struct cell *cell = csv_cell(csv, 0, header->column[COLUMN_OF_SETS]);
+    const struct excerpt name = cell_name(cell, &cases->scratch);
+    return name.bytes
+               ? draft_set_name(draft, name, text_place_in(csv->text, row, cell->begin), error)
+               : FAIL_NO_MEMORY(error);
 }
 
 lockdb_status read_table(struct cases *cases, bool *found, lockdb_error *error)
 {
-    struct text *text = &cases->text;
+    struct csv *csv = &cases->opening.csv;
     struct draft *draft = &cases->draft;
     const struct header *header = &cases->opening.header;
-    if (header->has_cases)
-        return read_case_row(cases, found, error);
-    for (;;) {
-        struct row_cells cells;
-        *found = draft->has[FIELD_DEADENDS];
-        TRY(csv_next_row(text, header, &cells, error));
-        if (!cells.row.text.bytes)
-            return LOCKDB_OK;
+    do {
+        const lockdb_status shape = csv_split(csv, 1, error);
+        if (header->has_cases)
+            cases->row = csv->count ? *csv->rows : (struct input_row){0};
+        if (shape != LOCKDB_OK || csv->count == 0)
+            return shape;
+        text_arrive(csv->text, csv->rows->text.bytes);
         if (!*found)
-            draft->parts.place = text->place;
-        TRY(take_cells(cases, &cells, error));
-        doubt_columns(cases, &cells, !*found);
-        text_advance(text, cells.row.text.length);
-        if (header->cells == 1)
-            TRY(add_fast_codes(text, GAPS_COLUMN, cases->options, &draft->deadends, error));
-    }
+            draft->parts.place = cases->text.place;
+        TRY(take_cells(cases, error));
+        doubt_columns(cases, !*found);
+        *found = true;
+        if (header->cells == 1 && !header->has_cases) {
+            text_advance(csv->text, csv->rows->text.length);
+            TRY(add_fast_codes(csv->text, GAPS_COLUMN, cases->options, &draft->deadends, error));
+            csv_start(csv, csv->text, header->separator);
+        }
+    } while (!header->has_cases);
+    return LOCKDB_OK;
 }

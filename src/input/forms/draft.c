@@ -39,15 +39,12 @@ lockdb_status draft_set_word(struct draft *draft, enum field field, const struct
     return token_answer(word, &current->expected, error);
 }
 
-lockdb_status draft_set_name(struct draft *draft, const struct text *name, lockdb_error *error)
+lockdb_status draft_set_name(struct draft *draft, struct excerpt name, struct place place,
+                             lockdb_error *error)
 {
-    const struct excerpt text = text_rest(name);
-    if (name_check(text.bytes, text.length, error) != LOCKDB_OK) {
-        error_locate(error, &name->place);
-        return LOCKDB_INVALID;
-    }
-    memcpy(draft->name, text.bytes, text.length);
-    draft->name[text.length] = '\0';
+    TRY(locate(name_check(name.bytes, name.length, error), place, error));
+    memcpy(draft->name, name.bytes, name.length);
+    draft->name[name.length] = '\0';
     draft->parts.name = draft->name;
     return LOCKDB_OK;
 }

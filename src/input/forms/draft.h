@@ -30,7 +30,8 @@ static inline bool draft_ignores(const struct draft *draft, enum field field)
 lockdb_status draft_set_word(struct draft *draft, enum field field, const struct token *word,
                              lockdb_error *error);
 
-lockdb_status draft_set_name(struct draft *draft, const struct text *name, lockdb_error *error);
+lockdb_status draft_set_name(struct draft *draft, struct excerpt name, struct place place,
+                             lockdb_error *error);
 
 /* Adds the one code of a table's cell or a JSON string to the deadends. */
 lockdb_status draft_add_code(struct draft *draft, struct text *cell, lockdb_error *error);

@@ -3,9 +3,9 @@
 #define INPUT_FORMS_FORMS_H
 
 #include "base/hash.h"
-#include "input/detect.h"
 #include "input/forms/draft.h"
 #include "input/forms/source/scanner.h"
+#include "input/opening/opening.h"
 
 struct brackets_state {
     struct nesting nesting;
@@ -25,8 +25,6 @@ struct list_state {
 struct table_state {
     uint64_t groups[MAX_GROUP_COLUMNS]; /* hashes of the last row's cells */
     bool has_warned;
-    struct byte_array header; /* its text */
-    struct input_row row;     /* the last of a case a row, which is yet to be consumed */
 };
 
 /* A name without its letter case, its full-width forms, or a stop at its end. */
@@ -47,14 +45,15 @@ struct named_rows {
 struct long_table_state {
     struct hash_table by_name, by_plain_name;
     struct named_rows *first, *last;
-    bool is_read;
 };
 
 struct cases {
     struct text text;
     const struct input_options *options;
     struct opening opening;
-    uint64_t count; /* of the cases met */
+    uint64_t count;           /* of the cases met */
+    struct byte_array header; /* the text of a table's */
+    struct input_row row;     /* the last case, if it is a row; it is yet to be consumed */
 
     struct draft draft;
 

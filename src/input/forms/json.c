@@ -57,7 +57,7 @@ static lockdb_status take_name(struct draft *draft, const struct text member[3],
     if (!strstr("text integer", type))
         return FAIL_AT(error, &draft->parts.place,
                        "a JSON %s stands where a name belongs; write a string", type);
-    return draft_set_name(draft, &member[VALUE], error);
+    return draft_set_name(draft, text_rest(&member[VALUE]), draft->parts.place, error);
 }
 
 /* Takes one member of a level. An object or array to be walked in turn is left to the caller. */
@@ -69,16 +69,16 @@ static lockdb_status take_member(struct cases *cases, enum level level, struct t
     enum field field = FIELD_DEADENDS;
     const struct excerpt value = text_rest(&member[VALUE]);
     const char *name_key = cases->options->name_column;
-    if (level != LEVEL_DEADENDS && name_key && text_is_name(member[KEY], name_key))
+    if (level != LEVEL_DEADENDS && name_key && is_called(text_rest(&member[KEY]), name_key))
         return take_name(draft, member, error);
-    if (level == LEVEL_CASE && text_is_name(member[KEY], "input")) {
+    if (level == LEVEL_CASE && is_called(text_rest(&member[KEY]), "input")) {
         *inner = strcmp(type, "object") == 0 ? LEVEL_INPUT : level;
         return *inner != level || byte_array_append(&cases->scratch, value.bytes, value.length)
                    ? LOCKDB_OK
                    : FAIL_NO_MEMORY(error);
     }
     if (level != LEVEL_DEADENDS) {
-        while (field < FIELD_NONE && !text_is_name(member[KEY], field_name(field)))
+        while (field < FIELD_NONE && !is_called(text_rest(&member[KEY]), field_name(field)))
             field++;
         if (field == FIELD_NONE || strcmp(type, "null") == 0 || draft_ignores(draft, field))
             return LOCKDB_OK;

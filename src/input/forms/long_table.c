@@ -4,9 +4,6 @@
  */
 #include "base/memory.h"
 #include "input/forms/forms.h"
-#include "input/text/plain_rows.h"
-
-enum { RUN_ROWS = 256 };
 
 static struct named_rows *take_first(struct long_table_state *state)
 {
@@ -27,13 +24,9 @@ void long_table_free(struct long_table_state *state)
     hash_free(&state->by_plain_name);
 }
 
-static lockdb_status add_code(const struct cases *cases, struct named_rows *rows, lockdb_code code,
-                              lockdb_error *error)
+static struct excerpt name_of(const struct named_rows *rows)
 {
-    if (rows->deadends.count == rows->deadends.capacity)
-        TRY(make_room_for_deadends(cases->options, &rows->deadends, 1, error));
-    rows->deadends.items[rows->deadends.count++] = code;
-    return LOCKDB_OK;
+    return (struct excerpt){hashed_text(&rows->name), rows->name.length};
 }
 
 /* Names are compared exactly, so a slip in one splits its set in two. */
@@ -41,10 +34,9 @@ static lockdb_status doubt_new_name(struct cases *cases, struct named_rows *rows
                                     lockdb_error *error)
 {
     struct long_table_state *state = &cases->long_table;
-    struct text name = text_slice(hashed_text(&rows->name), rows->name.length, rows->place);
+    struct text name = text_over(trimmed(name_of(rows), " ."));
     char plain[MAX_NAME_BYTES];
     size_t length = 0;
-    text_trim(&name, " .");
     for (struct glyph next; (next = text_glyph(&name, 0)).c != TEXT_END; name.at += next.width) {
         if (next.c >= 0x80)
             length =
@@ -67,82 +59,68 @@ static lockdb_status doubt_new_name(struct cases *cases, struct named_rows *rows
     return LOCKDB_OK;
 }
 
-static lockdb_status add_row(struct cases *cases, const struct row_cells *cells,
-                             lockdb_error *error)
+static lockdb_status begin_set(struct cases *cases, size_t row, struct excerpt name,
+                               struct named_rows **rows, lockdb_error *error)
 {
     struct long_table_state *state = &cases->long_table;
-    const char *name = cases->draft.name;
-    struct text cell;
-    TRY(csv_cell_name(&cases->text, &cells->name, &cases->scratch, &cell, error));
-    TRY(draft_set_name(&cases->draft, &cell, error));
-    struct named_rows *rows = HASH_FIND(&state->by_name, name, strlen(name), struct named_rows);
-    if (!rows) {
-        if (!(rows = HASH_ADD(&state->by_name, name, strlen(name), struct named_rows)))
-            return FAIL_NO_MEMORY(error);
-        rows->place = cases->text.place;
-        *(state->first ? &state->last->next : &state->first) = rows;
-        state->last = rows;
-        TRY(doubt_new_name(cases, rows, error));
-    }
-
-    struct token word;
-    lockdb_code code;
-    TRY(csv_cell_text(&cases->text, &cells->of[FIELD_DEADENDS], &cases->scratch, &cell, error));
-    if (text_is_name(cell, "[]")) /* a set without deadends */
-        return LOCKDB_OK;
-    TRY(read_only_word(&cell, &word, error));
-    TRY(token_code(&word, &cases->options->lock, cases->options->pad, &code, error));
-    return add_code(cases, rows, code, error);
+    const struct csv *csv = &cases->opening.csv;
+    const char *cell = csv_cell(csv, row, cases->opening.header.column[COLUMN_OF_SETS])->begin;
+    const struct place place = text_place_in(csv->text, csv->rows[row].text.bytes, cell);
+    TRY(locate(name_check(name.bytes, name.length, error), place, error));
+    if (!(*rows = HASH_ADD(&state->by_name, name.bytes, name.length, struct named_rows)))
+        return FAIL_NO_MEMORY(error);
+    (*rows)->place = cases->text.place;
+    *(state->first ? &state->last->next : &state->first) = *rows;
+    state->last = *rows;
+    return doubt_new_name(cases, *rows, error);
 }
 
-/* Takes the plain rows that follow, up to the first with a new name. */
-static lockdb_status add_plain_rows(struct cases *cases, lockdb_error *error)
+static lockdb_status add_row(struct cases *cases, size_t row, lockdb_error *error)
 {
-    const struct header *header = &cases->opening.header;
-    const struct plain_layout layout = {header->separator, header->cells,
-                                        header->column[FIELD_DEADENDS],
-                                        header->column[COLUMN_OF_SETS], false};
-    lockdb_pair cells[RUN_ROWS];
-    struct plain_span spans[RUN_ROWS];
-    lockdb_code codes[RUN_ROWS];
-    struct plain_rows run = {.cells = cells, .spans = spans};
-    for (size_t most = 4;; most = MIN(2 * most, RUN_ROWS)) {
-        plain_rows_split(&cases->text, &layout, most, &run);
-        const size_t count = plain_rows_codes(&run, cases->options, codes);
-        size_t done = 0;
-        for (struct named_rows *rows;
-             done < count && (rows = HASH_FIND(&cases->long_table.by_name, cells[done].name,
-                                               cells[done].name_length, struct named_rows));
-             done++)
-            TRY(add_code(cases, rows, codes[done], error));
-        plain_rows_pass(&cases->text, &run, done);
-        if (done < most)
-            return LOCKDB_OK;
-    }
+    const struct input_options *options = cases->options;
+    const struct csv *csv = &cases->opening.csv;
+    const size_t *columns = cases->opening.header.column;
+    const struct excerpt name =
+        cell_name(csv_cell(csv, row, columns[COLUMN_OF_SETS]), &cases->scratch);
+    if (!name.bytes)
+        return FAIL_NO_MEMORY(error);
+    struct named_rows *rows =
+        HASH_FIND(&cases->long_table.by_name, name.bytes, name.length, struct named_rows);
+    if (!rows)
+        TRY(begin_set(cases, row, name, &rows, error));
+
+    const struct cell *cell = csv_cell(csv, row, columns[FIELD_DEADENDS]);
+    const struct excerpt content = cell_content(cell, &cases->scratch);
+    lockdb_code code;
+    if (!content.bytes)
+        return FAIL_NO_MEMORY(error);
+    const lockdb_status status = read_code(content, &options->lock, options->pad, &code, error);
+    if (status != LOCKDB_OK && is_called(content, "[]")) /* a set without deadends */
+        return LOCKDB_OK;
+    if (status != LOCKDB_OK)
+        return locate(status, text_place_in(csv->text, csv->rows[row].text.bytes, cell->begin),
+                      error);
+    if (rows->deadends.count == rows->deadends.capacity)
+        TRY(make_room_for_deadends(options, &rows->deadends, 1, error));
+    rows->deadends.items[rows->deadends.count++] = code;
+    return LOCKDB_OK;
 }
 
 lockdb_status read_long_table(struct cases *cases, bool *found, lockdb_error *error)
 {
     struct long_table_state *state = &cases->long_table;
-    struct text *text = &cases->text;
-    while (!state->is_read) {
-        struct row_cells cells;
-        TRY(csv_next_row(text, &cases->opening.header, &cells, error));
-        state->is_read = !cells.row.text.bytes;
-        if (state->is_read)
-            break;
-        TRY(add_row(cases, &cells, error));
-        const size_t length = cells.row.text.length;
-        text_advance(text, length + (length < text_rest(text).length));
-        TRY(add_plain_rows(cases, error));
+    struct csv *csv = &cases->opening.csv;
+    while (csv->count > 0) { /* at first, it has the header */
+        TRY(csv_split(csv, SIZE_MAX, error));
+        for (size_t row = 0; row < csv->count; row++)
+            TRY(add_row(cases, row, error));
     }
     if (!(*found = state->first != NULL))
         return LOCKDB_OK;
 
     struct draft *draft = &cases->draft;
     struct named_rows *rows = take_first(state);
-    const struct text name = text_slice(hashed_text(&rows->name), rows->name.length, rows->place);
-    const lockdb_status status = draft_set_name(draft, &name, error);
+    const lockdb_status status = draft_set_name(draft, name_of(rows), rows->place, error);
     free(draft->deadends.items);
     draft->deadends = rows->deadends;
     draft->has[FIELD_DEADENDS] = true;

@@ -1,87 +1,82 @@
-/* Cells, rows and headers of a table. Splitting goes by the bytes, before any are made plain. */
+/* Splits a table into rows and cells. It goes by the bytes, before any are made plain. */
 #ifndef INPUT_TEXT_CSV_H
 #define INPUT_TEXT_CSV_H
 
 #include "base/array.h"
-#include "input/fields.h"
-#include "input/text/text.h"
+#include "input/text/marks.h"
 
 #define CSV_SEPARATORS ",;\t"
 
-/* What a column can be for: a field, another name for the codes, or the set of each row. */
-enum {
-    COLUMN_CHOSEN = FIELD_NONE,
-    COLUMN_DEADEND,
-    COLUMN_CODE,
-    COLUMN_OF_SETS,
-    COLUMN_ID,
-    COLUMN_SET,
-    COLUMN_NAME,
-    COLUMN_COUNT
-};
-
-/* Columns whose names suggest that the rows are of several sets. */
-enum { MAX_GROUP_COLUMNS = 4 };
-
-struct header {
-    char separator;
-    enum field field;                   /* that it was chosen for */
-    size_t cells, used;                 /* with and without the empty ones at its end */
-    size_t column[COLUMN_COUNT];        /* counted from 1; 0 where there is none */
-    const char *repeated[COLUMN_COUNT]; /* the column's name, if it stands twice */
-    size_t groups[MAX_GROUP_COLUMNS];   /* counted from 1, up to a 0 */
-    bool may_have_cases;                /* its deadends may be several to a cell */
-    bool has_cases;                     /* a case a row */
-};
-
-/* Offsets into the text. A quoted cell's span leaves out its outer quotes. */
+/* A quoted one leaves out its outer quotes. */
 struct cell {
-    size_t begin, end;
-    bool is_quoted;
+    const char *begin, *end;
+    bool is_quoted, has_escapes;
 };
 
-struct row_cells {
-    struct input_row row;       /* its bytes are NULL at the end */
-    struct cell of[FIELD_NONE]; /* empty where the table or the row lacks the column */
-    struct cell name;
-    struct cell groups[MAX_GROUP_COLUMNS];
+/* It runs ahead of its text: text_arrive brings that up to a row. */
+struct csv {
+    struct text *text;
+    const struct input_options *options;
+    char separator;
+    struct own_marks own;
+    struct marks marks;
+    const char *next;
+    size_t width;       /* the cells of the header */
+    bool keeps_gaps;    /* a row of "" is not blank: among targets, pandas wrote it for a gap */
+    bool takes_surplus; /* more cells than the header has can do no harm */
+    bool has_warned;
+    struct doubts {
+        bool any;
+        const char *unclosed, *swallowing; /* quotes that look wrong */
+        size_t cells;                      /* if there are too many */
+    } doubts;                              /* about the last row */
+
+    /* The rows in hand, and the cells of each. Columns count from 1. */
+    size_t count, capacity;
+    struct input_row *rows;
+    struct cell *cells;
 };
 
-/* Whether `text`, without the spaces and quotes around it, is `name` in any letter case. */
-bool text_is_name(struct text text, const char *name);
+/* Goes on from the text's place. */
+void csv_start(struct csv *csv, struct text *text, char separator);
 
-/* What `line` would be as a header. `options` may be NULL, to count its cells only. */
-struct header csv_survey(struct text line, char separator, const struct input_options *options);
-
-/* Splits the cell that a slice begins with. Returns the byte that ends it, or NULL. */
-const char *csv_first_cell(struct text slice, char separator, struct cell *cell);
-
-/* Where the line at `offset` ends, unless a quoted cell goes on below it; at most `limit`. */
-size_t csv_record_end(struct text *text, size_t offset, size_t limit);
+/* Makes room for rows of that many cells. */
+lockdb_status csv_set_width(struct csv *csv, size_t width, lockdb_error *error);
+void csv_free(struct csv *csv);
 
 /*
- * Whether `line` is a header with a column for `field`, which is FIELD_DEADENDS or FIELD_TARGET.
+ * Splits up to `most` rows that are not blank, and waits only for the first. There are none at the
+ * end. A row with too many cells comes alone, with an error, so that it can be passed over.
  */
-bool csv_find_header(struct text line, const char *separators, enum field field,
-                     const struct input_options *options, struct header *header);
+lockdb_status csv_split(struct csv *csv, size_t most, lockdb_error *error);
 
-/* Looks below the header, which is `length` bytes, and keeps only the columns that are in use. */
-lockdb_status csv_settle_header(struct text *text, struct header *header, size_t length,
-                                lockdb_error *error);
+static inline const struct cell *csv_cell(const struct csv *csv, size_t row, size_t column)
+{
+    return &csv->cells[row * csv->width + column - 1];
+}
 
-/*
- * Consumes blank rows, and splits the next one without consuming it. A row with too many cells is
- * an error that still gives the row, so that it can be passed over.
+/* Splits one cell of a line, and says whether more follow. `unclosed` is set if it does not split.
  */
-lockdb_status csv_next_row(struct text *text, const struct header *header, struct row_cells *cells,
+bool csv_next_cell(struct csv *csv, struct cell *cell);
+
+lockdb_status fail_surplus(const struct place *row, size_t count, size_t width,
                            lockdb_error *error);
 
-/* The cell as text of its own, good until `text` or `scratch` next moves. */
-lockdb_status csv_cell_text(const struct text *text, const struct cell *cell,
-                            struct byte_array *scratch, struct text *content, lockdb_error *error);
+/* Its bytes are NULL if out of memory. */
+struct excerpt csv_unescaped(struct excerpt content, struct byte_array *scratch);
 
-/* The name in a cell, likewise: a bare one without the spaces around it, a quoted one as it is. */
-lockdb_status csv_cell_name(const struct text *text, const struct cell *cell,
-                            struct byte_array *scratch, struct text *name, lockdb_error *error);
+/* What a cell holds, likewise. It is good until the text or `scratch` next moves. */
+static inline struct excerpt cell_content(const struct cell *cell, struct byte_array *scratch)
+{
+    const struct excerpt content = between(cell->begin, cell->end);
+    return cell->has_escapes ? csv_unescaped(content, scratch) : content;
+}
+
+/* The same for a name: a bare one loses the spaces around it, and a quoted one stays as it is. */
+static inline struct excerpt cell_name(const struct cell *cell, struct byte_array *scratch)
+{
+    const struct excerpt name = cell_content(cell, scratch);
+    return cell->is_quoted || has_plain_ends(name) ? name : trimmed(name, " ");
+}
 
 #endif

@@ -43,7 +43,8 @@ static bool find_pattern(const struct text *text, const lockdb_lock *lock, enum 
             return false;
         }
     }
-    if (length == is_quoted || (is_quoted && gap[length++] != text->open_quote))
+    if (length == is_quoted || (is_quoted && gap[length++] != text->open_quote) ||
+        length == limit || !is_digit(gap[length]))
         return false;
     pattern->gap_length = length;
     pattern->stride = length + lock->wheels;
@@ -138,6 +139,7 @@ size_t read_fast_codes(struct text *text, const lockdb_lock *lock, enum gap_rule
     count--;
 
     text->at += count * pattern.stride;
+    text->words = pattern.line_start ? 1 : text->words + (uint32_t)count;
     if (text->is_pinned)
         return count;
     if (pattern.line_start) {

@@ -1,7 +1,7 @@
 /*
- * The fast path. Clean input repeats itself: the same gap, then a code, again and again. Right
- * after a code that the general path has read, this reads the codes that follow that pattern, and
- * leaves the text just as the general path would have.
+ * The inner loop of every list. Clean input repeats itself: the same gap, then a code, again and
+ * again. Right after a code, this reads those that follow in that pattern, and leaves the text just
+ * as the tokenizer would have.
  */
 #ifndef INPUT_TEXT_FAST_CODES_H
 #define INPUT_TEXT_FAST_CODES_H

@@ -1,43 +1,63 @@
 #include "input/text/lines.h"
 
-/* Finds the line's end, the end of the text, or the first offset past the limit. */
-static lockdb_status find_end(const struct lines *lines, struct text *text, size_t *end)
+void lines_start(struct lines *lines, struct text *text, bool is_strict)
 {
-    for (*end = 0; *end <= MAX_TOKEN_BYTES; ++*end) {
-        const int32_t byte = text_byte(text, *end);
-        if (byte == TEXT_END || byte == '\n' || (byte == '\r' && !lines->has_fed))
+    *lines = (struct lines){.text = text, .is_strict = is_strict, .next = text_rest(text).bytes};
+}
+
+/* Splits the lines that the window holds whole. The item after them is what it holds of the next.
+ */
+static void lines_split(struct lines *lines, size_t most)
+{
+    static const struct own_marks gaps = {{ALL(' '), ALL(','), ALL(';')}};
+    const int32_t other_end = lines->text->has_fed ? '\n' : '\r';
+    struct marks marks = marks_of(between(lines->next, (const char *)lines->text->end), &gaps);
+    const char *begin = lines->next;
+    struct line *line = lines->items;
+    for (const struct line *last = line + MIN(most, COUNT_OF(lines->items)); line < last; line++) {
+        struct mark mark = marks_next(&marks);
+        *line = (struct line){begin, mark.at, mark.at, 0};
+        while (mark.byte != '\n' && mark.byte != other_end && mark.byte != TEXT_END) {
+            const struct mark before = mark;
+            mark = marks_next(&marks);
+            const bool is_crlf =
+                before.byte == '\r' && mark.byte == '\n' && mark.at == before.at + 1;
+            line->end = mark.at - is_crlf;
+            line->marks += !is_crlf;
+        }
+        if (mark.byte == TEXT_END)
             break;
+        begin = marks_pass_line_end(&marks, mark);
     }
-    return LOCKDB_OK;
+    lines->next = begin;
+    lines->count = (size_t)(line - lines->items);
 }
 
-/* The next line is counted as the next, whatever this one held. */
-static void consume(struct lines *lines, struct text *text, size_t end)
+bool lines_read(struct lines *lines, size_t most)
 {
-    const uint64_t number = text->place.line;
-    lines->is_in_long_line = end > MAX_TOKEN_BYTES;
-    const int32_t last = lines->is_in_long_line ? TEXT_END : text_byte(text, end);
-    lines->has_fed |= lines->is_strict && last == '\n';
-    text->at += end;
-    text_advance(text, last != TEXT_END);
-    text->place.line = number + (last != TEXT_END);
-}
-
-lockdb_status lines_next(struct lines *lines, struct text *text, struct text *line,
-                         lockdb_error *error)
-{
-    size_t end;
-    line->at = NULL;
-    while (lines->is_in_long_line) {
-        TRY(find_end(lines, text, &end));
-        consume(lines, text, end);
+    struct text *text = lines->text;
+    const struct line *first = lines->items;
+    for (bool has_more = true;;) {
+        const bool may_meet_feed = lines->is_strict && !text->has_fed;
+        lines_split(lines, may_meet_feed || lines->is_in_long_line ? 1 : most);
+        if (lines->count > 0 && may_meet_feed && *first->end == '\n') {
+            text_arrive(text, first->begin); /* the lines so far are counted by the old rule */
+            text->has_fed = true;
+        }
+        const bool is_rest = lines->is_in_long_line;
+        lines->is_in_long_line =
+            lines->count == 0 && (is_rest || first->end - first->begin > MAX_TOKEN_BYTES + 1);
+        if (lines->count == 0 && (lines->is_in_long_line || !has_more)) {
+            lines->next = first->end;
+            lines->count = !is_rest && first->end > first->begin;
+            if (lines->count > 0 || !has_more)
+                return lines->count > 0;
+        }
+        if (lines->count > 0 && !is_rest)
+            return true;
+        if (lines->count == 0) {
+            has_more = text_read_on(text, lines->next);
+            lines->next = text_rest(text).bytes;
+        }
     }
-    TRY(find_end(lines, text, &end));
-    if (text_byte(text, 0) == TEXT_END)
-        return LOCKDB_OK;
-    *line = text_slice(text->at, end - (end > 0 && text->at[end - 1] == '\r'), text->place);
-    consume(lines, text, end);
-    if (lines->is_in_long_line)
-        return FAIL_AT(error, &line->place, "this line is over 4 KiB; write one item a line");
-    return LOCKDB_OK;
 }

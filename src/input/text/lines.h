@@ -1,21 +1,38 @@
-/* Whole lines, for inputs in which each line is one item. */
+/* Splits whole lines, for inputs in which each line is one item. */
 #ifndef INPUT_TEXT_LINES_H
 #define INPUT_TEXT_LINES_H
 
-#include "input/text/text.h"
+#include "input/text/marks.h"
 
-/* A zeroed one, with `is_strict` set or not, is at the start. */
-struct lines {
-    bool is_strict; /* once a line has ended in a bare line feed, a stray CR ends none */
-    bool has_fed;
-    bool is_in_long_line;
+#define LINE_GAP " ,;"
+
+struct line {
+    const char *begin, *end;
+    const char *first_mark; /* its end, if it has none */
+    size_t marks;
 };
 
+/* It runs ahead of its text: text_arrive brings that up to a line. */
+struct lines {
+    struct text *text;
+    bool is_strict; /* once a line has ended in a bare line feed, a stray CR ends none */
+    bool is_in_long_line;
+    const char *next;
+    size_t count;
+    struct line items[128];
+};
+
+void lines_start(struct lines *lines, struct text *text, bool is_strict);
+
 /*
- * Consumes a line, and gives it without its end; `line->at` is NULL at the end of the text. A line
- * over 4 KiB is an error that still gives its beginning, so that reading can go on.
+ * Splits up to `most` lines, and waits only for the first. False at the end. Of a line that is too
+ * long, it may give only the beginning.
  */
-lockdb_status lines_next(struct lines *lines, struct text *text, struct text *line,
-                         lockdb_error *error);
+bool lines_read(struct lines *lines, size_t most);
+
+static inline bool line_is_too_long(const struct line *line)
+{
+    return line->end - line->begin > MAX_TOKEN_BYTES;
+}
 
 #endif

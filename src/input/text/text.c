@@ -1,6 +1,5 @@
 #include "input/text/text.h"
 
-#include "base/bits.h"
 #include "base/kernel.h"
 #include "base/memory.h"
 
@@ -8,9 +7,15 @@
 
 enum { PAGE_BYTES = 4096, GATHER_MS = 5 };
 
+__extension__ const bool name_parts[256] = {
+    ['0' ... '9'] = true, ['A' ... 'Z'] = true, ['a' ... 'z'] = true, ['_'] = true};
+
 struct stream {
     uint8_t *window;
-    size_t capacity, wanted_capacity;
+    size_t capacity;
+    size_t helping; /* see text_widen */
+    catch_up_fn *catch_up;
+    void *context;
     bool has_ended;
     lockdb_status status;
     lockdb_error error;
@@ -25,7 +30,8 @@ lockdb_status text_open(struct text *text, const char *path, const struct input_
     *text = (struct text){
         .stream = stream, .place = {path, 1, 1}, .may_use_avx2 = kernel <= KERNEL_AVX512};
     if (stream)
-        stream->window = allocate(stream->capacity = READ_BYTES + 2UL * PAGE_BYTES, 1);
+        stream->window =
+            allocate((stream->capacity = READ_BYTES + 2UL * PAGE_BYTES) + TEXT_SLACK, 1);
     if (!stream || !stream->window)
         return FAIL_NO_MEMORY(error);
     text->at = text->end = stream->window;
@@ -49,7 +55,8 @@ lockdb_status text_outcome(const struct text *text, lockdb_status status, lockdb
 
 lockdb_status text_fail_too_long(const struct text *text, lockdb_error *error)
 {
-    return FAIL_AT(error, &text->place, "this row is over 256 MiB; look for an unclosed quote");
+    return FAIL_AT(error, &text->place,
+                   "this row or object is over 256 MiB; look for an unclosed quote or bracket");
 }
 
 static lockdb_status make_room(struct text *text)
@@ -61,16 +68,16 @@ static lockdb_status make_room(struct text *text)
 
     /* Have the read land on a page boundary: some processors copy four times slower otherwise. */
     uint8_t *start = stream->window;
-    const bool is_growing = stream->capacity < MAX(held + PAGE_BYTES, stream->wanted_capacity);
+    const size_t wanted = stream->helping + 2UL * PAGE_BYTES;
+    const bool is_growing = stream->capacity < MAX(held + PAGE_BYTES, wanted);
     if (held <= PAGE_BYTES && !is_growing)
         start += -((uintptr_t)start + held) % PAGE_BYTES;
     if (text->at != start)
         memmove(start, text->at, held);
     if (is_growing) {
-        const size_t capacity = stream->capacity < stream->wanted_capacity
-                                    ? stream->wanted_capacity
-                                    : MIN(2 * stream->capacity, MAX_RECORD_BYTES + 3 * PAGE_BYTES);
-        start = reallocate(stream->window, capacity, 1);
+        const size_t capacity =
+            MAX(wanted, MIN(2 * stream->capacity, MAX_RECORD_BYTES + 3 * PAGE_BYTES));
+        start = reallocate(stream->window, capacity + TEXT_SLACK, 1);
         if (!start) {
             text->at = stream->window;
             text->end = text->at + held;
@@ -111,17 +118,45 @@ static lockdb_status read_more(struct text *text, size_t *count)
     return LOCKDB_OK;
 }
 
+/* A short read may be from a writer that awaits its reply, so only a long one is followed up. */
 static void refill(struct text *text)
 {
     struct stream *stream = text->stream;
-    size_t count = 0;
-    stream->status = read_more(text, &count);
-    stream->has_ended = stream->status != LOCKDB_OK || count == 0;
+    size_t count;
+    do {
+        count = 0;
+        stream->status = read_more(text, &count);
+        stream->has_ended = count == 0;
+    } while (count >= PAGE_BYTES && text_rest(text).length < stream->helping &&
+             !bytes_are_idle(text->source, GATHER_MS));
+}
+
+void text_widen(struct text *text, size_t bytes)
+{
+    text->stream->helping = bytes;
+}
+
+void text_on_move(struct text *text, catch_up_fn *call, void *context)
+{
+    text->stream->catch_up = call;
+    text->stream->context = context;
+}
+
+static void catch_up(struct text *text)
+{
+    struct stream *stream = text->stream;
+    const lockdb_status status =
+        stream && stream->catch_up ? stream->catch_up(stream->context, &stream->error) : LOCKDB_OK;
+    if (status != LOCKDB_OK) {
+        stream->status = status;
+        stream->has_ended = text->saw_end = true;
+    }
 }
 
 bool text_reach(struct text *text, size_t offset)
 {
-    while (offset >= (size_t)(text->end - text->at)) {
+    while (offset >= text_rest(text).length) {
+        catch_up(text);
         if (!text->stream || text->stream->has_ended) {
             text->saw_end = true;
             return false;
@@ -131,13 +166,26 @@ bool text_reach(struct text *text, size_t offset)
     return true;
 }
 
-void text_gather(struct text *text, size_t bytes)
+void text_arrive(struct text *text, const char *row)
 {
-    struct stream *stream = text->stream;
-    stream->wanted_capacity = bytes + 2UL * PAGE_BYTES;
-    while (text_rest(text).length < bytes && !stream->has_ended &&
-           !bytes_are_idle(text->source, GATHER_MS))
-        refill(text);
+    catch_up(text);
+    text_advance(text, (size_t)MAX(row - text_rest(text).bytes, 0));
+}
+
+struct place text_place_in(struct text *text, const char *row, const char *byte)
+{
+    text_arrive(text, row);
+    return text_place_at(text, (size_t)(byte - text_rest(text).bytes));
+}
+
+bool text_read_on(struct text *text, const char *row)
+{
+    text_arrive(text, row);
+    const size_t held = text_rest(text).length;
+    /* The row is split again from its start, so a long one has to grow by doubling. */
+    if (text->stream)
+        text->stream->helping = MAX(text->stream->helping, MIN(2 * held, MAX_RECORD_BYTES));
+    return text_reach(text, held);
 }
 
 static bool is_continuation(int32_t byte)
@@ -213,29 +261,34 @@ struct glyph text_unusual_glyph(struct text *text, size_t offset)
     return (struct glyph){plain_form(text->at + offset, width), width};
 }
 
-/* Whether eight bytes are all ASCII from the space up. */
-static bool are_eight_columns(const uint8_t *bytes)
+/* In blocks whose count fits in a byte, so that it is vectorised. */
+static ALWAYS_INLINE size_t count_lines(const uint8_t *bytes, size_t length, bool counts_cr)
 {
-    const uint64_t ones = UINT64_MAX / 0xff;
-    const uint64_t word = load_little(bytes, 8);
-    return (((word - ones * ' ') | word) & ones * 0x80) == 0;
+    size_t lines = bytes[0] == '\n' || (counts_cr && bytes[0] == '\r');
+    for (size_t at = 1; at < length;) {
+        uint8_t more = 0;
+        for (const size_t end = MIN(at + 224, length); at < end; at++)
+            more = (uint8_t)(more + (counts_cr ? (bytes[at] == '\r') |
+                                                     ((bytes[at] == '\n') & (bytes[at - 1] != '\r'))
+                                               : bytes[at] == '\n'));
+        lines += more;
+    }
+    return lines;
 }
 
 struct place text_place_at(const struct text *text, size_t offset)
 {
     struct place place = text->place;
-    for (size_t i = 0; i < offset && !text->is_pinned; i++) {
-        const uint8_t byte = text->at[i];
-        if (offset - i >= 8 && are_eight_columns(text->at + i)) {
-            place.column += 8;
-            i += 7;
-        } else if (byte == '\n' || byte == '\r') {
-            place.line += byte == '\r' || i == 0 || text->at[i - 1] != '\r';
-            place.column = 1;
-        } else {
-            place.column += !is_continuation(byte);
-        }
-    }
+    if (text->is_pinned)
+        return place;
+    size_t columns = 0;
+    for (; offset > 0 && !ends_line(text->at[offset - 1]); offset--)
+        columns += !is_continuation(text->at[offset - 1]);
+    place.column = (offset > 0 ? 1 : place.column) + columns;
+    if (offset > 0)
+        place.line += !text->has_fed && memchr(text->at, '\r', offset)
+                          ? count_lines(text->at, offset, true)
+                          : count_lines(text->at, offset, false);
     return place;
 }
 
@@ -245,7 +298,7 @@ void text_advance(struct text *text, size_t bytes)
         return;
     text->place = text_place_at(text, bytes);
     text->at += bytes;
-    text->after_cr = text->at[-1] == '\r';
+    text->after_cr = text->at[-1] == '\r' && !text->has_fed;
     finish_crlf(text);
 }
 
@@ -257,23 +310,43 @@ size_t text_skip(struct text *text, size_t offset, const char *set)
     return offset;
 }
 
-void text_trim(struct text *slice, const char *set)
+struct excerpt trimmed(struct excerpt piece, const char *set)
 {
-    text_advance(slice, text_skip(slice, 0, set));
-    size_t length = 0;
-    for (size_t at = 0; slice->at + at < slice->end;) {
-        const struct glyph next = text_glyph(slice, at);
+    struct text text = text_over(piece);
+    size_t begin = 0;
+    size_t end = 0;
+    for (size_t at = 0; at < piece.length;) {
+        const struct glyph next = text_glyph(&text, at);
+        begin = end == 0 ? at : begin;
         at += next.width;
-        length = is_one_of(next.c, set) ? length : at;
+        end = is_one_of(next.c, set) ? end : at;
     }
-    slice->end = slice->at + length;
+    return (struct excerpt){piece.bytes + begin, end - MIN(begin, end)};
+}
+
+bool is_blank(struct excerpt piece, const char *set)
+{
+    struct text text = text_over(piece);
+    for (size_t bytes; (bytes = text_skip(&text, 0, set)) > 0;)
+        text.at += bytes;
+    return text.at == text.end;
+}
+
+bool has_foreign_ends(struct excerpt word)
+{
+    struct text text = text_over(word);
+    size_t last = word.length - 1;
+    while (last > 0 && is_continuation(text.at[last]))
+        last--;
+    const struct glyph end = text_glyph(&text, last);
+    return (is_name_part(text.at[0]) || text_glyph(&text, 0).c >= 0x80) &&
+           (is_name_part(text.at[last]) || end.c >= 0x80) && last + end.width == word.length;
 }
 
 size_t text_line_end(struct text *text, size_t offset, size_t limit)
 {
-    for (struct glyph next;
-         offset < limit && (next = text_glyph(text, offset)).c != '\n' && next.c != TEXT_END;)
-        offset += next.width;
+    while (offset < limit && !ends_line(text_byte(text, offset)))
+        offset++;
     return offset;
 }
 
@@ -301,4 +374,11 @@ size_t text_match(struct text *text, size_t offset, const char *word)
         length += found.width;
     }
     return length;
+}
+
+bool is_called(struct excerpt piece, const char *name)
+{
+    struct text text = text_over(has_plain_ends(piece) ? piece : trimmed(piece, " \n\"'"));
+    const size_t length = text_match(&text, 0, name);
+    return length > 0 && length == text_rest(&text).length;
 }

@@ -7,9 +7,13 @@
 #ifndef INPUT_TEXT_TEXT_H
 #define INPUT_TEXT_TEXT_H
 
+#include "base/bits.h"
 #include "input/text/bytes.h"
 
-enum { TEXT_END = -1 };
+enum {
+    TEXT_END = -1,
+    TEXT_SLACK = 64, /* bytes that may be loaded past the end of a window */
+};
 
 struct stream;
 
@@ -20,10 +24,14 @@ struct text {
     struct place place;
     bool is_pinned; /* the place does not move: the text is not spelled as it was in the file */
     bool is_value;  /* a cell, a string or an argument, which has no comments */
+    bool has_fed;   /* only a line feed ends a line; see lines.h */
     bool after_cr;  /* a line feed that comes next belongs to the line before */
     bool saw_end;
     bool may_use_avx2;
-    int32_t open_quote; /* the tokenizer's: the quote that is open on this line, or 0 */
+
+    /* The tokenizer's, about this line: the quote that is open, or 0, and the words so far. */
+    int32_t open_quote;
+    uint32_t words;
 };
 
 /* One character in its plain form. Every line end is '\n', and every kind of space is ' '. One
@@ -47,10 +55,32 @@ static inline struct text text_slice(const void *bytes, size_t length, struct pl
     return (struct text){.at = bytes, .end = (const uint8_t *)bytes + length, .place = place};
 }
 
+/* A slice without a place, so that its failures have none. */
+static inline struct text text_over(struct excerpt piece)
+{
+    return text_slice(piece.bytes, piece.length, (struct place){0});
+}
+
 static inline struct excerpt text_rest(const struct text *text)
 {
     return (struct excerpt){(const char *)text->at, (size_t)(text->end - text->at)};
 }
+
+/*
+ * For a reader that keeps pointers into the window: the call comes whenever the window runs
+ * out, and so before it moves. A failure ends the text.
+ */
+typedef lockdb_status catch_up_fn(void *context, lockdb_error *error);
+void text_on_move(struct text *text, catch_up_fn *call, void *context);
+
+/* For a splitter that runs ahead in the window: catches up, and consumes what is before `row`. */
+void text_arrive(struct text *text, const char *row);
+
+/* The same, and says where `byte` of that row stands. */
+struct place text_place_in(struct text *text, const char *row, const char *byte);
+
+/* As text_arrive, and reads more of a row that the window cuts short. False at the end. */
+bool text_read_on(struct text *text, const char *row);
 
 /* A reader's `status`, unless the reader ran into a failure of the source. */
 lockdb_status text_outcome(const struct text *text, lockdb_status status, lockdb_error *error);
@@ -60,8 +90,8 @@ lockdb_status text_fail_too_long(const struct text *text, lockdb_error *error);
 /* Reads on until `offset` is in the window, which moves it. False at the end. */
 bool text_reach(struct text *text, size_t offset);
 
-/* Reads on until the window holds that many bytes, as long as they come without delay. */
-void text_gather(struct text *text, size_t bytes);
+/* From now on, the window is filled with that many bytes at a time, as long as they stream in. */
+void text_widen(struct text *text, size_t bytes);
 
 static inline int32_t text_byte(struct text *text, size_t offset)
 {
@@ -83,11 +113,16 @@ static inline struct glyph text_glyph(struct text *text, size_t offset)
 void text_advance(struct text *text, size_t bytes);
 struct place text_place_at(const struct text *text, size_t offset);
 
+static inline bool ends_line(int32_t byte)
+{
+    return byte == '\n' || byte == '\r' || byte == TEXT_END;
+}
+
 /* The offset of the first glyph from `offset` on that is not in `set`, within a token's length. */
 size_t text_skip(struct text *text, size_t offset, const char *set);
 
-/* Narrows a slice, leaving out the glyphs of `set` at both its ends. */
-void text_trim(struct text *slice, const char *set);
+/* The piece without the glyphs of `set` at both its ends. */
+struct excerpt trimmed(struct excerpt piece, const char *set);
 
 /* The offset of the line end, or `limit` if that comes first. */
 size_t text_line_end(struct text *text, size_t offset, size_t limit);
@@ -98,6 +133,11 @@ void text_skip_line(struct text *text);
 /* The bytes that `word` takes at `offset` in any letter case, or 0 if it is not there. */
 size_t text_match(struct text *text, size_t offset, const char *word);
 
+bool is_blank(struct excerpt piece, const char *set);
+
+/* Whether the piece, without the spaces and quotes around it, is `name` in any letter case. */
+bool is_called(struct excerpt piece, const char *name);
+
 static inline bool is_digit(int32_t c)
 {
     return c >= '0' && c <= '9';
@@ -105,12 +145,15 @@ static inline bool is_digit(int32_t c)
 
 static inline bool is_ascii_letter(int32_t c)
 {
-    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
+    return (uint32_t)((c | 0x20) - 'a') < 26;
 }
+
+/* By a table, as no branch could guess whether an id begins with a digit or a letter. */
+extern const bool name_parts[256];
 
 static inline bool is_name_part(int32_t c)
 {
-    return is_digit(c) || is_ascii_letter(c) || c == '_';
+    return name_parts[(uint8_t)c];
 }
 
 static inline bool is_quote(int32_t c)
@@ -123,6 +166,16 @@ static inline bool is_one_of(int32_t c, const char *set)
     while (*set && *set != c)
         set++;
     return *set != '\0';
+}
+
+bool has_foreign_ends(struct excerpt word);
+
+/* Whether it begins and ends with a letter or a digit, of any script: nothing can be trimmed. */
+static inline bool has_plain_ends(struct excerpt word)
+{
+    return word.length > 0 &&
+           ((is_name_part(word.bytes[0]) && is_name_part(word.bytes[word.length - 1])) ||
+            has_foreign_ends(word));
 }
 
 #endif

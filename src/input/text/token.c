@@ -8,10 +8,10 @@ void token_begin(struct token *token, enum token_kind kind, const struct text *t
     token->kind = kind;
     token->place = text->place;
     token->glyphs = token->digits = token->letters = token->length = 0;
-    token->is_spaced = false;
+    token->is_spaced = token->is_count = false;
 }
 
-void token_take(struct token *token, struct text *text, struct glyph glyph)
+void token_add(struct token *token, const uint8_t *bytes, struct glyph glyph)
 {
     token->glyphs++;
     token->digits += is_digit(glyph.c);
@@ -20,11 +20,10 @@ void token_take(struct token *token, struct text *text, struct glyph glyph)
         if (glyph.c < 0x80) {
             token->text[token->length++] = (char)glyph.c;
         } else {
-            memcpy(token->text + token->length, text->at, glyph.width);
+            memcpy(token->text + token->length, bytes, glyph.width);
             token->length += glyph.width;
         }
     }
-    text_advance(text, glyph.width);
 }
 
 size_t fence_length(struct text *text, size_t offset)
@@ -51,7 +50,7 @@ size_t fence_length(struct text *text, size_t offset)
 bool is_comment_at(struct text *text, size_t offset)
 {
     const struct glyph first = text_glyph(text, offset);
-    return !text->is_value &&
+    return !text->is_value && text->open_quote != '"' &&
            (first.c == '#' || (first.c == '/' && text_glyph(text, offset + first.width).c == '/'));
 }
 
@@ -72,19 +71,34 @@ static bool begins_spaced_digits(struct text *text)
     return count == 4;
 }
 
+/* Whether the word just read is one of two on its line, as in `0202 5` or `12 0202`. */
+static bool has_one_neighbour(struct text *text)
+{
+    const size_t next = text_skip(text, 0, " ,;");
+    const size_t end = text_skip(text, next, "0123456789");
+    const size_t after = text_skip(text, end, " ,;");
+    return (text->words == 1 ? end - next > 2 : text->words == 2 && end == next) &&
+           (ends_line(text_byte(text, after)) || is_comment_at(text, after));
+}
+
 static lockdb_status read_word(struct text *text, struct token *token, lockdb_error *error)
 {
     token_begin(token, TOKEN_WORD, text);
     token->is_spaced = begins_spaced_digits(text);
-    for (size_t bytes = 0; bytes <= MAX_TOKEN_BYTES;) {
-        const struct glyph next = text_glyph(text, 0);
+    text->words++;
+    size_t at = 0;
+    for (struct glyph next; at <= MAX_TOKEN_BYTES; at += next.width) {
+        next = text_glyph(text, at);
         /* A quote inside a word does not split it: 02"01 is one mistake, not two short codes. */
-        if (is_quote(next.c) ? ends_word(text, next.width, text_glyph(text, next.width).c)
-                             : ends_word(text, 0, next.c))
-            return LOCKDB_OK;
-        bytes += next.width;
-        token_take(token, text, next);
+        const size_t probe = at + (is_quote(next.c) ? next.width : 0);
+        if (ends_word(text, probe, text_glyph(text, probe).c))
+            break;
+        token_add(token, text->at + at, next);
     }
+    text_advance(text, at);
+    token->is_count = token->glyphs <= 2 && !text->is_value && has_one_neighbour(text);
+    if (at <= MAX_TOKEN_BYTES)
+        return LOCKDB_OK;
     return FAIL_AT(error, &token->place,
                    "%s runs on for over 4 KiB; put spaces, commas or line ends between codes",
                    token_shown(token).text);
@@ -95,7 +109,8 @@ static lockdb_status read_mark(struct text *text, struct glyph mark, struct toke
 {
     if (mark.c != '\n' && mark.c != TEXT_END) {
         token_begin(token, is_one_of(mark.c, "[{") ? TOKEN_OPEN : TOKEN_CLOSE, text);
-        token_take(token, text, mark);
+        token_add(token, text->at, mark);
+        text_advance(text, mark.width);
         return LOCKDB_OK;
     }
     token_begin(token, mark.c == '\n' ? TOKEN_LINE : TOKEN_END, text);
@@ -103,6 +118,7 @@ static lockdb_status read_mark(struct text *text, struct glyph mark, struct toke
     /* A lone apostrophe is fine: it is how a spreadsheet keeps leading zeros. */
     const bool is_unclosed = text->open_quote == '"';
     text->open_quote = 0;
+    text->words = 0;
     if (is_unclosed)
         return FAIL_AT(error, &token->place,
                        "a quote is not closed on this line; close it, or get the rest of the file");

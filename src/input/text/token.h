@@ -11,6 +11,7 @@ struct token {
     struct place place;
     uint32_t glyphs, digits, letters; /* a word has no glyphs if it was written "" */
     bool is_spaced;  /* the first of several lone digits, which may be meant as one code */
+    bool is_count;   /* it is short, and beside one code, so it may count or number that */
     uint32_t length; /* of `text` */
     char text[48];   /* its beginning, in plain form */
 };
@@ -21,9 +22,9 @@ lockdb_status token_next(struct text *text, struct token *token, lockdb_error *e
 /* The same, passing over line ends. */
 lockdb_status token_next_solid(struct text *text, struct token *token, lockdb_error *error);
 
-/* For readers with words of their own: start one here, then move glyphs from the text into it. */
+/* For readers with words of their own: start one here, then add its glyphs. */
 void token_begin(struct token *token, enum token_kind kind, const struct text *text);
-void token_take(struct token *token, struct text *text, struct glyph glyph);
+void token_add(struct token *token, const uint8_t *bytes, struct glyph glyph);
 
 /* The length of the Markdown fence at `offset` with its language's name, or 0. */
 size_t fence_length(struct text *text, size_t offset);

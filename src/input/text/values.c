@@ -2,7 +2,6 @@
 
 #include "base/memory.h"
 #include "base/utf8.h"
-#include "lock/code.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -49,6 +48,11 @@ lockdb_status token_code(const struct token *token, const lockdb_lock *lock, boo
                                                            : "save the file as UTF-8");
     if (token->is_spaced && digits < lock->wheels && !pad)
         return fail_spaced_digits(place, error);
+    if (token->is_count && digits < lock->wheels && !pad)
+        return FAIL_AT(error, place,
+                       "%s stands beside a code, as a count would; remove it, or if it is a code, "
+                       "write all %u digits",
+                       token_shown(token).text, lock->wheels);
     if (digits > lock->wheels)
         return FAIL_AT(error, place, "%s has %u digits, not %u; correct it, or %s",
                        token_shown(token).text, digits, lock->wheels,
@@ -97,6 +101,15 @@ lockdb_status read_only_word(struct text *cell, struct token *word, lockdb_error
         return fail_spaced_digits(&whole.place, error);
     return FAIL_AT(error, &whole.place, "%s is more than one value; write one alone",
                    show_quoted((const char *)whole.at, (size_t)(whole.end - whole.at)).text);
+}
+
+lockdb_status read_odd_code(struct excerpt cell, const lockdb_lock *lock, bool pad,
+                            lockdb_code *code, lockdb_error *error)
+{
+    struct text text = text_over(cell);
+    struct token word;
+    TRY(read_only_word(&text, &word, error));
+    return token_code(&word, lock, pad, code, error);
 }
 
 /* Files have no size limit, so a list may not grow much beyond the codes of its lock. */

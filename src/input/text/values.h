@@ -5,6 +5,7 @@
 #include "base/array.h"
 #include "input/text/fast_codes.h"
 #include "input/text/token.h"
+#include "lock/code.h"
 
 lockdb_status token_code(const struct token *token, const lockdb_lock *lock, bool pad,
                          lockdb_code *code, lockdb_error *error);
@@ -12,6 +13,27 @@ lockdb_status token_answer(const struct token *token, int32_t *answer, lockdb_er
 
 /* The one word of a cell, string or argument, empty if it has none. A second word is an error. */
 lockdb_status read_only_word(struct text *cell, struct token *word, lockdb_error *error);
+
+/* Takes digits and nothing else. */
+static inline bool read_bare_code(struct excerpt digits, const lockdb_lock *lock, bool pad,
+                                  lockdb_code *code)
+{
+    return code_read(lock, digits.bytes, digits.length, code) ||
+           (pad && digits.length - 1 < lock->wheels &&
+            code_from_word(load_short(digits.bytes, digits.length), digits.length, lock->slots,
+                           code));
+}
+
+lockdb_status read_odd_code(struct excerpt cell, const lockdb_lock *lock, bool pad,
+                            lockdb_code *code, lockdb_error *error);
+
+/* The one code of a cell. A failure lacks its place, which is worth finding only then. */
+static inline lockdb_status read_code(struct excerpt cell, const lockdb_lock *lock, bool pad,
+                                      lockdb_code *code, lockdb_error *error)
+{
+    return read_bare_code(cell, lock, pad, code) ? LOCKDB_OK
+                                                 : read_odd_code(cell, lock, pad, code, error);
+}
 
 /* Drops repeats, when they begin to take room. The adders below call it themselves. */
 lockdb_status make_room_for_deadends(const struct input_options *options,

@@ -87,7 +87,8 @@ static void take(struct lexer *lexer, struct lexeme *lexeme, enum lexeme_kind ki
     lexeme->kind = kind;
     while (bytes > 0) {
         const struct glyph next = text_glyph(lexer->text, 0);
-        token_take(&lexeme->token, lexer->text, next);
+        token_add(&lexeme->token, lexer->text->at, next);
+        text_advance(lexer->text, next.width);
         lexer->last_glyph = next.c;
         bytes -= MIN(bytes, next.width);
     }

@@ -1,0 +1,75 @@
+#include "input/questions/batch.h"
+
+#include <stdlib.h>
+
+enum {
+    BATCH_TARGETS = 1024,  /* they stay in the nearest cache, with their rows */
+    BATCH_PAIRS = 1 << 16, /* enough to be worth waking other threads for */
+};
+
+static lockdb_status catch_up(void *context, lockdb_error *error)
+{
+    struct questions *questions = context;
+    return error_pass_on(batch_hand_over(questions), questions->error, error);
+}
+
+static lockdb_status split_file(struct questions *questions, const char *path)
+{
+    const struct input_options *options = questions->options;
+    struct opening *opening = &questions->opening;
+    lockdb_error *cause = &questions->batch.cause;
+    TRY(text_open(&questions->text, path, options, cause));
+    TRY(questions->status =
+            batch_reserve(questions, options->has_pairs ? BATCH_PAIRS : BATCH_TARGETS));
+    opening->form = FORM_LINES;
+    if (!options->is_strict)
+        TRY(opening_read(&questions->text, FIELD_TARGET, options, opening, cause));
+    text_on_move(&questions->text, catch_up, questions);
+    if (opening->form == FORM_TABLE)
+        questions->batch.header = *opening->csv.rows;
+    if (opening->form == FORM_TABLE && header_is_of_pairs(&opening->header, options)) {
+        text_advance(&questions->text, questions->batch.header.text.length);
+        return split_lines(questions);
+    }
+    return opening->form == FORM_TABLE   ? split_table(questions)
+           : opening->form == FORM_LINES ? split_lines(questions)
+                                         : split_list(questions);
+}
+
+/* The rows that are left come before whatever ended the splitting. */
+static lockdb_status finish(struct questions *questions, lockdb_status split)
+{
+    lockdb_status status = batch_hand_over(questions);
+    if (status == LOCKDB_OK) {
+        error_pass_on(split, &questions->batch.cause, questions->error);
+        status = text_outcome(&questions->text, split, questions->error);
+    }
+    text_close(&questions->text);
+    csv_free(&questions->opening.csv);
+    batch_free(&questions->batch);
+    free(questions->name.items);
+    free(questions->target.items);
+    return status;
+}
+
+lockdb_status questions_read(const char *path, const struct input_options *options,
+                             answer_fn *answer, void *context, lockdb_error *error)
+{
+    struct questions questions = {
+        .options = options, .answer = answer, .context = context, .error = error};
+    return finish(&questions, split_file(&questions, path));
+}
+
+lockdb_status questions_of_words(const char *const *words, size_t count, answer_fn *answer,
+                                 void *context, lockdb_error *error)
+{
+    struct questions questions = {.text = text_slice("", 0, (struct place){.file = "target"})};
+    for (size_t i = 0; i < count; i++) {
+        const struct excerpt word = {words[i], strlen(words[i])};
+        questions.batch.fault = LOCKDB_OK;
+        questions.batch.odd =
+            &(struct question){.target = word, .row = {.text = word, .separator = '\t'}};
+        TRY(answer(context, &questions.batch, error));
+    }
+    return LOCKDB_OK;
+}

@@ -1,0 +1,89 @@
+#include "input/questions/batch.h"
+
+#include "base/memory.h"
+
+enum {
+    BYTES_PER_PAIR = 20,         /* of text, about */
+    MOST_BATCH_BYTES = 24 << 20, /* for its arrays, however much more is wanted */
+};
+
+void batch_free(struct batch *batch)
+{
+    free(batch->targets);
+    free(batch->pairs);
+    free(batch->rows);
+}
+
+lockdb_status batch_reserve(struct questions *questions, size_t rows)
+{
+    struct batch *batch = &questions->batch;
+    const struct input_options *options = questions->options;
+    const size_t row_bytes = sizeof *batch->pairs + (options->appends ? sizeof *batch->rows : 0);
+    rows = MIN(rows, MOST_BATCH_BYTES / row_bytes);
+    if (rows == questions->capacity)
+        return LOCKDB_OK;
+    batch_free(batch);
+    batch->targets = options->has_pairs ? NULL : allocate(rows, sizeof *batch->targets);
+    batch->pairs = options->has_pairs ? allocate(rows, sizeof *batch->pairs) : NULL;
+    batch->rows = options->appends ? allocate(rows, sizeof *batch->rows) : NULL;
+    questions->capacity = rows;
+    if (options->has_pairs)
+        text_widen(&questions->text, rows * BYTES_PER_PAIR);
+    return (batch->targets || batch->pairs) && (batch->rows || !options->appends)
+               ? LOCKDB_OK
+               : FAIL_NO_MEMORY(questions->error);
+}
+
+lockdb_status batch_hand_over(struct questions *questions)
+{
+    struct batch *batch = &questions->batch;
+    const bool is_empty =
+        !batch->header.text.bytes && !batch->count && !batch->odd && !batch->fault;
+    /* A row that has met a failure of the file may be cut short. Those before it have gone out. */
+    const bool is_cut_short = text_outcome(&questions->text, LOCKDB_OK, NULL) != LOCKDB_OK;
+    if (questions->status == LOCKDB_OK && !is_empty && !is_cut_short)
+        questions->status = questions->answer(questions->context, batch, questions->error);
+    if (questions->status == LOCKDB_OK && batch->wants_more)
+        questions->status = batch_reserve(questions, 2 * questions->capacity);
+    batch->header.text.bytes = NULL;
+    batch->count = 0;
+    batch->odd = NULL;
+    batch->fault = LOCKDB_OK;
+    batch->wants_more = false;
+    return questions->status;
+}
+
+lockdb_status batch_end(struct questions *questions, struct excerpt name, struct excerpt target,
+                        lockdb_status fault)
+{
+    struct batch *batch = &questions->batch;
+    struct question odd = {.name = name, .target = target};
+    if (batch->rows)
+        odd.row = batch->rows[batch->count];
+    batch->odd = &odd;
+    batch->fault = fault;
+    return batch_hand_over(questions);
+}
+
+lockdb_status batch_add_run(struct questions *questions, enum gap_rules rules)
+{
+    struct batch *batch = &questions->batch;
+    while (batch->targets && !batch->rows) {
+        const size_t room = questions->capacity - batch->count;
+        const size_t count = read_fast_codes(&questions->text, &questions->options->lock, rules,
+                                             batch->targets + batch->count, room);
+        batch->count += count;
+        if (count + 1 < room)
+            break;
+        TRY(batch_hand_over(questions));
+    }
+    return LOCKDB_OK;
+}
+
+struct place batch_place(struct batch *batch, const char *cell)
+{
+    struct text *text = &((struct questions *)batch)->text;
+    const size_t offset = (uintptr_t)cell - (uintptr_t)text->at;
+    text_advance(text, offset <= text_rest(text).length ? offset : 0);
+    return text->place;
+}

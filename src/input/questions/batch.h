@@ -1,0 +1,77 @@
+/* What the splitters share: the batch that each adds its rows to. */
+#ifndef INPUT_QUESTIONS_BATCH_H
+#define INPUT_QUESTIONS_BATCH_H
+
+#include "input/opening/opening.h"
+#include "input/questions.h"
+#include "input/text/values.h"
+
+struct questions {
+    struct batch batch; /* first, so that its address is also that of the whole */
+    size_t capacity;
+    struct text text;
+    struct byte_array name, target; /* room to unescape one of each */
+    struct opening opening;
+    const struct input_options *options;
+
+    answer_fn *answer;
+    void *context;
+    lockdb_status status; /* of answering; after a failure, nothing more is handed over */
+    lockdb_error *error;
+};
+
+/* Each splits the rest of the text. Its own failures are explained in the batch's `cause`. */
+typedef lockdb_status splitter_fn(struct questions *questions);
+splitter_fn split_list, split_lines, split_table;
+
+lockdb_status batch_reserve(struct questions *questions, size_t rows);
+lockdb_status batch_hand_over(struct questions *questions);
+void batch_free(struct batch *batch);
+
+/*
+ * A splitter gives each row in two calls: this one, and then one of the three below. All its parts
+ * stand in the text, unless it ends the batch.
+ */
+static ALWAYS_INLINE void batch_echo(struct questions *questions, struct input_row row)
+{
+    if (questions->batch.rows)
+        questions->batch.rows[questions->batch.count] = row;
+}
+
+static ALWAYS_INLINE void batch_echo_line(struct questions *questions, struct excerpt line,
+                                          char separator)
+{
+    if (questions->batch.rows)
+        questions->batch.rows[questions->batch.count] =
+            (struct input_row){line, 0, separator, false};
+}
+
+/* For an odd row, or a bad one, whose `cause` is in the batch. */
+lockdb_status batch_end(struct questions *questions, struct excerpt name, struct excerpt target,
+                        lockdb_status fault);
+
+/* For a row whose target has been filled in. */
+static inline lockdb_status batch_keep(struct questions *questions)
+{
+    return ++questions->batch.count == questions->capacity ? batch_hand_over(questions) : LOCKDB_OK;
+}
+
+static ALWAYS_INLINE lockdb_status batch_add(struct questions *questions, struct excerpt name,
+                                             struct excerpt target)
+{
+    struct batch *batch = &questions->batch;
+    const struct input_options *options = questions->options;
+    if (batch->pairs) {
+        batch->pairs[batch->count] =
+            (lockdb_pair){name.bytes, target.bytes, (uint32_t)name.length, (uint32_t)target.length};
+    } else if (read_code(target, &options->lock, options->pad, &batch->targets[batch->count],
+                         NULL) != LOCKDB_OK) {
+        return batch_end(questions, name, target, LOCKDB_OK); /* to be refused, with its place */
+    }
+    return batch_keep(questions);
+}
+
+/* Reads on from a code that has just been consumed, as long as the codes repeat their pattern. */
+lockdb_status batch_add_run(struct questions *questions, enum gap_rules rules);
+
+#endif

@@ -1,0 +1,59 @@
+/* Questions as the rows of a table. */
+#include "input/questions/batch.h"
+
+static lockdb_status add_odd_row(struct questions *questions, size_t row, lockdb_status shape)
+{
+    const struct csv *csv = &questions->opening.csv;
+    const size_t *columns = questions->opening.header.column;
+    text_arrive(csv->text, csv->rows[row].text.bytes);
+    const struct excerpt name =
+        columns[COLUMN_OF_SETS]
+            ? cell_name(csv_cell(csv, row, columns[COLUMN_OF_SETS]), &questions->name)
+            : NOTHING;
+    const struct excerpt target =
+        cell_content(csv_cell(csv, row, columns[FIELD_TARGET]), &questions->target);
+    if (!name.bytes || !target.bytes)
+        return FAIL_NO_MEMORY(&questions->batch.cause);
+    batch_echo(questions, csv->rows[row]);
+    return batch_end(questions, name, target, shape);
+}
+
+static ALWAYS_INLINE lockdb_status add_rows(struct questions *questions, size_t names)
+{
+    const struct csv csv = questions->opening.csv;
+    const size_t targets = questions->opening.header.column[FIELD_TARGET];
+    for (size_t row = 0; row < csv.count; row++) {
+        const struct cell *target = csv_cell(&csv, row, targets);
+        const struct cell *name = names ? csv_cell(&csv, row, names) : target;
+        batch_echo(questions, csv.rows[row]);
+        if (name->has_escapes || target->has_escapes)
+            TRY(add_odd_row(questions, row, LOCKDB_OK));
+        else
+            TRY(batch_add(questions, names ? cell_name(name, NULL) : NOTHING,
+                          cell_content(target, NULL)));
+    }
+    return LOCKDB_OK;
+}
+
+lockdb_status split_table(struct questions *questions)
+{
+    struct csv *csv = &questions->opening.csv;
+    const size_t names = questions->opening.header.column[COLUMN_OF_SETS];
+    const bool has_runs =
+        csv->width == 1 && !questions->options->pad && !questions->options->appends;
+    questions->batch.has_column_of_names = true;
+    for (;;) {
+        const lockdb_status shape =
+            csv_split(csv, has_runs ? 1 : SIZE_MAX, &questions->batch.cause);
+        if (csv->count == 0)
+            return shape;
+        TRY(shape != LOCKDB_OK ? add_odd_row(questions, 0, shape)
+            : names            ? add_rows(questions, names)
+                               : add_rows(questions, 0));
+        if (has_runs) {
+            text_arrive(csv->text, csv->rows->text.bytes + csv->rows->text.length);
+            TRY(batch_add_run(questions, GAPS_COLUMN));
+            csv_start(csv, csv->text, csv->separator);
+        }
+    }
+}
