@@ -29,6 +29,16 @@ size_t utf8_decode(const char *text, size_t available, uint32_t *character)
     return width;
 }
 
+size_t utf8_encode(uint32_t character, char *out)
+{
+    static const uint8_t leads[] = {0, 0, 0xc0, 0xe0, 0xf0};
+    const size_t width = 1U + (character >= 0x80) + (character >= 0x800) + (character >= 0x10000);
+    for (size_t at = width - 1; at > 0; at--, character >>= 6)
+        out[at] = (char)(0x80 | (character & 0x3f));
+    out[0] = (char)(leads[width] | character);
+    return width;
+}
+
 bool is_utf8(const char *text, size_t length)
 {
     uint32_t character;

@@ -8,6 +8,9 @@
 /* Returns the width of the character at `text`, or 0 if it is not valid UTF-8. */
 size_t utf8_decode(const char *text, size_t available, uint32_t *character);
 
+/* Writes 1 to 4 bytes, and returns their number. */
+size_t utf8_encode(uint32_t character, char *out);
+
 bool is_utf8(const char *text, size_t length);
 
 /* False for controls, and for the marks that break or reorder a terminal's line. */

@@ -140,6 +140,7 @@ lockdb_status resolve_batch(void *context, struct batch *batch, lockdb_error *er
     struct resolver *resolver = context;
     if (!ARRAY_RESERVE(&resolver->distances, batch->count))
         return FAIL_NO_MEMORY(error);
+    resolver->replies.is_in_json = batch->is_json && resolver->replies.appends;
     reply_to_header(&resolver->replies, &batch->header);
     if (batch->count > 0)
         TRY(batch->pairs ? resolve_pairs(resolver, batch) : resolve_targets(resolver, batch));

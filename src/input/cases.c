@@ -8,6 +8,7 @@ lockdb_status cases_open(const char *path, const struct input_options *options,
     if (!made)
         return FAIL_NO_MEMORY(error);
     made->options = made->draft.options = options;
+    made->json.text = &made->text;
     return text_open(&made->text, path, options, error);
 }
 
@@ -26,7 +27,6 @@ void cases_close(struct cases *cases)
         return;
     text_close(&cases->text);
     scanner_free(cases->source);
-    json_reader_free(cases->json);
     free(cases->draft.deadends.items);
     long_table_free(&cases->long_table);
     csv_free(&cases->opening.csv);
@@ -54,6 +54,9 @@ static lockdb_status read_case(struct cases *cases, bool *found, lockdb_error *e
             cases->opening.csv.count ? cases->opening.csv.rows->text : NOTHING;
         if (!byte_array_append(&cases->header, header.bytes, header.length))
             return FAIL_NO_MEMORY(error);
+        if (cases->opening.form == FORM_JSON && cases->options->form == FORM_ANY &&
+            !cases->options->name_column && !json_holds_a_case(cases))
+            cases->opening.form = FORM_SOURCE;
     }
     if (cases->opening.form == FORM_TABLE && cases->options->name_column &&
         !cases->opening.header.has_cases)
@@ -81,7 +84,7 @@ lockdb_status cases_next(struct cases *cases, const struct puzzle_case **next, l
                        "no set of deadends is in it; a lock without any is written []");
     if (!found)
         return LOCKDB_OK;
-    const bool is_nested = cases->json || cases->brackets.nesting.depth > 0;
+    const bool is_nested = cases->opening.form == FORM_JSON || cases->brackets.nesting.depth > 0;
     if (draft_lack(draft) != FIELD_NONE)
         return FAIL_AT(
             error, &draft->parts.place, "this case has no %s%s", lacks[draft_lack(draft)],

@@ -1,3 +1,4 @@
+#include "input/opening/detect.h"
 #include "input/questions/batch.h"
 
 #include <stdlib.h>
@@ -13,6 +14,15 @@ static lockdb_status catch_up(void *context, lockdb_error *error)
     return error_pass_on(batch_hand_over(questions), questions->error, error);
 }
 
+/* It looks no further than the line, which is owed its reply. */
+static bool is_json_line(struct text *text)
+{
+    const size_t length = text_line_end(text, 0, MAX_TOKEN_BYTES);
+    struct text line = text_slice(text->at, length, text->place);
+    text->saw_end = false; /* looking ahead to the end is not reaching it */
+    return text_byte(&line, 0) == '{' && json_begins_at(&line, 0);
+}
+
 static lockdb_status split_file(struct questions *questions, const char *path)
 {
     const struct input_options *options = questions->options;
@@ -21,8 +31,9 @@ static lockdb_status split_file(struct questions *questions, const char *path)
     TRY(text_open(&questions->text, path, options, cause));
     TRY(questions->status =
             batch_reserve(questions, options->has_pairs ? BATCH_PAIRS : BATCH_TARGETS));
-    opening->form = FORM_LINES;
-    if (!options->is_strict)
+    if (options->is_strict)
+        opening->form = is_json_line(&questions->text) ? FORM_JSON : FORM_LINES;
+    else
         TRY(opening_read(&questions->text, FIELD_TARGET, options, opening, cause));
     text_on_move(&questions->text, catch_up, questions);
     if (opening->form == FORM_TABLE)
@@ -32,6 +43,7 @@ static lockdb_status split_file(struct questions *questions, const char *path)
         return split_lines(questions);
     }
     return opening->form == FORM_TABLE   ? split_table(questions)
+           : opening->form == FORM_JSON  ? split_objects(questions)
            : opening->form == FORM_LINES ? split_lines(questions)
                                          : split_list(questions);
 }

@@ -22,7 +22,7 @@ struct batch {
     lockdb_pair *pairs;     /* for many sets; only its set can tell whether a target is a code */
     struct input_row *rows; /* if the options append; TEXT_SLACK bytes may be loaded past each */
 
-    bool has_column_of_names;
+    bool has_column_of_names, is_json;
 
     /* The row that ends the batch, if any: a bad one, or one that is not in the text as it is
      * meant. */

@@ -33,7 +33,7 @@ static lockdb_status ask(struct resolver *resolver)
                                   resolver, &call->error);
     if (has_set_file) /* --form was meant for that file */
         options.form = FORM_ANY;
-    if (options.form != FORM_TABLE && options.form != FORM_ANY)
+    if (options.form != FORM_TABLE && options.form != FORM_ANY && options.form != FORM_JSON)
         options.form = FORM_LIST;
     options.column_is_optional =
         options.has_pairs ? !options.name_column : options.column_is_optional && has_set_file;
@@ -91,9 +91,9 @@ const struct command query_command = {
     .operands = "SET [TARGET...]",
     .summary = "look up the distances of targets",
     .details = "Prints the fewest moves to each target, or -1. The targets are the arguments,\n"
-               "else those in --targets FILE, else standard input: a list, or a table with a\n"
-               "column called target or code. With --pairs there is no SET, only an optional\n"
-               "FILE: lines of SET TARGET, or a table with a column for each.\n",
+               "else those in --targets FILE, else standard input: a list, or a table or JSON\n"
+               "Lines with a column called target or code. With --pairs there is no SET, only\n"
+               "an optional FILE: lines of SET TARGET, or rows with a column for each.\n",
     .example = "  $ lockdb query 67cf2e8fb930da9d 0202 0201\n"
                "  6\n"
                "  -1\n",

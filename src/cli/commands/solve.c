@@ -36,9 +36,11 @@ static lockdb_status meet_row(void *context, struct case_rows rows, lockdb_statu
     struct solver *solver = context;
     struct call *call = solver->solving.call;
     solver->row = rows.row;
+    solver->replies.is_in_json = call->input.appends && rows.header.text.length == 0;
     if (!rows.row.text.bytes && status == LOCKDB_OK && call->input.appends)
         return FAIL(&call->error, LOCKDB_INVALID,
-                    "--append needs a table with a case a row; leave it out, or pass --format csv");
+                    "--append needs a table with a case a row, or JSON objects; leave it out, or "
+                    "pass --format csv");
     if (!rows.row.text.bytes || (status != LOCKDB_OK && !call->input.keeps_going))
         return status;
     /* Files that have the same header make one table. */
@@ -73,7 +75,8 @@ const struct command solve_command = {
     .summary = "answer one-off cases, with no database",
     .details = "Answers each case in the files, or in standard input, by searching from both\n"
                "ends. It stores nothing: for many targets on one set, build and query are\n"
-               "faster. --append and --keep-going are for a table with a case a row.\n",
+               "faster. --append and --keep-going are for a table with a case a row, or for\n"
+               "JSON Lines.\n",
     .example = "  $ echo 'deadends = [\"8888\"], target = \"0009\"' | lockdb solve\n"
                "  1\n",
     .options = TAKES(TARGET) | TAKES(PATH) | TAKES(FORMAT) | TAKES_INPUT | TAKES(APPEND) |

@@ -104,7 +104,7 @@ void reply(struct replies *replies, const struct input_row *row, const char *id,
 
 void reply_to_header(const struct replies *replies, const struct input_row *header)
 {
-    if (!replies->appends || !header->text.bytes)
+    if (!replies->appends || header->text.length == 0)
         return;
     echo(header);
     output_string("distance");
@@ -116,8 +116,13 @@ void reply_to_header(const struct replies *replies, const struct input_row *head
 static void print_no_answer(struct replies *replies, const struct question *bad)
 {
     struct rows *rows = &replies->rows;
-    if (replies->appends) {
+    if (replies->appends && bad->row.is_broken) { /* the output stays JSON */
+        row_bytes(&(struct rows){.format = FORMAT_JSON}, "line", bad->row.text.bytes,
+                  bad->row.text.length);
+        output_string(",\"distance\":null");
+    } else if (replies->appends) {
         echo(&bad->row);
+        output_string(replies->is_in_json ? "\"distance\":null" : "");
     } else if (rows->format != FORMAT_TEXT) {
         if (replies->has_ids)
             row_bytes(rows, "id", bad->name.bytes ? bad->name.bytes : "", bad->name.length);

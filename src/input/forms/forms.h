@@ -6,6 +6,7 @@
 #include "input/forms/draft.h"
 #include "input/forms/source/scanner.h"
 #include "input/opening/opening.h"
+#include "input/text/json.h"
 
 struct brackets_state {
     struct nesting nesting;
@@ -62,7 +63,7 @@ struct cases {
     struct table_state table;
     struct long_table_state long_table;
     struct scanner *source;
-    struct json_reader *json;
+    struct json json;
     struct byte_array scratch;
 };
 
@@ -70,6 +71,8 @@ typedef lockdb_status form_fn(struct cases *cases, bool *found, lockdb_error *er
 
 form_fn read_json, read_brackets, read_table, read_long_table, read_list;
 void long_table_free(struct long_table_state *state);
-void json_reader_free(struct json_reader *json);
+
+/* Looks at the first object. False if the text is better read as source. */
+bool json_holds_a_case(struct cases *cases);
 
 #endif

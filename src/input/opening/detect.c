@@ -221,9 +221,10 @@ static void examine(struct detector *detector, struct span span)
     const bool is_for_cases = detector->field == FIELD_DEADENDS;
     const struct span title = detector->seen.last_title;
     /* "Input:" above an object makes it part of a statement; any other title is passed over. */
-    const bool is_json = seen->form == FORM_ANY && is_for_cases && !detector->is_program &&
-                         !(title.end > 0 && detector->text->at[title.end - 1] == ':') &&
-                         json_begins_at(detector->text, span.begin);
+    const bool is_json =
+        seen->form == FORM_ANY && (is_for_cases || detector->options->form != FORM_LIST) &&
+        !detector->is_program && !(title.end > 0 && detector->text->at[title.end - 1] == ':') &&
+        json_begins_at(detector->text, span.begin);
     struct line line = examine_line(detector, span); /* only now: reading on moves the window */
     keep_first(&detector->seen.binary,
                seen->form == FORM_ANY && memchr(line.text.at, '\0', span.end - span.begin), span);

@@ -99,7 +99,9 @@ lockdb_status opening_read(struct text *text, enum field field, const struct inp
         text_advance(text, seen.form == FORM_ANY && field == FIELD_TARGET ? 0 : seen.body.begin);
         if (seen.form == FORM_TABLE)
             TRY(header_read(text, options, &opening->header, &opening->csv, error));
-        opening->form = options->form != FORM_ANY ? options->form : seen.form;
+        /* A JSON array of targets is a list like any other. */
+        const bool is_told = options->form != FORM_ANY && field == FIELD_DEADENDS;
+        opening->form = is_told ? options->form : seen.form;
         opening->form = opening->form != FORM_ANY ? opening->form : FORM_LIST;
     }
     text->saw_end = false; /* looking ahead to the end is not reaching it */

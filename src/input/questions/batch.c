@@ -45,7 +45,7 @@ lockdb_status batch_hand_over(struct questions *questions)
         questions->status = questions->answer(questions->context, batch, questions->error);
     if (questions->status == LOCKDB_OK && batch->wants_more)
         questions->status = batch_reserve(questions, 2 * questions->capacity);
-    batch->header.text.bytes = NULL;
+    batch->header.text = (struct excerpt){0};
     batch->count = 0;
     batch->odd = NULL;
     batch->fault = LOCKDB_OK;

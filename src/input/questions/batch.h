@@ -22,7 +22,7 @@ struct questions {
 
 /* Each splits the rest of the text. Its own failures are explained in the batch's `cause`. */
 typedef lockdb_status splitter_fn(struct questions *questions);
-splitter_fn split_list, split_lines, split_table;
+splitter_fn split_list, split_lines, split_table, split_objects;
 
 lockdb_status batch_reserve(struct questions *questions, size_t rows);
 lockdb_status batch_hand_over(struct questions *questions);

@@ -363,13 +363,17 @@ static int32_t lower_case(int32_t c)
 
 size_t text_match(struct text *text, size_t offset, const char *word)
 {
-    struct text wanted = text_slice(word, strlen(word), text->place);
     size_t length = 0;
-    for (struct glyph due; (due = text_glyph(&wanted, 0)).c != TEXT_END; wanted.at += due.width) {
+    for (struct glyph due; *word; word += due.width) {
         const struct glyph found = text_glyph(text, offset + length);
+        due = is_plain_byte(*word)
+                  ? (struct glyph){*word, 1}
+                  : text_glyph(&(struct text){.at = (const uint8_t *)word,
+                                              .end = (const uint8_t *)word + strlen(word)},
+                               0);
         if (lower_case(found.c) != lower_case(due.c) ||
             (due.c >= 0x80 && (found.width != due.width ||
-                               memcmp(text->at + offset + length, wanted.at, due.width) != 0)))
+                               memcmp(text->at + offset + length, word, due.width) != 0)))
             return 0;
         length += found.width;
     }
@@ -378,6 +382,10 @@ size_t text_match(struct text *text, size_t offset, const char *word)
 
 bool is_called(struct excerpt piece, const char *name)
 {
+    /* Most that differ do so at once. */
+    if (piece.length == 0 || (is_name_part(piece.bytes[0]) && is_name_part(name[0]) &&
+                              (piece.bytes[0] | 0x20) != (name[0] | 0x20)))
+        return false;
     struct text text = text_over(has_plain_ends(piece) ? piece : trimmed(piece, " \n\"'"));
     const size_t length = text_match(&text, 0, name);
     return length > 0 && length == text_rest(&text).length;

@@ -101,10 +101,15 @@ static inline int32_t text_byte(struct text *text, size_t offset)
 
 struct glyph text_unusual_glyph(struct text *text, size_t offset);
 
+static inline bool is_plain_byte(int32_t byte)
+{
+    return (byte >= ' ' && byte < 0x7f && byte != '&') || byte == '\n';
+}
+
 static inline struct glyph text_glyph(struct text *text, size_t offset)
 {
     const int32_t byte = text_byte(text, offset);
-    if ((byte >= ' ' && byte < 0x7f && byte != '&') || byte == '\n')
+    if (is_plain_byte(byte))
         return (struct glyph){byte, 1};
     return text_unusual_glyph(text, offset);
 }
