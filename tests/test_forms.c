@@ -26,6 +26,10 @@ struct sample {
     {                                              \
         .needs_target = true, .needs_answer = true \
     }
+#define BUILD              \
+    {                      \
+        .wants_sets = true \
+    }
 #define AS(name)            \
     {                       \
         .form = FORM_##name \
@@ -75,7 +79,7 @@ TEST(lists)
         {"０２０１，“0101”　「0201」&quot;0101&quot;", TWO, PLAIN},
         {"Caf\xe9 \x93old\x94\n0201 # \xa0\xff\n0101", TWO, PLAIN},
         {"0201\xa0\xa0\x93"
-         "0101\x94\xa0\n\x91"
+         "0101\x94\xa0\x91"
          "0201\x92",
          TWO, PLAIN},
         {"0201\n0101\xb0", "<f:2:1: \"0101\\xb0\" is not a code*UTF-8>", PLAIN},
@@ -92,6 +96,16 @@ TEST(lists)
         {"Deadends\n0201, 0101\n", TWO, PLAIN},
         {"0201,0101\n0201,0101\n", "<f:2:1: warning: *--form lines*>" TWO, PLAIN},
         {"0201,0101\n0201,0101\n", TWO, AS(LIST)},
+        {"0201 0201 0201 0201 0201 0201 0201 0201\n\n0101\n",
+         "<f:3:1: warning: \"0101\" *target*>" TWO, PLAIN},
+        {"0201 0201\n0101\n", TWO, AS(LIST)},
+        {"0201 0201\n0101\n0101\n", TWO, PLAIN},
+        {"0202 5\n0101 3\n",
+         "<f:1:6: \"5\" stands beside a code, as a count would; remove it, or if it is a code, "
+         "write all 4 digits>",
+         PLAIN},
+        {"0201\n  12 4417 # seen\n", "<f:2:3: *as a count would*", PLAIN},
+        {"1212 9 2002\n", "<*--pad>", PLAIN},
         {"a,b\n0201,0101\n", TWO, AS(LIST)},
         {"[]", "[];", AS(LIST)},
         {"Sets\n0201 0101\n\n[]\n8888\n", TWO "[];[8888];", AS(LINES)},
@@ -130,6 +144,11 @@ TEST(brackets)
         {"[[[\"8888\"],\"0009\",1],[[],\"0001\",1]]", "[8888] to 0009 is 1;[] to 0001 is 1;",
          AUDIT},
         {"[[]]", "[];", PLAIN},
+        {"[]\n0001\n", "[];<f:2:1: warning: \"0001\" is taken for a target*>", BUILD},
+        {"[] 0001\n[8888]", "[] to 0001;<f:1:4: warning: *>[8888];", BUILD},
+        {"[]\n\"0001\"\n[]\n0001\n1\n", "[];[];", BUILD},
+        {"deadends = []\n0001\n", "<f:2:1: warning: *taken for a target*>[] to 0001;", BUILD},
+        {"deadends = [], target = 0001\n", "[] to 0001;", BUILD},
         {"[[\"0201\",\"0101\"],[\"0202\"]]", TWO "<*--form source>[0202];", PLAIN},
         {"[[\"0201\",\"0101\"],[\"0202\"]]", "<*no target*--form source>", SOLVE},
         {"[[\"0201\",\"0101\"],[\"0202\"]]", "[0101 0201] to 0202;", AS(SOURCE)},
@@ -203,7 +222,7 @@ TEST(statements)
 TEST(source)
 {
     char *file = read_file(source_path("tests/samples/source.txt").text, NULL);
-    struct sample samples[128];
+    struct sample samples[256];
     size_t count = 0;
     for (char *next = strstr(file, "\n=== "); next; count++) {
         char *const heading = next + strlen("\n=== ");
@@ -271,6 +290,11 @@ TEST(tables)
         {"deadends,target\n8888,0009\n,0009\n", "[8888] to 0009;<f:3:1: the deadends are missing*",
          PLAIN},
         {"deadends,target\n", "<f: no set*", PLAIN},
+        {"note\tcode\n\"big\t1111\nplain\t2222\nsmall\"\t0201\nx\t0101\n",
+         "<f:2:1: warning: *take the quote out>" TWO, PLAIN},
+        {"note\tcode\n\"a\nb\"\t0201\n\"a\tb\"\t0101\n", TWO, PLAIN},
+        {"\"#\",\"code\"\n1001,0201\n1002,0101\n", TWO, PLAIN},
+        {"n;code\n&quot;a&quot;;0201\n \"a;\"\"\" ;0101\n", TWO, PLAIN},
     };
     check(samples, COUNT_OF(samples));
 }
@@ -309,6 +333,20 @@ TEST(json)
         {"{\"input\": \"deadends = [1111] deadends = []\"}", "<*several cases*", AS(JSON)},
         {"{\"tests\": [{\"deadends\": [8888]}]}", "<*--form source>", AS(JSON)},
         {"{\"tests\": [{\"deadends\": [8888]}]}", "[8888];", PLAIN},
+        {"{\"deadends\": [0201, \"0101\",], \"a\": [-0.5e+3, true, false, null, {}, []]}", TWO,
+         PLAIN},
+        {"{\"deadends\": [], \"a\": +1}", "<f:1:23: *not valid JSON*", PLAIN},
+        {"{\"deadends\": [], \"a\": \"x\ty\"}", "<f:1:25: *not valid JSON*", PLAIN},
+        {"{\"deadends\": [], \"a\": \"\\x41\"}", "<*not valid JSON*", PLAIN},
+        {"{\"deadends\": [], \"a\": \"\\u12g4\"}", "<*not valid JSON*", PLAIN},
+        {"{\"deadends\": [], \"a\": [1,]}", "<*not valid JSON*", PLAIN},
+        {"{\"deadends\": [], \"a\": 01}", "<*not valid JSON*", PLAIN},
+        {"{\"deadends\": [], \"a\": 1.}", "<*not valid JSON*", PLAIN},
+        {"{\"deadends\": [], \"a\": nul}", "<*not valid JSON*", PLAIN},
+        {"{\"deadends\": [], \"a\": [1}}", "<*not valid JSON*", PLAIN},
+        {"{\"deadends\": [],}", "<*not valid JSON*", PLAIN},
+        {"{\"deadends\": [], \"n\": \"a\\u0000b\"}", "<*control character*", {.name_column = "n"}},
+        {"{\"deadends\": [], \"n\": \"\\ud83d\"}", "<*not UTF-8*", {.name_column = "n"}},
         {"{\"deadends\": [null]}", "<*JSON null*", PLAIN},
         {"{\"deadends\": [[\"0201\"]]}", "<*JSON array*", PLAIN},
         {"{\"deadends\": [\"0201\\u0000x\"]}", "<*is not a code*", PLAIN},

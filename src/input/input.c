@@ -12,7 +12,7 @@ void error_locate(lockdb_error *error, const struct place *place)
         error_format(error, "%s: %s", show_bare(place->file).text, error->message);
     else
         error_format(error, "%s:%" PRIu64 ":%" PRIu64 ": %s", show_bare(place->file).text,
-                     place->line, place->column, error->message);
+                     place->line - place->inner_lines, place->column, error->message);
 }
 
 void warn_once(const struct input_options *options, bool *has_warned, const struct place *place,

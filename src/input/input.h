@@ -33,6 +33,7 @@ struct input_options {
     bool keeps_going; /* past a bad row, so each row is owed an answer */
     bool appends;     /* to each row, so it is kept as it came */
     bool has_pairs;   /* each target comes with its set */
+    bool wants_sets;  /* and nothing else of a case */
     bool needs_target, needs_answer;
     void (*warn)(const char *message); /* may be NULL */
     before_read_fn *before_read;       /* likewise */
@@ -43,6 +44,8 @@ struct input_options {
 struct place {
     const char *file;
     uint64_t line, column;
+    uint64_t
+        inner_lines; /* of those lines, the ones inside JSON strings, which are not the file's */
 };
 
 /* A piece of the input, good until the next read. */

@@ -172,6 +172,7 @@ static lockdb_status run(struct call *call)
                           .is_typed =
                               strcmp(file_operand(call, 0), "-") == 0 && isatty(STDIN_FILENO),
                           .total_bytes = size_of_input(call)};
+    call->input.wants_sets = true;
     terminal_start_clock();
 
     lockdb_status status = add_all(&build);

@@ -22,6 +22,9 @@ static lockdb_status read_trailer(struct cases *cases, const struct token *word,
             "%s belongs to no list; each [...] may have one target and one answer after it",
             token_shown(word).text);
     state->awaited = field == FIELD_TARGET ? FIELD_EXPECTED : FIELD_NONE;
+    state->bare_target = *word;
+    if (field != FIELD_TARGET || cases->text.open_quote)
+        state->bare_target.kind = TOKEN_END;
     /* With no label to vouch for it, an answer is checked even where it is not needed. */
     if (field == FIELD_EXPECTED)
         TRY(token_answer(word, &cases->draft.parts.expected, error));
@@ -64,6 +67,11 @@ lockdb_status read_brackets(struct cases *cases, bool *found, lockdb_error *erro
     for (;;) {
         if (!state->is_holding) {
             TRY(token_next(&cases->text, token, error));
+        }
+        if (state->bare_target.kind == TOKEN_WORD &&
+            (token->kind == TOKEN_OPEN || token->kind == TOKEN_END)) {
+            draft_doubt_target(draft, &state->bare_target);
+            state->bare_target.kind = TOKEN_END;
         }
         *found = draft->has[FIELD_DEADENDS];
         state->is_holding = *found && token->kind == TOKEN_OPEN;

@@ -39,6 +39,15 @@ lockdb_status draft_set_word(struct draft *draft, enum field field, const struct
     return token_answer(word, &current->expected, error);
 }
 
+void draft_doubt_target(const struct draft *draft, const struct token *word)
+{
+    if (draft->options->wants_sets)
+        WARN_AT(draft->options, &word->place,
+                "%s is taken for a target, and left out; move it into the brackets if it is a "
+                "deadend, or else put quotes around it",
+                token_shown(word).text);
+}
+
 lockdb_status draft_set_name(struct draft *draft, struct excerpt name, struct place place,
                              lockdb_error *error)
 {

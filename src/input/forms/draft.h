@@ -30,6 +30,9 @@ static inline bool draft_ignores(const struct draft *draft, enum field field)
 lockdb_status draft_set_word(struct draft *draft, enum field field, const struct token *word,
                              lockdb_error *error);
 
+/* For a bare code that only its position makes a target, where targets are not used. */
+void draft_doubt_target(const struct draft *draft, const struct token *word);
+
 lockdb_status draft_set_name(struct draft *draft, struct excerpt name, struct place place,
                              lockdb_error *error);
 

@@ -10,7 +10,8 @@
 
 struct brackets_state {
     struct nesting nesting;
-    struct token held; /* read, but part of the next case */
+    struct token held;        /* read, but part of the next case */
+    struct token bare_target; /* with no quotes and no answer yet; else its kind is TOKEN_END */
     bool is_holding, is_in_list;
     uint32_t lists, last_size; /* in the innermost group, and the codes of the last */
     bool has_warned;
@@ -21,6 +22,7 @@ struct list_state {
     struct nesting nesting;
     bool is_closed, has_warned;
     uint64_t last_line, crowded_line; /* that had a code, and that had several */
+    struct token last;                /* if it is the one code below a line of several */
 };
 
 struct table_state {

@@ -6,10 +6,14 @@ static void note_line(struct cases *cases, const struct token *word)
 {
     struct list_state *state = &cases->list;
     const uint64_t line = word->place.line;
+    state->last = *word;
+    if (line == state->last_line || state->last_line != cases->draft.parts.place.line ||
+        !state->crowded_line)
+        state->last.kind = TOKEN_END;
     if (line != state->last_line || cases->options->form != FORM_ANY)
         return;
     if (state->crowded_line != 0 && state->crowded_line != line)
-        warn_once(cases->options, &state->has_warned, &(struct place){word->place.file, line, 1},
+        warn_once(cases->options, &state->has_warned, &(struct place){word->place.file, line, 1, 0},
                   "several lines have several codes, and all are read as one set; pass --form "
                   "lines for a set a line, or --form list to confirm");
     state->crowded_line = line;
@@ -45,6 +49,11 @@ lockdb_status read_list(struct cases *cases, bool *found, lockdb_error *error)
         struct token token;
         TRY(token_next(&cases->text, &token, error));
         *found = cases->draft.has[FIELD_DEADENDS];
+        if (token.kind == TOKEN_END && cases->list.last.kind == TOKEN_WORD && *found)
+            WARN_AT(cases->options, &cases->list.last.place,
+                    "%s is read as a deadend; if it is the target, put brackets around the line "
+                    "above, or else pass --form list to confirm",
+                    token_shown(&cases->list.last).text);
         if (token.kind == TOKEN_END ||
             (token.kind == TOKEN_LINE && is_by_line && *found && nesting->depth == 0))
             return nesting_follow(&cases->list.nesting, &token, error);

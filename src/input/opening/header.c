@@ -5,23 +5,10 @@
 /* For rows that are only looked at, and will be read again. */
 static const struct input_options silent;
 
-/* Whether a word of the name, as in set_name or testCase, is set, group or case. */
-static bool names_a_group(struct text name)
-{
-    for (int32_t before = ' '; name.at < name.end; before = *name.at++) {
-        const size_t length = text_match(&name, 0, "set") + text_match(&name, 0, "group") +
-                              text_match(&name, 0, "case");
-        const int32_t after = text_byte(&name, length);
-        if (length > 0 && (!is_ascii_letter(before) || (before >= 'a' && *name.at < 'a')) &&
-            (!is_ascii_letter(after) || (after < 'a' && name.at[1] >= 'a')))
-            return true;
-    }
-    return false;
-}
-
 struct header header_survey(struct excerpt line, char separator,
                             const struct input_options *options)
 {
+    static const char *const group_words[] = {"set", "group", "case", NULL};
     const char *const others[] = {options ? options->column : NULL,
                                   "deadend",
                                   "code",
@@ -41,7 +28,7 @@ struct header header_survey(struct excerpt line, char separator,
         const struct excerpt heading = between(cell.begin, cell.end);
         header.cells++;
         header.used = is_blank(heading, " ") ? header.used : header.cells;
-        if (options && groups < MAX_GROUP_COLUMNS && names_a_group(text_over(heading)))
+        if (options && groups < MAX_GROUP_COLUMNS && has_part(heading, group_words))
             header.groups[groups++] = header.cells;
         for (uint32_t use = 0; options && use < COLUMN_COUNT; use++) {
             const char *name = use < FIELD_NONE ? field_name(use) : others[use - FIELD_NONE];

@@ -4,6 +4,7 @@
 #include "base/memory.h"
 
 #include <string.h>
+#include <strings.h>
 
 enum { PAGE_BYTES = 4096, GATHER_MS = 5 };
 
@@ -28,7 +29,7 @@ lockdb_status text_open(struct text *text, const char *path, const struct input_
     enum kernel kernel;
     kernel_choose(&kernel, NULL); /* a bad choice is for the search to report */
     *text = (struct text){
-        .stream = stream, .place = {path, 1, 1}, .may_use_avx2 = kernel <= KERNEL_AVX512};
+        .stream = stream, .place = {path, 1, 1, 0}, .may_use_avx2 = kernel <= KERNEL_AVX512};
     if (stream)
         stream->window =
             allocate((stream->capacity = READ_BYTES + 2UL * PAGE_BYTES) + TEXT_SLACK, 1);
@@ -129,6 +130,11 @@ static void refill(struct text *text)
         stream->has_ended = count == 0;
     } while (count >= PAGE_BYTES && text_rest(text).length < stream->helping &&
              !bytes_are_idle(text->source, GATHER_MS));
+}
+
+char *text_writable(struct text *text)
+{
+    return (char *)text->stream->window + (text->at - text->stream->window);
 }
 
 void text_widen(struct text *text, size_t bytes)
@@ -251,6 +257,8 @@ struct glyph text_unusual_glyph(struct text *text, size_t offset)
         return (struct glyph){
             '\n', text->at + offset + 1 < text->end && text->at[offset + 1] == '\n' ? 2 : 1};
 
+    if (lead == STRING_LINE || lead == STRING_END)
+        return (struct glyph){'\n', 1};
     if (lead < 0x80)
         return (struct glyph){is_one_of(lead, "\t\v\f") ? ' ' : lead, 1};
     const uint32_t width = lead < 0xc2 ? 1 : lead < 0xe0 ? 2 : lead < 0xf0 ? 3 : 4;
@@ -345,7 +353,8 @@ bool has_foreign_ends(struct excerpt word)
 
 size_t text_line_end(struct text *text, size_t offset, size_t limit)
 {
-    while (offset < limit && !ends_line(text_byte(text, offset)))
+    for (int32_t byte; offset < limit && !ends_line(byte = text_byte(text, offset)) &&
+                       byte != STRING_LINE && byte != STRING_END;)
         offset++;
     return offset;
 }
@@ -389,4 +398,20 @@ bool is_called(struct excerpt piece, const char *name)
     struct text text = text_over(has_plain_ends(piece) ? piece : trimmed(piece, " \n\"'"));
     const size_t length = text_match(&text, 0, name);
     return length > 0 && length == text_rest(&text).length;
+}
+
+bool has_part(struct excerpt name, const char *const *words)
+{
+    for (size_t begin = 0, end; begin < name.length; begin = end + (end == begin)) {
+        for (end = begin; end < name.length && is_ascii_letter(name.bytes[end]); end++) {
+            if (end > begin && name.bytes[end] < 'a' && name.bytes[end - 1] >= 'a')
+                break;
+        }
+        for (const char *const *word = words; *word; word++) {
+            if (strlen(*word) == end - begin &&
+                strncasecmp(name.bytes + begin, *word, end - begin) == 0)
+                return true;
+        }
+    }
+    return false;
 }

@@ -34,6 +34,9 @@ struct text {
     uint32_t words;
 };
 
+/* What source/strings.c leaves in place of a JSON string's quotes and escaped line ends. */
+enum { STRING_BEGIN = '\x1d', STRING_LINE = '\x1e', STRING_END = '\x1f' };
+
 /* One character in its plain form. Every line end is '\n', and every kind of space is ' '. One
  * that has no plain form is its first byte. */
 struct glyph {
@@ -81,6 +84,9 @@ struct place text_place_in(struct text *text, const char *row, const char *byte)
 
 /* As text_arrive, and reads more of a row that the window cuts short. False at the end. */
 bool text_read_on(struct text *text, const char *row);
+
+/* The window from the text's place on, to rewrite in place. The text is no slice. */
+char *text_writable(struct text *text);
 
 /* A reader's `status`, unless the reader ran into a failure of the source. */
 lockdb_status text_outcome(const struct text *text, lockdb_status status, lockdb_error *error);
@@ -142,6 +148,10 @@ bool is_blank(struct excerpt piece, const char *set);
 
 /* Whether the piece, without the spaces and quotes around it, is `name` in any letter case. */
 bool is_called(struct excerpt piece, const char *name);
+
+/* Whether a part of the name, as in set_name or testCase, is one of `words`, which end with NULL.
+ */
+bool has_part(struct excerpt name, const char *const *words);
 
 static inline bool is_digit(int32_t c)
 {

@@ -7,7 +7,8 @@
 struct comments {
     const struct input_options *options;
     struct byte_array kept; /* while there is no other case: the comments, each in its own place */
-    uint64_t kept_lines;
+    struct place kept_from;
+    uint64_t last_line;
     struct place first_case; /* its line is 0 if there is none */
     struct text reread;
     bool is_after_open, are_dropped, has_warned;

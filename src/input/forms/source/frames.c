@@ -7,7 +7,12 @@ lockdb_status open_frame(struct scanner *scanner, const struct lexeme *lexeme, l
         return fail_too_deep(&lexeme->token.place, error);
     const struct frame *outer = top(scanner);
     const struct lexeme *last = &scanner->last;
-    const char bracket = lexeme->token.text[0];
+    const bool is_string = lexeme->token.text[0] == STRING_BEGIN;
+    const char bracket = (char)(is_string ? PROSE : lexeme->token.text[0]);
+    if (is_string)
+        note_other(top(scanner), &lexeme->token);
+    else if (bracket == PROSE)
+        take_remark(scanner);
     scanner->frames[++scanner->depth] = (struct frame){
         .bracket = bracket,
         .place = lexeme->token.place,
@@ -23,6 +28,8 @@ lockdb_status open_frame(struct scanner *scanner, const struct lexeme *lexeme, l
         .holds_deadends = bracket != PROSE && outer->label.field == FIELD_DEADENDS &&
                           outer->word.kind == TOKEN_END && last->kind != LEX_CLOSE &&
                           (is_digit(peek(scanner, " \n")) || is_quote(peek(scanner, " \n"))),
+        .is_string = is_string,
+        .is_negated = bracket == '(' && outer->is_negated,
         .cases_before = scanner->pairing.begun,
         .first = scanner->count,
         .element = scanner->count,
@@ -102,6 +109,13 @@ static lockdb_status pass_parts_out(struct scanner *scanner, const struct frame 
         if (held && frame->label.is_assignment && held->is_called &&
             part->label.field == FIELD_NONE)
             held->result = frame->label.name;
+        if (held && held->is_called && part->label.field == FIELD_NONE && inner->bracket == '(' &&
+            inner->is_attached)
+            note_call(scanner, held->serial, lexeme->token.place.line);
+        if (part->kind == PART_NUMBER && !part->label.name && inner->bracket == '[' &&
+            frame->label.field == FIELD_NONE && !frame->label.is_assignment &&
+            scanner->count == inner->first + 1)
+            part->label.name = frame->label.name; /* as in "ids": [7] */
         if (held && part->label.name && inner->bracket == '{')
             part->label.field = FIELD_NONE; /* a variable's use does not reach out of its block */
         part->is_computed = true;           /* it went into something with other values */
@@ -115,18 +129,33 @@ static lockdb_status pass_parts_out(struct scanner *scanner, const struct frame 
     return LOCKDB_OK;
 }
 
+/* The end of a comment or a string also ends whatever is still open inside it. */
+static lockdb_status close_prose(struct scanner *scanner, const struct lexeme *closer,
+                                 lockdb_error *error)
+{
+    const bool is_string = closer->token.text[0] == STRING_END;
+    const struct frame *opener = top(scanner);
+    while (opener > scanner->frames && (is_string ? !opener->is_string : opener->bracket != PROSE))
+        opener--;
+    if (opener == scanner->frames || opener->is_string != is_string)
+        return LOCKDB_OK;
+    for (; top(scanner) >= opener; scanner->depth--)
+        TRY(end_statement(scanner, error));
+    /* A string with one case may have its answer under another key. */
+    if (is_string && scanner->pairing.begun == opener->cases_before + 1)
+        push_part(
+            scanner,
+            (struct part){.kind = PART_CASE, .label = no_label, .serial = scanner->pairing.begun},
+            &closer->token);
+    return LOCKDB_OK;
+}
+
 lockdb_status close_frame(struct scanner *scanner, const struct lexeme *lexeme, lockdb_error *error)
 {
     const char closer = lexeme->token.text[0];
-    const bool ends_comment = closer == '*';
-    uint32_t depth = scanner->depth;
-    while (ends_comment && scanner->frames[depth].bracket != PROSE)
-        depth--;
-    if (depth == 0 || (top(scanner)->bracket == PROSE && !ends_comment))
-        return LOCKDB_OK;
-    for (; ends_comment && scanner->depth >= depth; scanner->depth--)
-        TRY(end_statement(scanner, error));
-    if (ends_comment)
+    if (closer == '*' || closer == STRING_END)
+        return close_prose(scanner, lexeme, error);
+    if (top(scanner)->bracket == PROSE)
         return LOCKDB_OK;
 
     end_element(scanner);

@@ -22,8 +22,7 @@ size_t skip_markup(struct text *text, size_t offset, const char *set)
     return offset;
 }
 
-/* Returns where the name ends. Outside ASCII each character is a word, as it may be in Chinese. */
-static size_t name_at(struct text *text, size_t offset, struct label *label)
+size_t name_at(struct text *text, size_t offset, struct label *label)
 {
     static const char *const names[FIELD_NONE] = {
         [FIELD_DEADENDS] = " deadends ",
@@ -231,6 +230,21 @@ static void lex_mark(struct lexer *lexer, struct glyph first, struct lexeme *lex
     take(lexer, lexeme, sign ? LEX_LABEL : LEX_MARK, MAX(sign, first.width));
 }
 
+static void lex_unfolded(struct lexer *lexer, struct lexeme *lexeme)
+{
+    struct text *text = lexer->text;
+    const uint8_t byte = text->at[0];
+    take(lexer, lexeme,
+         byte == STRING_BEGIN ? LEX_OPEN
+         : byte == STRING_END ? LEX_CLOSE
+                              : LEX_LINE,
+         1);
+    lexeme->token.text[0] = (char)byte;
+    lexer->last_glyph = '\n';
+    text->place.line++;
+    text->place.inner_lines++;
+}
+
 lockdb_status lexer_next(struct lexer *lexer, bool wants_code, struct lexeme *lexeme,
                          lockdb_error *error)
 {
@@ -251,6 +265,8 @@ lockdb_status lexer_next(struct lexer *lexer, bool wants_code, struct lexeme *le
     lexer->open_string = first.c == '\n' ? 0 : lexer->open_string;
     if (first.c == TEXT_END)
         lexeme->kind = LEX_END;
+    else if (text->at[0] >= STRING_BEGIN && text->at[0] <= STRING_END)
+        lex_unfolded(lexer, lexeme);
     else if (is_quote(first.c))
         return lex_quote(lexer, first, wants_code, lexeme, error);
     else if (first.c == '\\' && lexer->open_string && is_ascii_letter(text_byte(text, 1)))

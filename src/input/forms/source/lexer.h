@@ -11,7 +11,7 @@
 enum lexeme_kind {
     LEX_LINE,
     LEX_END,
-    LEX_OPEN, /* a block comment is a bracket too, written as '*' */
+    LEX_OPEN, /* a block comment is a bracket too, and so is an unfolded string */
     LEX_CLOSE,
     LEX_COMMA,
     LEX_SEMICOLON,
@@ -54,6 +54,9 @@ lockdb_status lexer_next(struct lexer *lexer, bool wants_code, struct lexeme *le
 
 /* Passes what is in `set`, and the tags of a web page. */
 size_t skip_markup(struct text *text, size_t offset, const char *set);
+
+/* Returns where the name ends. Outside ASCII each character is a word, as it may be in Chinese. */
+size_t name_at(struct text *text, size_t offset, struct label *label);
 
 /* The offset after the sign of a label at `offset`, or 0 if none stands there. */
 size_t label_at(struct text *text, size_t offset, struct label *label);

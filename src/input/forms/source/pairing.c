@@ -76,8 +76,8 @@ static bool has_stated_answer(const struct held_case *held)
 struct part pairing_variable(struct pairing *pairing, uint64_t name)
 {
     struct held_case *held;
-    for (uint64_t serial = pairing->begun; name && (held = pairing_case(pairing, serial));
-         serial--) {
+    for (uint64_t serial = pairing->begun;
+         name && serial > pairing->stated && (held = pairing_case(pairing, serial)); serial--) {
         enum field field = held->of[FIELD_TARGET].label.name == name ? FIELD_TARGET : FIELD_NONE;
         field = held->of[FIELD_DEADENDS].label.name == name ? FIELD_DEADENDS : field;
         if (field != FIELD_NONE && held->is_replaced[field])
@@ -258,6 +258,7 @@ void pairing_guess_answer(struct pairing *pairing, uint64_t serial, const struct
     struct held_case *held = pairing_case(pairing, serial);
     if (!held || !is_unlabelled(&held->of[FIELD_EXPECTED]))
         return;
+    held->has_several_answers |= !number;
     if (!number)
         part_free(&held->of[FIELD_EXPECTED]);
     else if (!has(held, FIELD_EXPECTED) && number->place.line <= held->last_line + NEAR_LINES)
@@ -312,7 +313,14 @@ static lockdb_status fill_draft(struct held_case *held, struct draft *draft, loc
         if (part->kind)
             TRY(draft_set_word(draft, field, &part->word, error));
     }
-    return LOCKDB_OK;
+    const struct part *target = &held->of[FIELD_TARGET];
+    if (target->kind && !target->is_quoted && !target->label.name && !has(held, FIELD_EXPECTED))
+        draft_doubt_target(draft, &target->word);
+    draft->parts.place.line -= draft->parts.place.inner_lines;
+    draft->parts.place.inner_lines = 0;
+    if (has(held, FIELD_EXPECTED) || held->has_several_answers || held->remark.kind == TOKEN_END)
+        return LOCKDB_OK;
+    return draft_set_word(draft, FIELD_EXPECTED, &held->remark, error);
 }
 
 lockdb_status pairing_release(struct pairing *pairing, uint64_t settled, uint64_t in_use,
@@ -322,6 +330,7 @@ lockdb_status pairing_release(struct pairing *pairing, uint64_t settled, uint64_
         struct held_case *held = pairing_case(pairing, pairing->released + 1);
         if (held->serial > settled && (held->serial >= in_use || !is_final(pairing, held)))
             break;
+        pairing->stated += pairing->stated == pairing->released && has_stated_answer(held);
         pairing->released++;
         *found = is_a_case(held);
         for (enum field field = 0; !*found && field <= FIELD_START; field++) {

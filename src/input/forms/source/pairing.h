@@ -27,7 +27,7 @@ struct part {
     bool is_telling; /* it has a real code besides the start */
     bool is_faulty;  /* it has what was meant as a code, and is none */
     bool is_prose;   /* it stands among words, outside all brackets */
-    bool is_computed;
+    bool is_computed, is_quoted;
     bool is_doubtful; /* its label may mean something else, as in `start = 0` */
     bool is_compared; /* it stands beside == */
     bool is_alone;    /* on its line */
@@ -40,12 +40,15 @@ struct held_case {
     bool is_lent[FIELD_TARGET + 1];     /* another case has used that part */
     bool is_replaced[FIELD_TARGET + 1]; /* its variable has a new value */
     bool is_called, has_leading_answer;
+    bool has_several_answers;
+    struct token remark; /* the answer in a comment, which serves if there is no other */
 };
 
 struct pairing {
     const struct input_options *options;
     struct held_case ring[HELD_CASES];
     uint64_t begun, released; /* serials count from 1 */
+    uint64_t stated;          /* the cases up to this one are all statements, with no variables */
 };
 
 void pairing_free(struct pairing *pairing);

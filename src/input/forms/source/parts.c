@@ -16,10 +16,12 @@ lockdb_status settle_parts(struct scanner *scanner, bool is_bracket, lockdb_erro
 {
     struct frame *frame = top(scanner);
     struct group group = {scanner->parts + frame->first, scanner->count - frame->first, is_bracket};
-    for (const struct part *part = group.parts; part < group.parts + group.count; part++) {
+    for (struct part *part = group.parts; part < group.parts + group.count; part++) {
         if (frame->is_changing && part->is_telling && !part->is_prose &&
             part->label.field == FIELD_NONE)
             return fail_computed(&part->place, error);
+        if (frame->is_negated && part->kind == PART_NUMBER && !part->label.name)
+            part->kind = PART_NONE;
     }
     TRY(group_settle(&scanner->pairing, &group, error));
     frame->element = scanner->count = frame->first + group.count;
@@ -32,7 +34,12 @@ lockdb_status end_statement(struct scanner *scanner, lockdb_error *error)
     TRY(settle_parts(scanner, false, error));
     struct frame *frame = top(scanner);
     pairing_forget(&scanner->pairing, frame->replaced.serial, frame->replaced.name);
-    frame->is_changing = false;
+    if (scanner->change.line)
+        WARN_AT(scanner->pairing.options, &scanner->change,
+                "this changes a value, but lockdb runs no code and reads it as it was written; "
+                "write the result out");
+    scanner->change.line = 0;
+    frame->is_changing = frame->is_negated = false;
     frame->replaced.serial = frame->tuple_size = frame->tuple_next = 0;
     scanner->changed = 0;
     return LOCKDB_OK;
@@ -47,19 +54,28 @@ bool holds_only_codes(const struct scanner *scanner, const struct frame *frame)
             (scanner->count == frame->first + 1 && only->kind == PART_CODES));
 }
 
-/* Codes that are written alike, one after the other, are one part. */
+/* Whether `next` is one more code, wrapped like those of `run`: not at all, or in the same call. */
+static bool continues(const struct part *run, const struct part *next)
+{
+    if (run->kind != PART_CODES || next->kind != PART_CODES || next->count != 1)
+        return false;
+    const bool is_bare = !next->bracket;
+    const bool is_wrapped = next->bracket == '(' && (next->wrapper || run->count > 1);
+    const int run_bracket = run->count > 1 ? 0 : next->bracket; /* a run has lost its own */
+    return (is_bare || is_wrapped) && run->wrapper == next->wrapper && run->bracket == run_bracket;
+}
+
+/* Codes that are written alike, one after the other in a bracket, are one part. */
 static lockdb_status merge_last_two(struct scanner *scanner, lockdb_error *error)
 {
     const struct input_options *options = scanner->pairing.options;
+    const struct frame *frame = top(scanner);
+    const bool holds_just_two = frame->bracket != PROSE && frame->other.kind == TOKEN_END &&
+                                scanner->count == frame->first + 2;
     struct part *next = &scanner->parts[scanner->count - 1];
-    struct part *run = next - 1;
-    if (scanner->count != top(scanner)->first + 2 || top(scanner)->bracket == PROSE ||
-        top(scanner)->other.kind != TOKEN_END || run->kind != PART_CODES ||
-        next->kind != PART_CODES || next->count != 1 || run->wrapper != next->wrapper ||
-        (run->bracket && (!run->wrapper || run->count > 1)) ||
-        run->bracket != (run->count > 1 ? 0 : next->bracket) ||
-        (next->bracket && next->bracket != '('))
+    if (!holds_just_two || !continues(next - 1, next))
         return LOCKDB_OK;
+    struct part *run = next - 1;
     lockdb_code code;
     if (token_code(&next->word, &options->lock, options->pad, &code, NULL) != LOCKDB_OK) {
         const struct token faulty = next->word;

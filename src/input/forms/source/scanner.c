@@ -20,10 +20,14 @@ static lockdb_status take_line_end(struct scanner *scanner, lockdb_error *error)
     }
     const bool awaits_value =
         (frame->label.name || frame->label.field != FIELD_NONE) && frame->word.kind == TOKEN_END;
-    if (last == LEX_COMMA || last == LEX_OPERATOR || awaits_value ||
+    const bool is_in_bracket = frame->bracket != PROSE;
+    const bool has_case =
+        scanner->count > frame->first && scanner->parts[scanner->count - 1].kind == PART_CASE;
+    const bool is_compared = (is_in_bracket || has_case) &&
+                             (last == LEX_EQUALS || (has_case && peek(scanner, " \n") == '='));
+    if (last == LEX_COMMA || last == LEX_OPERATOR || awaits_value || is_compared ||
         holds_only_codes(scanner, frame) ||
-        (frame->bracket != PROSE &&
-         (last == LEX_EQUALS || is_one_of(peek(scanner, " \n"), ",.)]}{"))))
+        (is_in_bracket && is_one_of(peek(scanner, " \n"), ",.)]}{")))
         return LOCKDB_OK;
     return end_statement(scanner, error);
 }
@@ -90,8 +94,10 @@ static lockdb_status take_lexeme(struct scanner *scanner, struct lexeme *lexeme,
                top(scanner)->word.kind != TOKEN_END &&
                top(scanner)->place.line == lexeme->token.place.line)
             scanner->depth--;
+        take_remark(scanner);
         return comments_take(&scanner->comments, scanner->lexer.text, error);
     case LEX_MARK:
+        note_negation(scanner, lexeme);
         return LOCKDB_OK;
     default:
         frame->has_operator |= lexeme->kind == LEX_OPERATOR && scanner->last.kind != LEX_LINE;
@@ -100,11 +106,25 @@ static lockdb_status take_lexeme(struct scanner *scanner, struct lexeme *lexeme,
     }
 }
 
+/* JSON comes as objects, alone or in one array, or as an array of strings that begins a line. */
+static bool may_meet_json(struct scanner *scanner)
+{
+    struct text *text = scanner->lexer.text;
+    if (!text->stream || text->open_quote || scanner->depth > (scanner->frames[1].bracket == '['))
+        return false;
+    const size_t at = text_skip(text, 0, " ");
+    return text_byte(text, at) == '{' || (text_byte(text, at) == '[' && scanner->depth == 0 &&
+                                          scanner->lexer.last_glyph == '\n' &&
+                                          text_byte(text, text_skip(text, at + 1, " \n")) == '"');
+}
+
 static lockdb_status scan(struct scanner *scanner, lockdb_error *error)
 {
     const struct frame *frame = top(scanner);
     if (scanner->is_unbracketed)
         return take_unbracketed(scanner, error);
+    if (may_meet_json(scanner))
+        unfold_strings(scanner->lexer.text);
     struct lexeme lexeme;
     const bool wants_code = frame->holds_deadends ||
                             (frame->label.field != FIELD_NONE && frame->word.kind == TOKEN_END) ||

@@ -1,5 +1,50 @@
-/* What a code, a number, a word or a label means where it stands. */
+/* What a code, a word or a label means where it stands. */
 #include "input/forms/source/state.h"
+
+/* Whether an arrow joins the code just read to another, as in a route that is spelled out. */
+static bool is_in_route(struct scanner *scanner)
+{
+    struct text *text = scanner->lexer.text;
+    const size_t arrow = text_skip(text, 0, " \"'`\\");
+    const size_t length = text_match(text, arrow, "->") + text_match(text, arrow, "→");
+    const size_t next = text_skip(text, arrow + length, " \"'`\\");
+    if (length > 0 && text_skip(text, next, "0123456789") - next == scanner->lexer.lock->wheels)
+        return true;
+    return (is_word(&scanner->last.token, "->") || is_word(&scanner->last.token, "→")) &&
+           scanner->count > 1 && scanner->parts[scanner->count - 2].is_prose;
+}
+
+/* Whether a method stands at `offset` whose name begins with one of these. */
+static bool calls_one_of(struct text *text, size_t offset, const char *const *methods)
+{
+    while (text_byte(text, offset) == '.' && *methods && !text_match(text, offset + 1, *methods))
+        methods++;
+    return text_byte(text, offset) == '.' && *methods;
+}
+
+bool converts_at(struct text *text, size_t offset)
+{
+    static const char *const keepers[] = {"to", "into",  "iter", "map",    "collect",
+                                          "as", "clone", "copy", "stream", NULL};
+    return calls_one_of(text, offset, keepers);
+}
+
+static bool changes_at(struct text *text, size_t offset)
+{
+    static const char *const changers[] = {
+        "add",    "append", "clear",  "del",      "discard", "drain",   "erase",
+        "extend", "insert", "pop",    "push",     "remove",  "replace", "resize",
+        "retain", "shift",  "splice", "truncate", "unshift", "update",  NULL};
+    return calls_one_of(text, offset, changers);
+}
+
+/* Whether a subscript, or a method that makes another string, follows the code just read. */
+static bool is_altered(struct text *text)
+{
+    static const char *const methods[] = {"chars", "reverse", "slice", "split", "sub", NULL};
+    return text->open_quote && text_byte(text, 0) == text->open_quote &&
+           (text_byte(text, 1) == '[' || changes_at(text, 1) || calls_one_of(text, 1, methods));
+}
 
 lockdb_status take_code(struct scanner *scanner, const struct lexeme *lexeme, lockdb_error *error)
 {
@@ -16,8 +61,15 @@ lockdb_status take_code(struct scanner *scanner, const struct lexeme *lexeme, lo
                      ((frame->word.kind != TOKEN_END && last != LEX_CLOSE) || last == LEX_EQUALS ||
                       last == LEX_MARK || last == LEX_LABEL || last == LEX_OPEN ||
                       (scanner->count > frame->first + 1 && part[-1].is_prose));
+    part->is_prose |= is_in_route(scanner);
+    part->is_quoted = scanner->lexer.text->open_quote;
+    /* A first letter that looks like no digit makes a name, such as that of the test "c100". */
+    const bool is_name =
+        is_ascii_letter(part->word.text[0]) && !is_one_of(part->word.text[0], "OoIl");
     part->is_faulty =
-        !is_code && part->word.digits >= 3 && part->word.glyphs >= options->lock.wheels;
+        !is_code && !is_name && part->word.digits >= 3 && part->word.glyphs >= options->lock.wheels;
+    if (part->is_telling && !part->is_prose && is_altered(scanner->lexer.text))
+        scanner->change = part->place;
     part->is_doubtful = !is_code && !scanner->lexer.text->open_quote && part->word.digits < 3;
     if (frame->has_operator && frame->label.field == FIELD_NONE)
         part->is_computed = true;
@@ -31,44 +83,6 @@ lockdb_status take_code(struct scanner *scanner, const struct lexeme *lexeme, lo
             part->is_telling = part->codes.items[i] != options->lock.start;
     }
     return LOCKDB_OK;
-}
-
-lockdb_status take_number(struct scanner *scanner, const struct lexeme *lexeme, lockdb_error *error)
-{
-    struct frame *frame = top(scanner);
-    const enum lexeme_kind last = scanner->last.kind;
-    const bool is_compared = last == LEX_EQUALS || peek(scanner, " ") == '=';
-    const int32_t next = peek(scanner, " \"'");
-    note_other(frame, &lexeme->token);
-    /* A number in a sum, a comparison or a sentence is no answer, nor is a counter's start. */
-    const bool is_bare =
-        last != LEX_OPERATOR && last != LEX_MARK && !frame->has_operator &&
-        (is_compared || next == TEXT_END || is_one_of(next, ",;)]}\n#|") ||
-         is_comment_at(scanner->lexer.text, text_skip(scanner->lexer.text, 0, " ")));
-    if (is_answer(frame->label.field)
-            ? frame->label.is_counter && frame->label.is_assignment && is_word(&lexeme->token, "0")
-            : !is_bare) {
-        frame->label = no_label;
-        return LOCKDB_OK;
-    }
-    push_part(scanner,
-              (struct part){.kind = PART_NUMBER,
-                            .label = no_label,
-                            .is_compared = is_compared,
-                            .is_alone = last == LEX_LINE},
-              &lexeme->token);
-    return bind_label(scanner, error);
-}
-
-/* Whether a method that keeps a list's codes, such as .clone or .toArray, stands at `offset`. */
-bool converts_at(struct text *text, size_t offset)
-{
-    static const char *const methods[] = {".to", ".into",  ".iter", ".map",   ".collect",
-                                          ".as", ".clone", ".copy", ".stream"};
-    bool converts = false;
-    for (size_t i = 0; i < COUNT_OF(methods); i++)
-        converts |= text_match(text, offset, methods[i]) > 0;
-    return converts;
 }
 
 /* Takes a word for what it may say about the variables that hold cases. */
@@ -93,6 +107,10 @@ static lockdb_status follow_variable(struct scanner *scanner, const struct lexem
         frame->is_changing = true;
         scanner->changed = variable.serial;
     }
+    const bool is_assigned_to = begins_statement || is_word(&scanner->last.token, "del");
+    if (variable.label.field == FIELD_DEADENDS &&
+        (changes_at(text, 0) || (is_assigned_to && next == '[')))
+        scanner->change = lexeme->token.place;
     if (next == ',' && !frame->tuple_next && frame->tuple_size + 1 < COUNT_OF(frame->tuple) &&
         (begins_statement || (frame->tuple_size && last == LEX_COMMA)))
         frame->tuple[frame->tuple_size++] = lexeme->label;
@@ -118,6 +136,7 @@ lockdb_status take_word(struct scanner *scanner, const struct lexeme *lexeme, lo
     }
     if (frame->word.kind == TOKEN_END)
         frame->word = lexeme->token;
+    note_negation(scanner, lexeme);
     /* What touches a code or a bracket only wraps it: "0201".to_string(), vec!["0201"]. */
     if (!is_one_of(text_byte(text, skip_markup(text, 0, "")), "([{!.:\"'") &&
         !is_one_of(lexeme->before, ".:\"'") && !is_word(&lexeme->token, "new") &&
@@ -145,6 +164,9 @@ lockdb_status take_label(struct scanner *scanner, const struct lexeme *lexeme)
     note_other(frame, &lexeme->token);
     end_element(scanner);
     frame->label = label;
+    /* A key such as "end time" is no name, but its value is not bare either. */
+    frame->label.name +=
+        !label.name && !lexeme->label.is_assignment && scanner->last.kind == LEX_STRING;
     frame->label_place = lexeme->token.place;
     if (lexeme->label.is_assignment && frame->bracket != '(') {
         frame->replaced.name = label.name;
@@ -190,8 +212,9 @@ lockdb_status take_unbracketed(struct scanner *scanner, lockdb_error *error)
     const bool is_yaml = part->wrapper;
     struct label label;
     struct token token;
-    if (label_at(text, text_skip(text, 0, " ,;\"'`*->"), &label) &&
-        (is_yaml || label.field != FIELD_NONE)) {
+    const size_t next = text_skip(text, 0, " ,;\"'`*->");
+    if (text_byte(text, next) == STRING_END ||
+        (label_at(text, next, &label) && (is_yaml || label.field != FIELD_NONE))) {
         scanner->is_unbracketed = false;
         text->open_quote = 0;
         return LOCKDB_OK;
