@@ -8,7 +8,10 @@ static void check_target(const struct puzzle *puzzle, lockdb_code target)
 {
     lockdb_answer answer;
     lockdb_code *route;
+    lockdb_answer without_route;
     assert_ok(lockdb_solve(&puzzle->set, target, &answer, &route, NULL));
+    assert_ok(lockdb_solve(&puzzle->set, target, &without_route, NULL, NULL));
+    assert_memory_equal(&answer, &without_route, sizeof answer);
     assert_answer(puzzle, target, answer, route);
     reasons_met[answer.reason]++;
     lockdb_route_free(route);

@@ -50,9 +50,9 @@ lockdb_status lock_init(struct lock *lock, const lockdb_lock *spec, lockdb_error
             lock->turns[wheel][digit] = (uint8_t)MIN(apart, slots - apart);
         }
     }
-    for (uint32_t high = 0; high < slots; high++) {
-        for (uint32_t low = 0; low < slots; low++) {
-            for (uint32_t wheel = 0; wheel < lock->wheels; wheel += 2)
+    for (uint32_t wheel = 0; wheel < spec->wheels; wheel += 2) {
+        for (uint32_t high = 0; high < slots; high++) {
+            for (uint32_t low = 0; low < slots; low++)
                 lock->pair_turns[wheel / 2][high * slots + low] =
                     (uint8_t)(lock->turns[wheel + 1][high] + lock->turns[wheel][low]);
         }

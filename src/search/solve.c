@@ -2,16 +2,16 @@
  * One question, searched from both ends, with no database.
  *
  * Nearly every target can be reached by turning each wheel the short way round and never back, and
- * no route is shorter than that. So the two ends first search with those moves alone, which keeps
- * them in the small box between them; only if they do not meet do they search with every move.
+ * no route is shorter than that. Most often a plain walk finds such a way. Else the two ends search
+ * with those moves alone, which keeps them in the small box between them; only if they do not meet
+ * do they search with every move.
  *
  * In either pass, a side has marked exactly the codes within its depth, and no code has both marks.
  * So every route is longer than the two depths together, and the first move that joins the sides
-  * gives a shortest one: the rest of that level need not be tried.
+ * gives a shortest one: the rest of that level need not be tried.
  *
  * Code by code is a hundred times slower than a sweep. So on a large lock, a search that has not
  * ended within a small share of the codes makes way for that of the whole table.
-
  */
 #include "base/array.h"
 #include "base/memory.h"
@@ -190,8 +190,27 @@ static void trace_back(const struct solver *solver, const struct side *side, loc
     }
 }
 
-static lockdb_status find_distance(struct solver *solver, lockdb_code target, lockdb_answer *answer,
-                                   lockdb_error *error)
+/* Turns any wheel that can go the short way, for as long as one can. Whether that arrives. */
+static bool walks_straight(const struct solver *solver, lockdb_code target)
+{
+    const struct lock *lock = solver->lock;
+    lockdb_code at = target;
+    for (lockdb_code before = lock->codes; at != before;) {
+        before = at;
+        for (uint32_t wheel = 0; wheel < lock->wheels; wheel++) {
+            const uint32_t digit = lock_digit(lock, at, wheel);
+            const uint8_t *turns = lock->turns[wheel];
+            const uint32_t next =
+                lock_turn(lock, digit, turns[lock_turn(lock, digit, 1)] < turns[digit]);
+            const lockdb_code step = at + (next - digit) * lock->stride[wheel];
+            at = turns[digit] > 0 && solver->marks[step] != DEAD ? step : at;
+        }
+    }
+    return at == lock->start;
+}
+
+static lockdb_status find_distance(struct solver *solver, lockdb_code target, bool wants_route,
+                                   lockdb_answer *answer, lockdb_error *error)
 {
     const struct lock *lock = solver->lock;
     TRY(mark_only_deadends(solver, error));
@@ -204,6 +223,10 @@ static lockdb_status find_distance(struct solver *solver, lockdb_code target, lo
     }
     if (answer->reason != LOCKDB_CUT_OFF)
         return LOCKDB_OK;
+    if (!wants_route && walks_straight(solver, target)) {
+        *answer = (lockdb_answer){(int32_t)lock_free_distance(lock, target), LOCKDB_REACHED};
+        return LOCKDB_OK;
+    }
 
     bool met;
     TRY(meet(solver, target, true, &met, error));
@@ -253,7 +276,7 @@ lockdb_status lockdb_solve(const lockdb_set *set, lockdb_code target, lockdb_ans
     TRY(lock_check_codes(lock.codes, set->deadends, set->count, error));
     struct solver solver = {
         .lock = &lock, .set = set, .budget = MAX(lock.codes / SHARE_OF_CODES, LEAST_BUDGET)};
-    lockdb_status status = find_distance(&solver, target, answer, error);
+    lockdb_status status = find_distance(&solver, target, route != NULL, answer, error);
     if (status == LOCKDB_OK && route && answer->distance >= 0)
         status = find_route(&solver, answer->distance, route, error);
     free(solver.from_start.frontier.items);
