@@ -5,7 +5,7 @@
 
 enum {
     BATCH_TARGETS = 1024,  /* they stay in the nearest cache, with their rows */
-    BATCH_PAIRS = 1 << 16, /* enough to be worth waking other threads for */
+    BATCH_PAIRS = 1 << 14, /* enough to be worth waking other threads for */
 };
 
 static lockdb_status catch_up(void *context, lockdb_error *error)

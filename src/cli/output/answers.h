@@ -7,6 +7,8 @@
 #include "cli/output/rows.h"
 #include "lock/code.h"
 
+#include <stdlib.h>
+
 #define ANSWER_COLUMNS "target,distance,reason"
 
 struct finding {
@@ -41,7 +43,9 @@ static inline char *write_distance(char *out, int32_t distance)
     if (distance >= 100)
         return write_number(out, distance);
     const size_t is_short = (uint32_t)distance < 10;
-    memcpy(out, distance < 0 ? "-1" : decimal_pairs + 2L * distance + is_short, 2);
+    const uint64_t digits = load_little(decimal_pairs + 2L * abs(distance) + is_short, 2);
+    store_little(out, digits - (distance < 0) * (uint64_t)('0' - '-'),
+                 2); /* -1 is 01 with a sign */
     return out + 2 - is_short;
 }
 

@@ -8,6 +8,7 @@ enum {
     LINE_BYTES = 4, /* of a prepared answer: a distance below 100, and a line end */
     CSV_BYTES = 32,
     JSON_BYTES = 64,
+    SHORT_ROW_BYTES = 8,
     GROUP = 8,
     ROWS_PER_ROOM = OUTPUT_ROOM / (TEXT_SLACK + 1 + JSON_BYTES) / GROUP * GROUP,
 };
@@ -41,10 +42,13 @@ static ALWAYS_INLINE char *write_echo(char *out, const struct input_row *row, si
         echo(row);
         return output_room();
     }
-    memcpy(out, row->text.bytes, TEXT_SLACK);
-    out += row->text.length;
-    *out = row->separator;
-    return out + 1;
+    const struct input_row own = *row;
+    memcpy(out, own.text.bytes, SHORT_ROW_BYTES);
+    if (own.text.length > SHORT_ROW_BYTES)
+        memcpy(out + SHORT_ROW_BYTES, own.text.bytes + SHORT_ROW_BYTES,
+               TEXT_SLACK - SHORT_ROW_BYTES);
+    out[own.text.length] = own.separator;
+    return out + own.text.length + 1;
 }
 
 static size_t longest_plain_row(void)
@@ -222,7 +226,9 @@ void reply_prepared(struct replies *replies, const struct input_row *rows,
 {
     rows_finish(&replies->rows);
     /* A copy of constant size is a few moves. */
-    if (replies->prepared_size == LINE_BYTES)
+    if (replies->prepared_size == LINE_BYTES && !rows)
+        copy_prepared(replies->prepared, LINE_BYTES, NULL, targets, count);
+    else if (replies->prepared_size == LINE_BYTES)
         copy_prepared(replies->prepared, LINE_BYTES, rows, targets, count);
     else if (replies->prepared_size == CSV_BYTES)
         copy_prepared(replies->prepared, CSV_BYTES, rows, targets, count);

@@ -112,6 +112,12 @@ lockdb_status read_long_table(struct cases *cases, bool *found, lockdb_error *er
     struct csv *csv = &cases->opening.csv;
     while (csv->count > 0) { /* at first, it has the header */
         TRY(csv_split(csv, SIZE_MAX, error));
+        for (size_t row = 0; row < csv->count; row++) { /* the sets lie all over the heap */
+            const struct cell *name =
+                csv_cell(csv, row, cases->opening.header.column[COLUMN_OF_SETS]);
+            __builtin_prefetch(
+                hash_first(&state->by_name, name->begin, (size_t)(name->end - name->begin)));
+        }
         for (size_t row = 0; row < csv->count; row++)
             TRY(add_row(cases, row, error));
     }

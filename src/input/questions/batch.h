@@ -64,10 +64,12 @@ static ALWAYS_INLINE lockdb_status batch_add(struct questions *questions, struct
     if (batch->pairs) {
         batch->pairs[batch->count] =
             (lockdb_pair){name.bytes, target.bytes, (uint32_t)name.length, (uint32_t)target.length};
-    } else if (read_code(target, &options->lock, options->pad, &batch->targets[batch->count],
-                         NULL) != LOCKDB_OK) {
-        return batch_end(questions, name, target, LOCKDB_OK); /* to be refused, with its place */
+        return batch_keep(questions);
     }
+    lockdb_code *code = &batch->targets[batch->count];
+    if (!read_bare_code(target, &options->lock, options->pad, code) &&
+        read_odd_code(target, &options->lock, options->pad, code, NULL) != LOCKDB_OK)
+        return batch_end(questions, name, target, LOCKDB_OK); /* to be refused, with its place */
     return batch_keep(questions);
 }
 

@@ -24,11 +24,12 @@ static lockdb_status add_lines_of_one(struct questions *questions)
     while (line < limit) {
         struct excerpt code = {line, options.lock.wheels};
         const char *end = line + code.length;
-        if (options.pad || *end != '\n') {
-            const size_t quote = *line == '"';
-            code = (struct excerpt){line + quote, count_digits(line + quote)};
-            end = line + code.length + 2 * quote;
-            if (quote && end[-1] != '"')
+        if (options.pad || *end != '\n')
+            end = line + (code.length = count_digits(line));
+        if (*line == '"') {
+            code = (struct excerpt){line + 1, count_digits(line + 1)};
+            end = code.bytes + code.length;
+            if (*end++ != '"')
                 break;
         }
         if (*end != '\n' && *end != '\r') {

@@ -12,7 +12,7 @@ struct choice {
     struct json_item item;
 };
 
-static void offer(struct choice *choice, struct excerpt key, const struct json_item *item)
+static inline void offer(struct choice *choice, struct excerpt key, const struct json_item *item)
 {
     for (size_t rank = 0; rank < KEYS && rank <= choice->rank; rank++) {
         if (choice->keys[rank] && is_called(key, choice->keys[rank])) {
@@ -42,13 +42,17 @@ static lockdb_status walk(struct questions *questions, struct json *json, struct
     lockdb_error *cause = &questions->batch.cause;
     name->rank = target->rank = KEYS;
     TRY(json_enter(json, cause));
-    for (struct json_item item; json->depth > 0;) {
+    for (struct json_item item;;) {
         TRY(json_next(json, &item, cause));
-        TRY(json_skip(json, &item, cause));
+        if (item.type == JSON_CLOSE)
+            break;
+        if (item.type >= JSON_ARRAY)
+            TRY(json_skip(json, &item, cause));
         const struct excerpt key = json_content(json, item.key, &questions->name);
         if (!key.bytes)
             return FAIL_NO_MEMORY(cause);
-        offer(name, key, &item);
+        if (questions->options->has_pairs)
+            offer(name, key, &item);
         offer(target, key, &item);
     }
     if (questions->options->is_strict &&

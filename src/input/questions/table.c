@@ -20,12 +20,12 @@ static lockdb_status add_odd_row(struct questions *questions, size_t row, lockdb
 
 static ALWAYS_INLINE lockdb_status add_rows(struct questions *questions, size_t names)
 {
-    const struct csv csv = questions->opening.csv;
+    const struct csv *csv = &questions->opening.csv;
     const size_t targets = questions->opening.header.column[FIELD_TARGET];
-    for (size_t row = 0; row < csv.count; row++) {
-        const struct cell *target = csv_cell(&csv, row, targets);
-        const struct cell *name = names ? csv_cell(&csv, row, names) : target;
-        batch_echo(questions, csv.rows[row]);
+    for (size_t row = 0; row < csv->count; row++) {
+        const struct cell *target = csv_cell(csv, row, targets);
+        const struct cell *name = names ? csv_cell(csv, row, names) : target;
+        batch_echo(questions, csv->rows[row]);
         if (name->has_escapes || target->has_escapes)
             TRY(add_odd_row(questions, row, LOCKDB_OK));
         else

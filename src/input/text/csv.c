@@ -7,13 +7,14 @@ enum { CELLS_IN_HAND = 512 }; /* they stay in the nearest cache */
 
 void csv_start(struct csv *csv, struct text *text, char separator)
 {
-    const uint8_t own = (uint8_t)separator;
-    const uint8_t entity = separator == ';' ? '&' : own; /* the ; of &quot; separates nothing */
-    csv->own = (struct own_marks){{ALL(own), ALL(own), ALL(entity)}};
+    csv->marks.own[0] = csv->marks.own[1] = separator;
+    csv->marks.own[2] =
+        (char)(separator == ';' ? '&' : separator); /* the ; of &quot; separates nothing */
     csv->separator = separator;
     csv->text = text;
+    csv->marks.may_use_avx2 = text->may_use_avx2;
     csv->next = text_rest(text).bytes;
-    csv->marks = marks_of(text_rest(text), &csv->own);
+    csv->cursor = marks_start(&csv->marks, csv->next, text->end);
 }
 
 lockdb_status csv_set_width(struct csv *csv, size_t width, lockdb_error *error)
@@ -51,12 +52,12 @@ static struct mark split_marked(struct csv *csv, struct mark mark, struct cell *
     bool is_inside = false;
     for (; mark.byte != TEXT_END &&
            (is_inside || (mark.byte != csv->separator && !ends_line(mark.byte)));
-         mark = marks_next(&csv->marks)) {
+         mark = marks_next(&csv->marks, &csv->cursor)) {
         if (mark.byte != '"') {
             has_break |= ends_line(mark.byte);
             has_tab |= mark.byte == '\t' && csv->separator == '\t';
             if (mark.byte == '&' && !is_inside && is_entity(between(mark.at, csv->marks.end)))
-                marks_next(&csv->marks);
+                marks_next(&csv->marks, &csv->cursor);
         } else if (!opening) {
             opening = mark.at;
             is_inside = opening == cell->begin || is_blank(between(cell->begin, opening), " ");
@@ -79,25 +80,33 @@ static struct mark split_marked(struct csv *csv, struct mark mark, struct cell *
     return mark;
 }
 
-/* Returns the mark that ends the cell. `marks` is a copy of the table's, to stay in registers. */
-static ALWAYS_INLINE struct mark split_cell(struct csv *csv, struct marks *marks, int32_t separator,
+/* Returns the mark that ends the cell. `cursor` may be a copy of the table's, in a register. */
+static ALWAYS_INLINE struct mark split_cell(struct csv *csv, mark_cursor *cursor, int32_t separator,
                                             const char *begin, struct cell *cell)
 {
-    struct mark mark = marks_next(marks);
+    struct mark mark = marks_next(&csv->marks, cursor);
     *cell = (struct cell){begin, mark.at, false, false};
-    if (__builtin_expect(mark.byte == separator || mark.byte == '\n', true))
+    if (__builtin_expect(mark.byte == separator || mark.byte == '\n' || mark.byte == '\r', true))
         return mark;
-    csv->marks.span = marks->span;
-    csv->marks.left = marks->left;
+    /* Two quotes and no other mark are the commonest case of what follows. */
+    const uint16_t *next = *cursor;
+    const char *stretch = csv->marks.stretch;
+    if (mark.at == begin && mark.byte == '"' && csv->marks.last - next >= 2 &&
+        next[1] == next[0] + 1 && stretch[next[0]] == '"' &&
+        (stretch[next[1]] == separator || ends_line(stretch[next[1]]))) {
+        *cell = (struct cell){begin + 1, stretch + next[0], true, false};
+        *cursor += 1;
+        return marks_next(&csv->marks, cursor);
+    }
+    csv->cursor = *cursor;
     mark = split_marked(csv, mark, cell);
-    marks->span = csv->marks.span;
-    marks->left = csv->marks.left;
+    *cursor = csv->cursor;
     return mark;
 }
 
 bool csv_next_cell(struct csv *csv, struct cell *cell)
 {
-    const struct mark end = split_cell(csv, &csv->marks, csv->separator, csv->next, cell);
+    const struct mark end = split_cell(csv, &csv->cursor, csv->separator, csv->next, cell);
     csv->next = end.at + (end.byte != TEXT_END);
     return end.byte == csv->separator;
 }
@@ -120,13 +129,14 @@ lockdb_status fail_surplus(const struct place *row, size_t count, size_t width, 
                                 "column");
 }
 
-/* Counts the cells that the header has no column for, and says whether they are a fault. */
-static struct mark split_surplus(struct csv *csv, struct mark end)
+/* Counts the cells that the header has no column for, and notes whether they are a fault. */
+static ALWAYS_INLINE struct mark split_surplus(struct csv *csv, mark_cursor *cursor,
+                                               struct mark end)
 {
     bool is_fault = csv->options->appends; /* the answer would stand under the wrong heading */
     size_t count = csv->width;
     for (struct cell cell; end.byte == csv->separator; count++) {
-        end = split_cell(csv, &csv->marks, csv->separator, end.at + 1, &cell);
+        end = split_cell(csv, cursor, csv->separator, end.at + 1, &cell);
         is_fault |= !csv->takes_surplus && !is_blank(between(cell.begin, cell.end), " ");
     }
     csv->doubts.cells = is_fault ? count : 0;
@@ -138,41 +148,40 @@ static struct mark split_surplus(struct csv *csv, struct mark end)
 static bool split_rows(struct csv *csv, size_t most)
 {
     const int32_t separator = (uint8_t)csv->separator;
-    struct marks marks = csv->marks;
-    struct cell *cell = csv->cells;
+    const size_t width = csv->width;
+    mark_cursor cursor = csv->cursor;
+    struct cell *cells = csv->cells;
     const char *begin = csv->next;
     struct input_row *row = csv->rows;
     bool is_usual = true;
     csv->doubts = (struct doubts){0};
-    for (; is_usual && row < csv->rows + most; row++) {
-        const struct cell *const last = cell + csv->width - 1;
-        struct mark end = split_cell(csv, &marks, separator, begin, cell);
-        while (end.byte == separator && cell < last)
-            end = split_cell(csv, &marks, separator, end.at + 1, ++cell);
+    for (const struct input_row *full = row + most; row < full;) {
+        struct mark end = {begin, separator};
+        size_t count = 0;
+        for (const char *at = begin; end.byte == separator && count < width; at = end.at + 1)
+            end = split_cell(csv, &cursor, separator, at, &cells[count++]);
+        *row = (struct input_row){between(begin, end.at), 0, (char)separator, false};
         if (__builtin_expect(end.byte == separator, false)) {
-            csv->marks = marks;
-            end = split_surplus(csv, end);
-            marks = csv->marks;
+            end = split_surplus(csv, &cursor, end);
+            row->text = between(begin, end.at);
         }
-        *row = (struct input_row){between(begin, end.at), (uint32_t)(last - cell), (char)separator,
-                                  false};
-        while (cell++ < last)
-            *cell = (struct cell){begin, begin, false, false};
-        is_usual = end.byte != TEXT_END && !csv->doubts.any && row->text.length <= MAX_RECORD_BYTES;
-        if (!is_usual && row > csv->rows) {
-            marks = marks_of(between(begin, marks.end), marks.own);
-            is_usual = true;
+        for (; count < width; row->missing_cells++)
+            cells[count++] = (struct cell){begin, begin, false, false};
+        if (end.byte == TEXT_END || csv->doubts.any || row->text.length > MAX_RECORD_BYTES) {
+            is_usual = row > csv->rows;
+            begin = is_usual ? begin : marks_pass_line_end(&csv->marks, &cursor, end);
+            cursor = marks_start(&csv->marks, begin, csv->marks.end);
             break;
         }
-        if (is_usual && is_blank_row(csv, row->text)) {
-            cell -= csv->width;
-            row--;
+        if (!is_blank_row(csv, row->text)) {
+            cells += width;
+            row++;
         }
-        begin = marks_pass_line_end(&marks, end);
+        begin = marks_pass_line_end(&csv->marks, &cursor, end);
     }
     csv->count = (size_t)(row - csv->rows);
     csv->next = begin;
-    csv->marks = marks;
+    csv->cursor = cursor;
     return is_usual;
 }
 

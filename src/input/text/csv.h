@@ -18,8 +18,8 @@ struct csv {
     struct text *text;
     const struct input_options *options;
     char separator;
-    struct own_marks own;
     struct marks marks;
+    mark_cursor cursor;
     const char *next;
     size_t width;       /* the cells of the header */
     bool keeps_gaps;    /* a row of "" is not blank: among targets, pandas wrote it for a gap */

@@ -2,13 +2,17 @@
 
 #include "base/utf8.h"
 
-#define DIGITS "0123456789"
-
 lockdb_status json_seek(struct json *json, bool *found, lockdb_error *error)
 {
     struct text *text = json->text;
     const bool ends_line = json->at < text_rest(text).length && text->at[json->at] == '\n';
-    text_advance(text, json->at + ends_line);
+    if (ends_line && json->is_one_line) { /* there is nothing to count */
+        text->at += json->at + 1;
+        text->place.line++;
+        text->place.column = 1;
+    } else {
+        text_advance(text, json->at + ends_line);
+    }
     json->at = 0;
     for (*found = true; text_byte(text, 0) != '{';) {
         const int32_t next = text_glyph(text, 0).c;
@@ -46,30 +50,58 @@ static lockdb_status fail_invalid(struct json *json, size_t at, lockdb_error *er
 }
 
 /* Returns the byte after the spaces. */
-static inline int32_t pass_spaces(struct json *json)
+/* As text_byte, for an offset right after one that was seen: the window's end is a 0. */
+static ALWAYS_INLINE int32_t byte_at(struct json *json, size_t at)
 {
-    for (struct glyph next;; json->at += next.width) {
-        next = text_glyph(json->text, json->at);
-        if (next.c != ' ' && (next.c != '\n' || json->is_one_line))
-            return text_byte(json->text, json->at);
+    const uint8_t byte = json->text->at[at];
+    return __builtin_expect(byte != 0, true) ? byte : text_byte(json->text, at);
+}
+
+static int32_t pass_any_spaces(struct json *json)
+{
+    for (struct glyph next; (next = text_glyph(json->text, json->at)).c == ' ' ||
+                            (next.c == '\n' && !json->is_one_line);)
+        json->at += next.width;
+    return byte_at(json, json->at);
+}
+
+static ALWAYS_INLINE int32_t pass_spaces(struct json *json)
+{
+    int32_t byte;
+    while ((byte = json->text->at[json->at]) == ' ')
+        json->at++;
+    return (byte > '&' && byte < 0x80) || byte == '"' ? byte : pass_any_spaces(json);
+}
+
+/* The offset of the first quote, backslash or control character, found eight bytes at a time. */
+static inline size_t skip_plain_text(const struct text *text, size_t at)
+{
+    const uint64_t ones = UINT64_MAX / 0xff;
+    for (;; at += 8) {
+        const uint64_t word = load_little(text->at + at, 8);
+        const uint64_t borrows =
+            (word - ones * ' ') | ((word ^ ones * '"') - ones) | ((word ^ ones * '\\') - ones);
+        if (borrows & ~word & ones * 0x80)
+            return at + lowest_bit(borrows & ~word & ones * 0x80) / 8;
     }
 }
 
-static lockdb_status pass_string(struct json *json, struct json_span *span, lockdb_error *error)
+static ALWAYS_INLINE lockdb_status pass_string(struct json *json, struct json_span *span,
+                                               lockdb_error *error)
 {
     struct text *text = json->text;
     size_t at = json->at + 1;
     *span = (struct json_span){.begin = at};
-    for (int32_t byte; (byte = text_byte(text, at)) != '"'; at++) {
+    for (int32_t byte; (byte = byte_at(json, at = skip_plain_text(text, at))) != '"'; at++) {
         if (byte < ' ')
             return fail_invalid(json, at, error);
         if (byte != '\\')
             continue;
         span->has_escapes = true;
-        if (!is_one_of(byte = text_byte(text, ++at), "\"\\/bfnrtu"))
+        if (!is_one_of(byte = byte_at(json, ++at), "\"\\/bfnrtu"))
             return fail_invalid(json, at, error);
         for (size_t digits = byte == 'u' ? 4 : 0; digits > 0; digits--) {
-            if (!is_one_of(text_byte(text, ++at), DIGITS "abcdefABCDEF"))
+            if (!is_one_of(byte_at(json, ++at), "0123456789abcdefABCDEF"))
                 return fail_invalid(json, at, error);
         }
     }
@@ -78,25 +110,34 @@ static lockdb_status pass_string(struct json *json, struct json_span *span, lock
     return LOCKDB_OK;
 }
 
-/* Passes one byte of `set`, or with `many` all that follow. False if there is none. */
-static inline bool pass(struct json *json, const char *set, bool many)
+static ALWAYS_INLINE bool pass_either(struct json *json, int32_t one, int32_t other)
+{
+    const int32_t byte = byte_at(json, json->at);
+    if (byte != one && byte != other)
+        return false;
+    json->at++;
+    return true;
+}
+
+static ALWAYS_INLINE bool pass_digits(struct json *json)
 {
     const size_t first = json->at;
-    while ((many || json->at == first) && is_one_of(text_byte(json->text, json->at), set))
-        json->at++;
-    return json->at > first;
+    size_t at = first;
+    while (is_digit(byte_at(json, at)))
+        at++;
+    return (json->at = at) > first;
 }
 
 static bool pass_number(struct json *json, enum json_type *type)
 {
-    pass(json, "-", false);
-    bool is_sound = (!json->takes_codes && pass(json, "0", false)) || pass(json, DIGITS, true);
+    pass_either(json, '-', '-');
+    bool is_sound = (!json->takes_codes && pass_either(json, '0', '0')) || pass_digits(json);
     const size_t whole = json->at;
-    if (pass(json, ".", false))
-        is_sound &= pass(json, DIGITS, true);
-    if (pass(json, "eE", false)) {
-        pass(json, "+-", false);
-        is_sound &= pass(json, DIGITS, true);
+    if (pass_either(json, '.', '.'))
+        is_sound &= pass_digits(json);
+    if (pass_either(json, 'e', 'E')) {
+        pass_either(json, '+', '-');
+        is_sound &= pass_digits(json);
     }
     *type = json->at == whole ? JSON_INTEGER : JSON_FRACTION;
     return is_sound;
@@ -104,14 +145,15 @@ static bool pass_number(struct json *json, enum json_type *type)
 
 static bool pass_word(struct json *json, const char *word)
 {
-    while (*word && text_byte(json->text, json->at) == *word) {
+    while (*word && byte_at(json, json->at) == *word) {
         json->at++;
         word++;
     }
     return !*word;
 }
 
-static lockdb_status pass_value(struct json *json, struct json_item *item, lockdb_error *error)
+static ALWAYS_INLINE lockdb_status pass_value(struct json *json, struct json_item *item,
+                                              lockdb_error *error)
 {
     const int32_t first = pass_spaces(json);
     item->type = JSON_STRING;
@@ -143,8 +185,9 @@ lockdb_status json_enter(struct json *json, lockdb_error *error)
     struct json_item object;
     json->depth = 0;
     json->takes_codes = false;
+    json->is_first = true;
     if (!(json->is_broken = pass_spaces(json) != '{'))
-        return pass_value(json, &object, error);
+        return json_next(json, &object, error);
     const size_t length = text_line_end(json->text, 0, MAX_TOKEN_BYTES);
     return FAIL_AT(error, &json->text->place, "%s is not a JSON object; write one, in braces",
                    show_quoted(text_rest(json->text).bytes, length).text);
@@ -237,12 +280,8 @@ size_t json_unescape(struct excerpt text, char *out)
     return length;
 }
 
-struct excerpt json_content(const struct json *json, struct json_span span,
-                            struct byte_array *scratch)
+struct excerpt json_unescaped(struct excerpt text, struct byte_array *scratch)
 {
-    const struct excerpt text = {text_rest(json->text).bytes + span.begin, span.end - span.begin};
-    if (!span.has_escapes)
-        return text;
     scratch->count = 0;
     if (!ARRAY_RESERVE(scratch, text.length))
         return (struct excerpt){0};

@@ -31,7 +31,7 @@ struct json_item {
     struct json_span key, value;
 };
 
-/* Begins with `text` set, and the rest zero. */
+/* Begins with `text` set, which is no slice, and the rest zero. */
 struct json {
     struct text *text;
     struct nesting array; /* that the objects stand in, if any */
@@ -61,8 +61,14 @@ struct input_row json_row(struct json *json);
 size_t json_unescape(struct excerpt text, char *out);
 
 /* What a key or a value says, good until the text or `scratch` moves. NULL if out of memory. */
-struct excerpt json_content(const struct json *json, struct json_span span,
-                            struct byte_array *scratch);
+struct excerpt json_unescaped(struct excerpt text, struct byte_array *scratch);
+
+static inline struct excerpt json_content(const struct json *json, struct json_span span,
+                                          struct byte_array *scratch)
+{
+    const struct excerpt text = {text_rest(json->text).bytes + span.begin, span.end - span.begin};
+    return span.has_escapes ? json_unescaped(text, scratch) : text;
+}
 
 /* The same for the value of a code or an answer, or else of a name, which must be of a fit type. */
 lockdb_status json_word(const struct json *json, const struct json_item *item, bool is_name,

@@ -1,35 +1,46 @@
 #include "input/text/lines.h"
 
+static void go_on_from(struct lines *lines, const void *next)
+{
+    lines->next = next;
+    lines->cursor = marks_start(&lines->marks, next, lines->text->end);
+}
+
 void lines_start(struct lines *lines, struct text *text, bool is_strict)
 {
-    *lines = (struct lines){.text = text, .is_strict = is_strict, .next = text_rest(text).bytes};
+    *lines = (struct lines){.text = text,
+                            .is_strict = is_strict,
+                            .marks = {.own = LINE_GAP, .may_use_avx2 = text->may_use_avx2}};
+    go_on_from(lines, text->at);
 }
 
 /* Splits the lines that the window holds whole. The item after them is what it holds of the next.
  */
 static void lines_split(struct lines *lines, size_t most)
 {
-    static const struct own_marks gaps = {{ALL(' '), ALL(','), ALL(';')}};
     const int32_t other_end = lines->text->has_fed ? '\n' : '\r';
-    struct marks marks = marks_of(between(lines->next, (const char *)lines->text->end), &gaps);
+    mark_cursor cursor = lines->cursor;
     const char *begin = lines->next;
     struct line *line = lines->items;
     for (const struct line *last = line + MIN(most, COUNT_OF(lines->items)); line < last; line++) {
-        struct mark mark = marks_next(&marks);
+        struct mark mark = marks_next(&lines->marks, &cursor);
         *line = (struct line){begin, mark.at, mark.at, 0};
         while (mark.byte != '\n' && mark.byte != other_end && mark.byte != TEXT_END) {
             const struct mark before = mark;
-            mark = marks_next(&marks);
+            mark = marks_next(&lines->marks, &cursor);
             const bool is_crlf =
                 before.byte == '\r' && mark.byte == '\n' && mark.at == before.at + 1;
             line->end = mark.at - is_crlf;
             line->marks += !is_crlf;
         }
-        if (mark.byte == TEXT_END)
+        if (mark.byte == TEXT_END) {
+            cursor = marks_start(&lines->marks, begin, mark.at);
             break;
-        begin = marks_pass_line_end(&marks, mark);
+        }
+        begin = marks_pass_line_end(&lines->marks, &cursor, mark);
     }
     lines->next = begin;
+    lines->cursor = cursor;
     lines->count = (size_t)(line - lines->items);
 }
 
@@ -48,7 +59,7 @@ bool lines_read(struct lines *lines, size_t most)
         lines->is_in_long_line =
             lines->count == 0 && (is_rest || first->end - first->begin > MAX_TOKEN_BYTES + 1);
         if (lines->count == 0 && (lines->is_in_long_line || !has_more)) {
-            lines->next = first->end;
+            go_on_from(lines, first->end);
             lines->count = !is_rest && first->end > first->begin;
             if (lines->count > 0 || !has_more)
                 return lines->count > 0;
@@ -57,7 +68,7 @@ bool lines_read(struct lines *lines, size_t most)
             return true;
         if (lines->count == 0) {
             has_more = text_read_on(text, lines->next);
-            lines->next = text_rest(text).bytes;
+            go_on_from(lines, text->at);
         }
     }
 }

@@ -17,6 +17,8 @@ struct lines {
     struct text *text;
     bool is_strict; /* once a line has ended in a bare line feed, a stray CR ends none */
     bool is_in_long_line;
+    struct marks marks;
+    mark_cursor cursor;
     const char *next;
     size_t count;
     struct line items[128];

@@ -36,6 +36,7 @@ lockdb_status text_open(struct text *text, const char *path, const struct input_
     if (!stream || !stream->window)
         return FAIL_NO_MEMORY(error);
     text->at = text->end = stream->window;
+    *stream->window = '\0';
     return bytes_open(path, options, &text->source, error);
 }
 
@@ -128,6 +129,7 @@ static void refill(struct text *text)
         count = 0;
         stream->status = read_more(text, &count);
         stream->has_ended = count == 0;
+        text_writable(text)[text_rest(text).length] = '\0';
     } while (count >= PAGE_BYTES && text_rest(text).length < stream->helping &&
              !bytes_are_idle(text->source, GATHER_MS));
 }
@@ -304,18 +306,16 @@ void text_advance(struct text *text, size_t bytes)
 {
     if (bytes == 0)
         return;
-    text->place = text_place_at(text, bytes);
+    size_t columns = 0; /* most steps are short, and stay in their line */
+    while (columns < bytes && bytes <= 16 && text->at[columns] >= ' ' && text->at[columns] < 0x80)
+        columns++;
+    if (columns < bytes)
+        text->place = text_place_at(text, bytes);
+    else if (!text->is_pinned)
+        text->place.column += columns;
     text->at += bytes;
     text->after_cr = text->at[-1] == '\r' && !text->has_fed;
     finish_crlf(text);
-}
-
-size_t text_skip(struct text *text, size_t offset, const char *set)
-{
-    const size_t limit = offset + MAX_TOKEN_BYTES;
-    for (struct glyph next; offset < limit && is_one_of((next = text_glyph(text, offset)).c, set);)
-        offset += next.width;
-    return offset;
 }
 
 struct excerpt trimmed(struct excerpt piece, const char *set)
@@ -370,7 +370,7 @@ static int32_t lower_case(int32_t c)
     return is_ascii_letter(c) ? c | 0x20 : c;
 }
 
-size_t text_match(struct text *text, size_t offset, const char *word)
+size_t text_match_whole(struct text *text, size_t offset, const char *word)
 {
     size_t length = 0;
     for (struct glyph due; *word; word += due.width) {
@@ -389,12 +389,8 @@ size_t text_match(struct text *text, size_t offset, const char *word)
     return length;
 }
 
-bool is_called(struct excerpt piece, const char *name)
+bool is_called_loosely(struct excerpt piece, const char *name)
 {
-    /* Most that differ do so at once. */
-    if (piece.length == 0 || (is_name_part(piece.bytes[0]) && is_name_part(name[0]) &&
-                              (piece.bytes[0] | 0x20) != (name[0] | 0x20)))
-        return false;
     struct text text = text_over(has_plain_ends(piece) ? piece : trimmed(piece, " \n\"'"));
     const size_t length = text_match(&text, 0, name);
     return length > 0 && length == text_rest(&text).length;

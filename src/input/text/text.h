@@ -12,7 +12,7 @@
 
 enum {
     TEXT_END = -1,
-    TEXT_SLACK = 64, /* bytes that may be loaded past the end of a window */
+    TEXT_SLACK = 64, /* bytes that may be loaded past the end of a window; the first is 0 */
 };
 
 struct stream;
@@ -124,13 +124,26 @@ static inline struct glyph text_glyph(struct text *text, size_t offset)
 void text_advance(struct text *text, size_t bytes);
 struct place text_place_at(const struct text *text, size_t offset);
 
+static ALWAYS_INLINE bool is_one_of(int32_t c, const char *set)
+{
+    while (*set && *set != c)
+        set++;
+    return *set != '\0';
+}
+
 static inline bool ends_line(int32_t byte)
 {
     return byte == '\n' || byte == '\r' || byte == TEXT_END;
 }
 
 /* The offset of the first glyph from `offset` on that is not in `set`, within a token's length. */
-size_t text_skip(struct text *text, size_t offset, const char *set);
+static ALWAYS_INLINE size_t text_skip(struct text *text, size_t offset, const char *set)
+{
+    const size_t limit = offset + MAX_TOKEN_BYTES;
+    for (struct glyph next; offset < limit && is_one_of((next = text_glyph(text, offset)).c, set);)
+        offset += next.width;
+    return offset;
+}
 
 /* The piece without the glyphs of `set` at both its ends. */
 struct excerpt trimmed(struct excerpt piece, const char *set);
@@ -142,12 +155,17 @@ size_t text_line_end(struct text *text, size_t offset, size_t limit);
 void text_skip_line(struct text *text);
 
 /* The bytes that `word` takes at `offset` in any letter case, or 0 if it is not there. */
-size_t text_match(struct text *text, size_t offset, const char *word);
+size_t text_match_whole(struct text *text, size_t offset, const char *word);
+
+static inline size_t text_match(struct text *text, size_t offset, const char *word)
+{
+    const int32_t first = text_byte(text, offset);
+    const bool differs =
+        is_plain_byte(first) && is_plain_byte(*word) && (first | 0x20) != (*word | 0x20);
+    return differs ? 0 : text_match_whole(text, offset, word);
+}
 
 bool is_blank(struct excerpt piece, const char *set);
-
-/* Whether the piece, without the spaces and quotes around it, is `name` in any letter case. */
-bool is_called(struct excerpt piece, const char *name);
 
 /* Whether a part of the name, as in set_name or testCase, is one of `words`, which end with NULL.
  */
@@ -176,11 +194,16 @@ static inline bool is_quote(int32_t c)
     return c == '"' || c == '\'' || c == '`';
 }
 
-static inline bool is_one_of(int32_t c, const char *set)
+bool is_called_loosely(struct excerpt piece, const char *name);
+
+/* Whether the piece, without the spaces and quotes around it, is `name` in any letter case. */
+static inline bool is_called(struct excerpt piece, const char *name)
 {
-    while (*set && *set != c)
-        set++;
-    return *set != '\0';
+    if (piece.length == 0 || (is_name_part(piece.bytes[0]) && is_name_part(name[0]) &&
+                              (piece.bytes[0] | 0x20) != (name[0] | 0x20)))
+        return false;
+    return (strncmp(name, piece.bytes, piece.length) == 0 && strlen(name) == piece.length) ||
+           is_called_loosely(piece, name);
 }
 
 bool has_foreign_ends(struct excerpt word);

@@ -23,8 +23,28 @@ lockdb_status token_next(struct text *text, struct token *token, lockdb_error *e
 lockdb_status token_next_solid(struct text *text, struct token *token, lockdb_error *error);
 
 /* For readers with words of their own: start one here, then add its glyphs. */
-void token_begin(struct token *token, enum token_kind kind, const struct text *text);
-void token_add(struct token *token, const uint8_t *bytes, struct glyph glyph);
+static inline void token_begin(struct token *token, enum token_kind kind, const struct text *text)
+{
+    token->kind = kind;
+    token->place = text->place;
+    token->glyphs = token->digits = token->letters = token->length = 0;
+    token->is_spaced = token->is_count = false;
+}
+
+static inline void token_add(struct token *token, const uint8_t *bytes, struct glyph glyph)
+{
+    token->glyphs++;
+    token->digits += is_digit(glyph.c);
+    token->letters += is_ascii_letter(glyph.c) || glyph.c >= 0x80;
+    if (token->length + 4 <= sizeof token->text) {
+        if (glyph.c < 0x80) {
+            token->text[token->length++] = (char)glyph.c;
+        } else {
+            memcpy(token->text + token->length, bytes, glyph.width);
+            token->length += glyph.width;
+        }
+    }
+}
 
 /* The length of the Markdown fence at `offset` with its language's name, or 0. */
 size_t fence_length(struct text *text, size_t offset);

@@ -14,14 +14,18 @@ lockdb_status token_answer(const struct token *token, int32_t *answer, lockdb_er
 /* The one word of a cell, string or argument, empty if it has none. A second word is an error. */
 lockdb_status read_only_word(struct text *cell, struct token *word, lockdb_error *error);
 
-/* Takes digits and nothing else. */
-static inline bool read_bare_code(struct excerpt digits, const lockdb_lock *lock, bool pad,
-                                  lockdb_code *code)
+/* Takes digits and nothing else. They stand in a window, so eight bytes can be loaded. */
+static ALWAYS_INLINE bool read_bare_code(struct excerpt digits, const lockdb_lock *lock, bool pad,
+                                         lockdb_code *code)
 {
-    return code_read(lock, digits.bytes, digits.length, code) ||
-           (pad && digits.length - 1 < lock->wheels &&
-            code_from_word(load_short(digits.bytes, digits.length), digits.length, lock->slots,
-                           code));
+    if (!pad)
+        return code_read(lock, digits.bytes, digits.length, code);
+    const uint64_t word = load_little(digits.bytes, 8);
+    if (digits.length - 1 >= lock->wheels)
+        return false;
+    return has_standard_wheels(lock)
+               ? code_from_four((uint32_t)((word << 32 | 0x30303030) >> 8 * digits.length), code)
+               : code_from_word(word, digits.length, lock->slots, code);
 }
 
 lockdb_status read_odd_code(struct excerpt cell, const lockdb_lock *lock, bool pad,
@@ -31,8 +35,9 @@ lockdb_status read_odd_code(struct excerpt cell, const lockdb_lock *lock, bool p
 static inline lockdb_status read_code(struct excerpt cell, const lockdb_lock *lock, bool pad,
                                       lockdb_code *code, lockdb_error *error)
 {
-    return read_bare_code(cell, lock, pad, code) ? LOCKDB_OK
-                                                 : read_odd_code(cell, lock, pad, code, error);
+    return code_read(lock, cell.bytes, cell.length, code)
+               ? LOCKDB_OK
+               : read_odd_code(cell, lock, pad, code, error);
 }
 
 /* Drops repeats, when they begin to take room. The adders below call it themselves. */

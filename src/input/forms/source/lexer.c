@@ -5,7 +5,7 @@
 
 enum { MAX_TAG_BYTES = 80 };
 
-size_t skip_markup(struct text *text, size_t offset, const char *set)
+size_t skip_tags(struct text *text, size_t offset, const char *set)
 {
     for (const size_t limit = offset + MAX_TOKEN_BYTES; offset < limit;) {
         size_t end = offset = text_skip(text, offset, set);
@@ -22,45 +22,71 @@ size_t skip_markup(struct text *text, size_t offset, const char *set)
     return offset;
 }
 
+static enum field field_called(const char *name, size_t length)
+{
+    static const struct {
+        char name[16];
+        enum field field;
+    } names[] = {
+        {"deadends", FIELD_DEADENDS},
+        {"target", FIELD_TARGET},
+        {"start", FIELD_START},
+        {"expected", FIELD_EXPECTED},
+        {"expect", FIELD_EXPECTED},
+        {"exp", FIELD_EXPECTED},
+        {"want", FIELD_EXPECTED},
+        {"wanted", FIELD_EXPECTED},
+        {"expectedresult", FIELD_EXPECTED},
+        {"expectedoutput", FIELD_EXPECTED},
+        {"output", FIELD_OUTPUT},
+        {"out", FIELD_OUTPUT},
+        {"answer", FIELD_OUTPUT},
+        {"ans", FIELD_OUTPUT},
+        {"result", FIELD_OUTPUT},
+        {"res", FIELD_OUTPUT},
+    };
+    for (size_t i = 0; i < COUNT_OF(names) && length < sizeof names->name; i++) {
+        if (names[i].name[0] == name[0] && !names[i].name[length] &&
+            memcmp(names[i].name, name, length) == 0)
+            return names[i].field;
+    }
+    return FIELD_NONE;
+}
+
 size_t name_at(struct text *text, size_t offset, struct label *label)
 {
-    static const char *const names[FIELD_NONE] = {
-        [FIELD_DEADENDS] = " deadends ",
-        [FIELD_TARGET] = " target ",
-        [FIELD_START] = " start ",
-        [FIELD_EXPECTED] = " expected expect exp want wanted expectedresult expectedoutput ",
-        [FIELD_OUTPUT] = " output out answer ans result res ",
-    };
-    const size_t output = text_byte(text, offset) < 0x80
-                              ? 0
-                              : text_match(text, offset, "输出") + text_match(text, offset, "輸出");
-    *label = (struct label){.field = output ? FIELD_OUTPUT : FIELD_NONE};
-    if (text_glyph(text, offset).c >= 0x80)
-        return offset + MAX(output, text_glyph(text, offset).width);
-
-    char name[64] = " "; /* in lower case, without underscores */
-    size_t length = 1;
-    size_t letters = 1;
+    const struct glyph first = text_glyph(text, offset);
+    *label = (struct label){.field = FIELD_NONE};
+    if (first.c >= 0x80) {
+        const size_t output = text_match(text, offset, "输出") + text_match(text, offset, "輸出");
+        label->field = output ? FIELD_OUTPUT : FIELD_NONE;
+        return offset + MAX(output, first.width);
+    }
+    char name[64] = ""; /* in lower case, without underscores */
+    size_t length = 0;
+    size_t letters = 0;
+    uint32_t number = 0;
     size_t end = offset;
-    for (struct glyph next;
-         end - offset < MAX_TOKEN_BYTES && is_name_part((next = text_glyph(text, end)).c);
-         end += next.width) {
-        if (length + 2 < sizeof name && (next.c != '_' || end == offset))
-            name[length++] = (char)(next.c | 0x20);
-        if (next.c != '_')
-            label->number = is_digit(next.c) ? label->number * 10 + (uint32_t)next.c - '0' : 0;
-        letters = is_ascii_letter(next.c) ? length : letters;
+    for (struct glyph next = first; end - offset < MAX_TOKEN_BYTES && is_name_part(next.c);
+         next = text_glyph(text, end += next.width)) {
+        if (next.c == '_' && end > offset)
+            continue;
+        name[length] = (char)(next.c | 0x20);
+        length += length + 1 < sizeof name;
+        number = is_digit(next.c) ? number * 10 + (uint32_t)next.c - '0' : 0;
+        letters = is_digit(next.c) ? letters : length;
     }
     label->name = end > offset ? hash_of(name, length) : 0;
-    memcpy(name + letters, " ", 2);
-    for (label->field = 0; label->field < FIELD_NONE && !strstr(names[label->field], name);)
-        label->field++;
-    label->is_counter = label->field == FIELD_OUTPUT && strcmp(name, " output ") != 0;
+    label->number = number;
+    label->field = letters ? field_called(name, letters) : FIELD_NONE;
+    label->is_counter = label->field == FIELD_OUTPUT && strncmp(name, "output", 6) != 0;
     return end;
 }
 
 static size_t sign_at(struct text *text, size_t offset, struct label *label)
 {
+    if (!is_one_of(text_glyph(text, offset).c, ":=<"))
+        return 0;
     const size_t assignment = text_match(text, offset, ":=") + text_match(text, offset, "<- ");
     label->is_assignment = assignment || text_glyph(text, offset).c == '=';
     if (text_match(text, offset, "==") || text_match(text, offset, "::"))
@@ -72,32 +98,41 @@ static size_t sign_at(struct text *text, size_t offset, struct label *label)
                                                        : 0;
 }
 
+static size_t sign_after_name(struct text *text, size_t end, struct label *label)
+{
+    return sign_at(text, skip_markup(text, end, " \"'`*\\"), label);
+}
+
 size_t label_at(struct text *text, size_t offset, struct label *label)
 {
     const size_t end = name_at(text, offset, label);
-    if (end == offset || is_digit(text_glyph(text, offset).c))
-        return 0;
-    return sign_at(text, skip_markup(text, end, " \"'`*\\"), label);
+    return end == offset || is_digit(text_glyph(text, offset).c)
+               ? 0
+               : sign_after_name(text, end, label);
 }
 
 /* Moves `bytes` of the text into the lexeme. */
 static void take(struct lexer *lexer, struct lexeme *lexeme, enum lexeme_kind kind, size_t bytes)
 {
     lexeme->kind = kind;
-    while (bytes > 0) {
-        const struct glyph next = text_glyph(lexer->text, 0);
-        token_add(&lexeme->token, lexer->text->at, next);
-        text_advance(lexer->text, next.width);
+    size_t at = 0;
+    for (struct glyph next; at < bytes; at += next.width) {
+        next = text_glyph(lexer->text, at);
+        token_add(&lexeme->token, lexer->text->at + at, next);
         lexer->last_glyph = next.c;
-        bytes -= MIN(bytes, next.width);
     }
+    text_advance(lexer->text, at);
 }
 
+struct shape {
+    uint32_t glyphs, digits;
+};
+
 /* A value ends at punctuation, unless a digit follows: 6. is 6, but 6.5 is not. */
-static size_t value_end(struct text *text, size_t offset, const char *joiners, struct token *shape)
+static size_t value_end(struct text *text, size_t offset, const char *joiners, struct shape *shape)
 {
     const size_t first = offset;
-    *shape = (struct token){0};
+    *shape = (struct shape){0};
     for (struct glyph next;
          offset - first < MAX_TOKEN_BYTES &&
          (is_name_part((next = text_glyph(text, offset)).c) ||
@@ -107,7 +142,7 @@ static size_t value_end(struct text *text, size_t offset, const char *joiners, s
     return offset;
 }
 
-static bool is_near_code(const struct lexer *lexer, const struct token *shape)
+static bool is_near_code(const struct lexer *lexer, const struct shape *shape)
 {
     return shape->digits + 1 >= shape->glyphs && shape->glyphs <= MAX_WHEELS &&
            shape->digits >= MIN(lexer->lock->wheels, 3);
@@ -138,7 +173,7 @@ static lockdb_status lex_quote(struct lexer *lexer, struct glyph quote, bool wan
                                struct lexeme *lexeme, lockdb_error *error)
 {
     struct text *text = lexer->text;
-    struct token shape;
+    struct shape shape;
     const size_t first = text_skip(text, quote.width, " ");
     const size_t end = value_end(text, first, ".-+", &shape);
     const size_t after = text_skip(text, end, " \\");
@@ -172,22 +207,27 @@ static lockdb_status lex_quote(struct lexer *lexer, struct glyph quote, bool wan
 static void lex_value(struct lexer *lexer, bool wants_code, struct lexeme *lexeme)
 {
     struct text *text = lexer->text;
-    struct token shape;
+    struct shape shape;
     const int32_t first = text_glyph(text, 0).c;
-    const size_t end = value_end(text, 0, ".-/+", &shape);
-    const size_t label = label_at(text, 0, &lexeme->label);
-    /* A number with a leading zero, or with half its quotes, is meant as a code. */
-    const bool is_marked = (first == '0' && shape.digits == shape.glyphs) ||
-                           is_quote(lexeme->before) || is_quote(text_byte(text, end));
-    if (is_digit(first) || first == '-')
+    if (is_digit(first) || first == '-') {
+        const size_t end = value_end(text, 0, ".-/+", &shape);
+        /* A number with a leading zero, or with half its quotes, is meant as a code. */
+        const bool is_marked = (first == '0' && shape.digits == shape.glyphs) ||
+                               is_quote(lexeme->before) || is_quote(text_byte(text, end));
         take(lexer, lexeme,
              wants_code || (is_marked && is_near_code(lexer, &shape)) ? LEX_CODE : LEX_NUMBER, end);
-    else if (label)
+        return;
+    }
+    const size_t name = name_at(text, 0, &lexeme->label);
+    const size_t label = sign_after_name(text, name, &lexeme->label);
+    const size_t code =
+        wants_code && !label && first < 0x80 ? value_end(text, 0, ".-/+", &shape) : 0;
+    if (label)
         take(lexer, lexeme, LEX_LABEL, label);
-    else if (wants_code && first < 0x80 && is_near_code(lexer, &shape))
-        take(lexer, lexeme, LEX_CODE, end);
+    else if (code && is_near_code(lexer, &shape))
+        take(lexer, lexeme, LEX_CODE, code);
     else
-        take(lexer, lexeme, LEX_WORD, name_at(text, 0, &lexeme->label));
+        take(lexer, lexeme, LEX_WORD, name);
 }
 
 /* Not the # of "Case #1" or of #[test], nor the // of an address. */

@@ -53,7 +53,13 @@ lockdb_status lexer_next(struct lexer *lexer, bool wants_code, struct lexeme *le
                          lockdb_error *error);
 
 /* Passes what is in `set`, and the tags of a web page. */
-size_t skip_markup(struct text *text, size_t offset, const char *set);
+size_t skip_tags(struct text *text, size_t offset, const char *set);
+
+static ALWAYS_INLINE size_t skip_markup(struct text *text, size_t offset, const char *set)
+{
+    offset = text_skip(text, offset, set);
+    return text_byte(text, offset) == '<' ? skip_tags(text, offset, set) : offset;
+}
 
 /* Returns where the name ends. Outside ASCII each character is a word, as it may be in Chinese. */
 size_t name_at(struct text *text, size_t offset, struct label *label);

@@ -60,7 +60,7 @@ static inline struct frame *top(struct scanner *scanner)
     return &scanner->frames[scanner->depth];
 }
 
-static inline int32_t peek(struct scanner *scanner, const char *passed)
+static ALWAYS_INLINE int32_t peek(struct scanner *scanner, const char *passed)
 {
     struct text *text = scanner->lexer.text;
     return text_glyph(text, skip_markup(text, 0, passed)).c;
