@@ -29,8 +29,8 @@ static lockdb_status split_file(struct questions *questions, const char *path)
     struct opening *opening = &questions->opening;
     lockdb_error *cause = &questions->batch.cause;
     TRY(text_open(&questions->text, path, options, cause));
-    TRY(questions->status =
-            batch_reserve(questions, options->has_pairs ? BATCH_PAIRS : BATCH_TARGETS));
+    if (!batch_reserve(questions, options->has_pairs ? BATCH_PAIRS : BATCH_TARGETS))
+        return FAIL_NO_MEMORY(cause);
     if (options->is_strict)
         opening->form = is_json_line(&questions->text) ? FORM_JSON : FORM_LINES;
     else

@@ -14,24 +14,21 @@ void batch_free(struct batch *batch)
     free(batch->rows);
 }
 
-lockdb_status batch_reserve(struct questions *questions, size_t rows)
+bool batch_reserve(struct questions *questions, size_t rows)
 {
-    struct batch *batch = &questions->batch;
     const struct input_options *options = questions->options;
+    struct batch *batch = &questions->batch;
     const size_t row_bytes = sizeof *batch->pairs + (options->appends ? sizeof *batch->rows : 0);
     rows = MIN(rows, MOST_BATCH_BYTES / row_bytes);
-    if (rows == questions->capacity)
-        return LOCKDB_OK;
-    batch_free(batch);
-    batch->targets = options->has_pairs ? NULL : allocate(rows, sizeof *batch->targets);
-    batch->pairs = options->has_pairs ? allocate(rows, sizeof *batch->pairs) : NULL;
-    batch->rows = options->appends ? allocate(rows, sizeof *batch->rows) : NULL;
-    questions->capacity = rows;
+    size_t old[] = {questions->capacity, questions->capacity};
+    const bool has_room =
+        (options->has_pairs ? array_grow(&batch->pairs, &old[0], rows, sizeof *batch->pairs)
+                            : array_grow(&batch->targets, &old[0], rows, sizeof *batch->targets)) &&
+        (!options->appends || array_grow(&batch->rows, &old[1], rows, sizeof *batch->rows));
+    questions->capacity = has_room ? rows : questions->capacity;
     if (options->has_pairs)
-        text_widen(&questions->text, rows * BYTES_PER_PAIR);
-    return (batch->targets || batch->pairs) && (batch->rows || !options->appends)
-               ? LOCKDB_OK
-               : FAIL_NO_MEMORY(questions->error);
+        text_widen(&questions->text, questions->capacity * BYTES_PER_PAIR);
+    return has_room;
 }
 
 lockdb_status batch_hand_over(struct questions *questions)
@@ -43,8 +40,8 @@ lockdb_status batch_hand_over(struct questions *questions)
     const bool is_cut_short = text_outcome(&questions->text, LOCKDB_OK, NULL) != LOCKDB_OK;
     if (questions->status == LOCKDB_OK && !is_empty && !is_cut_short)
         questions->status = questions->answer(questions->context, batch, questions->error);
-    if (questions->status == LOCKDB_OK && batch->wants_more)
-        questions->status = batch_reserve(questions, 2 * questions->capacity);
+    if (batch->wants_more) /* without the memory, it is only slower */
+        batch_reserve(questions, 2 * questions->capacity);
     batch->header.text = (struct excerpt){0};
     batch->count = 0;
     batch->odd = NULL;

@@ -24,7 +24,8 @@ struct questions {
 typedef lockdb_status splitter_fn(struct questions *questions);
 splitter_fn split_list, split_lines, split_table, split_objects;
 
-lockdb_status batch_reserve(struct questions *questions, size_t rows);
+/* False if out of memory, which leaves the room as it was. */
+bool batch_reserve(struct questions *questions, size_t rows);
 lockdb_status batch_hand_over(struct questions *questions);
 void batch_free(struct batch *batch);
 

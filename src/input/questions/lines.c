@@ -31,8 +31,7 @@ static inline struct excerpt unquoted(struct excerpt word)
     return is_quoted ? (struct excerpt){word.bytes + 1, word.length - 2} : word;
 }
 
-/* Echoes a line, to go on with the separator that its `gap` has. Refuses one with cells to spare.
- */
+/* Echoes a line, to go on with the separator in its `gap`. Refuses one with cells to spare. */
 static lockdb_status echo(struct pair_lines *lines, struct excerpt line, struct excerpt gap)
 {
     struct questions *questions = lines->questions;
@@ -50,8 +49,7 @@ static lockdb_status echo(struct pair_lines *lines, struct excerpt line, struct 
     return fail_surplus(&questions->text.place, cells, 2, &questions->batch.cause);
 }
 
-/* Finds the last gap, whatever its spaces and commas look like. Its bytes are NULL if there is
- * none. */
+/* Whatever its spaces and commas look like. Its bytes are NULL if there is none. */
 static struct excerpt last_gap(struct excerpt line)
 {
     struct text text = text_over(line);
@@ -117,16 +115,18 @@ static NEVER_INLINE lockdb_status add_odd_pair(struct pair_lines *lines, struct 
     const bool is_quoted = name.length < name_end;
     const bool has_two_targets = has_id && !is_quoted && words[2].kind != TOKEN_END &&
                                  words[1].kind == TOKEN_WORD && words[1].digits == words[1].glyphs;
-    lockdb_status fault = batch->rows ? echo(lines, row, gap.bytes ? gap : NOTHING) : LOCKDB_OK;
-    if (has_id && is_two_words) {
+    const bool is_as_in_list = has_id && is_two_words;
+    lockdb_status fault =
+        batch->rows ? echo(lines, row, is_as_in_list || !gap.bytes ? row : gap) : LOCKDB_OK;
+    if (is_as_in_list || !gap.bytes || has_two_targets) {
         name = (struct excerpt){words[0].text, words[0].length};
         if (target.length != words[1].length ||
-            memcmp(target.bytes, words[1].text, target.length) != 0)
+            memcmp(target.bytes, words[1].text, target.length) != 0) /* else it keeps its place */
             target = (struct excerpt){words[1].text, words[1].length};
-    } else if (!gap.bytes || has_two_targets) {
-        fault = FAIL_AT(&batch->cause, &questions->text.place,
-                        "%s is not a pair; write a set's name or id, then a target",
-                        show_quoted(line.bytes, line.length).text);
+        if (!is_as_in_list)
+            fault = FAIL_AT(&batch->cause, &questions->text.place,
+                            "%s is not a pair; write a set's name or id, then a target",
+                            show_quoted(line.bytes, line.length).text);
     } else if (is_quoted && !(name = csv_unescaped(name, &questions->name)).bytes) {
         return FAIL_NO_MEMORY(&batch->cause);
     }

@@ -10,42 +10,51 @@ static inline size_t count_digits(const char *at)
     return others ? lowest_bit(others) / 8 : 8;
 }
 
+/* Finds the digits that a line begins with, quoted or not. Returns their end, or NULL. */
+static inline const char *find_code(const char *line, const struct input_options *options,
+                                    struct excerpt *code)
+{
+    *code = (struct excerpt){line, options->lock.wheels};
+    if (*line == '"') {
+        *code = (struct excerpt){line + 1, count_digits(line + 1)};
+        return code->bytes[code->length] == '"' ? line + code->length + 2 : NULL;
+    }
+    if (options->pad || line[code->length] != '\n')
+        code->length = count_digits(line);
+    return line + code->length;
+}
+
+/* Returns the end of a line that has only a comment left, or else NULL. */
+static inline const char *pass_comment(const char *at, const char *limit)
+{
+    while (at < limit && (*at == ' ' || *at == '\t'))
+        at++;
+    if (*at != '#' && (*at != '/' || at[1] != '/'))
+        return NULL;
+    while (at < limit && !ends_line(*(const uint8_t *)at))
+        at++;
+    return at < limit ? at : NULL;
+}
+
 /*
- * The inner loop for codes that have no pattern, or that are echoed: it takes the lines of one
- * code, with perhaps quotes or a comment, that are well inside the window.
+ * The inner loop for codes that have no pattern, or that are echoed: it takes the lines of one code
+ * that lie well inside the window.
  */
 static lockdb_status add_lines_of_one(struct questions *questions)
 {
     const struct input_options options = *questions->options;
-    const bool leaves_runs = !options.pad && !options.appends;
     const struct excerpt rest = text_rest(&questions->text);
     const char *const limit = rest.bytes + rest.length - MIN(rest.length, MAX_WHEELS + 4);
     const char *line = rest.bytes;
     while (line < limit) {
-        struct excerpt code = {line, options.lock.wheels};
-        const char *end = line + code.length;
-        if (options.pad || *end != '\n')
-            end = line + (code.length = count_digits(line));
-        if (*line == '"') {
-            code = (struct excerpt){line + 1, count_digits(line + 1)};
-            end = code.bytes + code.length;
-            if (*end++ != '"')
-                break;
-        }
-        if (*end != '\n' && *end != '\r') {
-            while (end < limit && (*end == ' ' || *end == '\t'))
-                end++;
-            if (*end != '#' && (*end != '/' || end[1] != '/'))
-                break;
-            while (end < limit && *end != '\n' && *end != '\r')
-                end++;
-            if (end >= limit || end - line > MAX_TOKEN_BYTES)
-                break;
-        } else if (leaves_runs) {
-            break;
-        }
-        if (!read_bare_code(code, &options.lock, options.pad,
-                            &questions->batch.targets[questions->batch.count]))
+        struct excerpt code;
+        const char *end = find_code(line, &options, &code);
+        if (end && *end != '\n' && *end != '\r')
+            end = pass_comment(end, line + MIN(limit - line, MAX_TOKEN_BYTES));
+        else if (!options.pad && !options.appends)
+            break; /* a run is quicker still */
+        lockdb_code *target = &questions->batch.targets[questions->batch.count];
+        if (!end || !read_bare_code(code, &options.lock, options.pad, target))
             break;
         batch_echo_line(questions, between(line, end), '\t');
         TRY(batch_keep(questions));

@@ -4,6 +4,7 @@
 
 #include "base/array.h"
 #include "input/text/marks.h"
+#include "input/text/words.h"
 
 #define CSV_SEPARATORS ",;\t"
 
@@ -55,8 +56,7 @@ static inline const struct cell *csv_cell(const struct csv *csv, size_t row, siz
     return &csv->cells[row * csv->width + column - 1];
 }
 
-/* Splits one cell of a line, and says whether more follow. `unclosed` is set if it does not split.
- */
+/* Splits one cell of a line, and says whether more follow. See `doubts` for whether it could. */
 bool csv_next_cell(struct csv *csv, struct cell *cell);
 
 lockdb_status fail_surplus(const struct place *row, size_t count, size_t width,

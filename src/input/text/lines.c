@@ -14,8 +14,7 @@ void lines_start(struct lines *lines, struct text *text, bool is_strict)
     go_on_from(lines, text->at);
 }
 
-/* Splits the lines that the window holds whole. The item after them is what it holds of the next.
- */
+/* Splits the lines that the window holds whole. The item after them is a part of the next. */
 static void lines_split(struct lines *lines, size_t most)
 {
     const int32_t other_end = lines->text->has_fed ? '\n' : '\r';
@@ -44,31 +43,41 @@ static void lines_split(struct lines *lines, size_t most)
     lines->count = (size_t)(line - lines->items);
 }
 
-bool lines_read(struct lines *lines, size_t most)
+/* Whether it is sure to be too long, even if its last byte is the CR before a line feed. */
+static bool runs_on(const struct line *part)
+{
+    return part->end - part->begin > MAX_TOKEN_BYTES + 1;
+}
+
+/* False, with the part that there is, if the first line runs on or the text ends before it does. */
+static bool await_lines(struct lines *lines, size_t most)
 {
     struct text *text = lines->text;
     const struct line *first = lines->items;
-    for (bool has_more = true;;) {
-        const bool may_meet_feed = lines->is_strict && !text->has_fed;
-        lines_split(lines, may_meet_feed || lines->is_in_long_line ? 1 : most);
-        if (lines->count > 0 && may_meet_feed && *first->end == '\n') {
-            text_arrive(text, first->begin); /* the lines so far are counted by the old rule */
-            text->has_fed = true;
-        }
-        const bool is_rest = lines->is_in_long_line;
-        lines->is_in_long_line =
-            lines->count == 0 && (is_rest || first->end - first->begin > MAX_TOKEN_BYTES + 1);
-        if (lines->count == 0 && (lines->is_in_long_line || !has_more)) {
+    const bool may_meet_feed = lines->is_strict && !text->has_fed;
+    for (bool has_more = true; lines_split(lines, may_meet_feed ? 1 : most), lines->count == 0;) {
+        if (!has_more || runs_on(first)) {
             go_on_from(lines, first->end);
-            lines->count = !is_rest && first->end > first->begin;
-            if (lines->count > 0 || !has_more)
-                return lines->count > 0;
+            return false;
         }
-        if (lines->count > 0 && !is_rest)
-            return true;
-        if (lines->count == 0) {
-            has_more = text_read_on(text, lines->next);
-            go_on_from(lines, text->at);
-        }
+        has_more = text_read_on(text, lines->next);
+        go_on_from(lines, text->at);
     }
+    if (may_meet_feed && *first->end == '\n') {
+        text_arrive(text, first->begin); /* the lines so far are counted by the old rule */
+        text->has_fed = true;
+    }
+    return true;
+}
+
+bool lines_read(struct lines *lines, size_t most)
+{
+    const struct line *first = lines->items;
+    while (lines->is_in_long_line)
+        lines->is_in_long_line = !await_lines(lines, 1) && runs_on(first);
+    if (!await_lines(lines, most)) {
+        lines->is_in_long_line = runs_on(first);
+        lines->count = first->end > first->begin;
+    }
+    return lines->count > 0;
 }

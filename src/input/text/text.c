@@ -4,12 +4,8 @@
 #include "base/memory.h"
 
 #include <string.h>
-#include <strings.h>
 
 enum { PAGE_BYTES = 4096, GATHER_MS = 5 };
-
-__extension__ const bool name_parts[256] = {
-    ['0' ... '9'] = true, ['A' ... 'Z'] = true, ['a' ... 'z'] = true, ['_'] = true};
 
 struct stream {
     uint8_t *window;
@@ -196,81 +192,6 @@ bool text_read_on(struct text *text, const char *row)
     return text_reach(text, held);
 }
 
-static bool is_continuation(int32_t byte)
-{
-    return (byte & 0xc0) == 0x80;
-}
-
-/*
- * By hand, because text that is ignored may be in any encoding, which a converter would refuse.
- * UTF-8 sorts as its characters do, so nothing needs decoding. The single bytes, with which no
- * character of UTF-8 begins, are those of Windows-1252.
- */
-static int32_t plain_form(const uint8_t *bytes, size_t width)
-{
-    static const struct {
-        char first[4], last[4], plain;
-        bool counts_up;
-    } forms[] = {
-        {"\x91", "\x92", '\'', false},    {"\x93", "\x94", '"', false},
-        {"\xa0", "\xa0", ' ', false},     {"\u00a0", "\u00a0", ' ', false},
-        {"\u2000", "\u200f", ' ', false}, {"\u2018", "\u201b", '\'', false},
-        {"\u201c", "\u201f", '"', false}, {"\u202f", "\u202f", ' ', false},
-        {"\u205f", "\u2060", ' ', false}, {"\u2212", "\u2212", '-', false},
-        {"\u3000", "\u3000", ' ', false}, {"\u3001", "\u3001", ',', false},
-        {"\u3002", "\u3002", '.', false}, {"\u300c", "\u300f", '"', false},
-        {"\ufeff", "\ufeff", ' ', false}, {"\uff01", "\uff3f", '!', true},
-        {"\uff40", "\uff5e", '`', true},
-    };
-    char own[4] = "";
-    memcpy(own, bytes, width);
-    for (size_t i = 0; i < COUNT_OF(forms) && memcmp(own, forms[i].first, 4) >= 0; i++) {
-        if (memcmp(own, forms[i].last, 4) <= 0)
-            return forms[i].plain + (forms[i].counts_up ? own[2] - forms[i].first[2] : 0);
-    }
-    return bytes[0];
-}
-
-static struct glyph entity(struct text *text, size_t offset)
-{
-    static const struct {
-        const char *name;
-        char plain;
-    } entities[] = {{"&quot;", '"'}, {"&#34;", '"'}, {"&#39;", '\''}, {"&nbsp;", ' '}};
-    for (size_t i = 0; i < COUNT_OF(entities); i++) {
-        uint32_t width = 0;
-        while (entities[i].name[width] &&
-               text_byte(text, offset + width) == entities[i].name[width])
-            width++;
-        if (!entities[i].name[width])
-            return (struct glyph){entities[i].plain, width};
-    }
-    return (struct glyph){'&', 1};
-}
-
-struct glyph text_unusual_glyph(struct text *text, size_t offset)
-{
-    const int32_t lead = text_byte(text, offset);
-    if (lead == TEXT_END)
-        return (struct glyph){TEXT_END, 0};
-    if (lead == '&')
-        return entity(text, offset);
-    if (lead == '\r') /* never waits for the line feed: the writer may be waiting for an answer */
-        return (struct glyph){
-            '\n', text->at + offset + 1 < text->end && text->at[offset + 1] == '\n' ? 2 : 1};
-
-    if (lead == STRING_LINE || lead == STRING_END)
-        return (struct glyph){'\n', 1};
-    if (lead < 0x80)
-        return (struct glyph){is_one_of(lead, "\t\v\f") ? ' ' : lead, 1};
-    const uint32_t width = lead < 0xc2 ? 1 : lead < 0xe0 ? 2 : lead < 0xf0 ? 3 : 4;
-    for (uint32_t i = 1; i < width; i++) {
-        if (!is_continuation(text_byte(text, offset + i)))
-            return (struct glyph){lead, 1};
-    }
-    return (struct glyph){plain_form(text->at + offset, width), width};
-}
-
 /* In blocks whose count fits in a byte, so that it is vectorised. */
 static ALWAYS_INLINE size_t count_lines(const uint8_t *bytes, size_t length, bool counts_cr)
 {
@@ -318,43 +239,10 @@ void text_advance(struct text *text, size_t bytes)
     finish_crlf(text);
 }
 
-struct excerpt trimmed(struct excerpt piece, const char *set)
-{
-    struct text text = text_over(piece);
-    size_t begin = 0;
-    size_t end = 0;
-    for (size_t at = 0; at < piece.length;) {
-        const struct glyph next = text_glyph(&text, at);
-        begin = end == 0 ? at : begin;
-        at += next.width;
-        end = is_one_of(next.c, set) ? end : at;
-    }
-    return (struct excerpt){piece.bytes + begin, end - MIN(begin, end)};
-}
-
-bool is_blank(struct excerpt piece, const char *set)
-{
-    struct text text = text_over(piece);
-    for (size_t bytes; (bytes = text_skip(&text, 0, set)) > 0;)
-        text.at += bytes;
-    return text.at == text.end;
-}
-
-bool has_foreign_ends(struct excerpt word)
-{
-    struct text text = text_over(word);
-    size_t last = word.length - 1;
-    while (last > 0 && is_continuation(text.at[last]))
-        last--;
-    const struct glyph end = text_glyph(&text, last);
-    return (is_name_part(text.at[0]) || text_glyph(&text, 0).c >= 0x80) &&
-           (is_name_part(text.at[last]) || end.c >= 0x80) && last + end.width == word.length;
-}
-
 size_t text_line_end(struct text *text, size_t offset, size_t limit)
 {
     for (int32_t byte; offset < limit && !ends_line(byte = text_byte(text, offset)) &&
-                       byte != STRING_LINE && byte != STRING_END;)
+                       !is_string_mark(text, byte);)
         offset++;
     return offset;
 }
@@ -363,51 +251,4 @@ void text_skip_line(struct text *text)
 {
     for (size_t bytes; (bytes = text_line_end(text, 0, MAX_TOKEN_BYTES)) > 0;)
         text_advance(text, bytes);
-}
-
-static int32_t lower_case(int32_t c)
-{
-    return is_ascii_letter(c) ? c | 0x20 : c;
-}
-
-size_t text_match_whole(struct text *text, size_t offset, const char *word)
-{
-    size_t length = 0;
-    for (struct glyph due; *word; word += due.width) {
-        const struct glyph found = text_glyph(text, offset + length);
-        due = is_plain_byte(*word)
-                  ? (struct glyph){*word, 1}
-                  : text_glyph(&(struct text){.at = (const uint8_t *)word,
-                                              .end = (const uint8_t *)word + strlen(word)},
-                               0);
-        if (lower_case(found.c) != lower_case(due.c) ||
-            (due.c >= 0x80 && (found.width != due.width ||
-                               memcmp(text->at + offset + length, word, due.width) != 0)))
-            return 0;
-        length += found.width;
-    }
-    return length;
-}
-
-bool is_called_loosely(struct excerpt piece, const char *name)
-{
-    struct text text = text_over(has_plain_ends(piece) ? piece : trimmed(piece, " \n\"'"));
-    const size_t length = text_match(&text, 0, name);
-    return length > 0 && length == text_rest(&text).length;
-}
-
-bool has_part(struct excerpt name, const char *const *words)
-{
-    for (size_t begin = 0, end; begin < name.length; begin = end + (end == begin)) {
-        for (end = begin; end < name.length && is_ascii_letter(name.bytes[end]); end++) {
-            if (end > begin && name.bytes[end] < 'a' && name.bytes[end - 1] >= 'a')
-                break;
-        }
-        for (const char *const *word = words; *word; word++) {
-            if (strlen(*word) == end - begin &&
-                strncasecmp(name.bytes + begin, *word, end - begin) == 0)
-                return true;
-        }
-    }
-    return false;
 }

@@ -22,10 +22,11 @@ struct text {
     struct byte_source *source;
     struct stream *stream; /* both are NULL for a slice */
     struct place place;
-    bool is_pinned; /* the place does not move: the text is not spelled as it was in the file */
-    bool is_value;  /* a cell, a string or an argument, which has no comments */
-    bool has_fed;   /* only a line feed ends a line; see lines.h */
-    bool after_cr;  /* a line feed that comes next belongs to the line before */
+    bool is_pinned;   /* the place does not move: the text is not spelled as it was in the file */
+    bool is_value;    /* a cell, a string or an argument, which has no comments */
+    bool has_fed;     /* only a line feed ends a line; see lines.h */
+    bool after_cr;    /* a line feed that comes next belongs to the line before */
+    bool is_unfolded; /* so the three bytes below have their meaning */
     bool saw_end;
     bool may_use_avx2;
 
@@ -36,6 +37,11 @@ struct text {
 
 /* What source/strings.c leaves in place of a JSON string's quotes and escaped line ends. */
 enum { STRING_BEGIN = '\x1d', STRING_LINE = '\x1e', STRING_END = '\x1f' };
+
+static inline bool is_string_mark(const struct text *text, int32_t byte)
+{
+    return text->is_unfolded && byte >= STRING_BEGIN && byte <= STRING_END;
+}
 
 /* One character in its plain form. Every line end is '\n', and every kind of space is ' '. One
  * that has no plain form is its first byte. */
@@ -145,9 +151,6 @@ static ALWAYS_INLINE size_t text_skip(struct text *text, size_t offset, const ch
     return offset;
 }
 
-/* The piece without the glyphs of `set` at both its ends. */
-struct excerpt trimmed(struct excerpt piece, const char *set);
-
 /* The offset of the line end, or `limit` if that comes first. */
 size_t text_line_end(struct text *text, size_t offset, size_t limit);
 
@@ -165,11 +168,10 @@ static inline size_t text_match(struct text *text, size_t offset, const char *wo
     return differs ? 0 : text_match_whole(text, offset, word);
 }
 
-bool is_blank(struct excerpt piece, const char *set);
-
-/* Whether a part of the name, as in set_name or testCase, is one of `words`, which end with NULL.
- */
-bool has_part(struct excerpt name, const char *const *words);
+static inline bool is_continuation(int32_t byte)
+{
+    return (byte & 0xc0) == 0x80;
+}
 
 static inline bool is_digit(int32_t c)
 {
@@ -192,28 +194,6 @@ static inline bool is_name_part(int32_t c)
 static inline bool is_quote(int32_t c)
 {
     return c == '"' || c == '\'' || c == '`';
-}
-
-bool is_called_loosely(struct excerpt piece, const char *name);
-
-/* Whether the piece, without the spaces and quotes around it, is `name` in any letter case. */
-static inline bool is_called(struct excerpt piece, const char *name)
-{
-    if (piece.length == 0 || (is_name_part(piece.bytes[0]) && is_name_part(name[0]) &&
-                              (piece.bytes[0] | 0x20) != (name[0] | 0x20)))
-        return false;
-    return (strncmp(name, piece.bytes, piece.length) == 0 && strlen(name) == piece.length) ||
-           is_called_loosely(piece, name);
-}
-
-bool has_foreign_ends(struct excerpt word);
-
-/* Whether it begins and ends with a letter or a digit, of any script: nothing can be trimmed. */
-static inline bool has_plain_ends(struct excerpt word)
-{
-    return word.length > 0 &&
-           ((is_name_part(word.bytes[0]) && is_name_part(word.bytes[word.length - 1])) ||
-            has_foreign_ends(word));
 }
 
 #endif

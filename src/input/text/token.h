@@ -2,7 +2,7 @@
 #ifndef INPUT_TEXT_TOKEN_H
 #define INPUT_TEXT_TOKEN_H
 
-#include "input/text/text.h"
+#include "input/text/words.h"
 
 enum token_kind { TOKEN_END, TOKEN_LINE, TOKEN_WORD, TOKEN_OPEN, TOKEN_CLOSE };
 

@@ -305,7 +305,7 @@ lockdb_status lexer_next(struct lexer *lexer, bool wants_code, struct lexeme *le
     lexer->open_string = first.c == '\n' ? 0 : lexer->open_string;
     if (first.c == TEXT_END)
         lexeme->kind = LEX_END;
-    else if (text->at[0] >= STRING_BEGIN && text->at[0] <= STRING_END)
+    else if (is_string_mark(text, text->at[0]))
         lex_unfolded(lexer, lexeme);
     else if (is_quote(first.c))
         return lex_quote(lexer, first, wants_code, lexeme, error);

@@ -51,6 +51,7 @@ void unfold_strings(struct text *text)
         json_next(&json, &item, NULL) == LOCKDB_OK && json_skip(&json, &item, NULL) == LOCKDB_OK;
     text->saw_end = saw_end; /* looking ahead to the end is not reaching it */
     json = (struct json){.text = text, .is_first = true};
+    text->is_unfolded |= is_json;
     char *line_break = NULL;
     for (bool goes_on = is_json; goes_on; goes_on = json.depth > 0) {
         json_next(&json, &item, NULL);
