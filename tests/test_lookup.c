@@ -276,6 +276,15 @@ TEST(pairs_over_more_names_than_the_cache_holds)
             due += MIN(start % 7, 7 - start % 7);
         assert_int_equal(distances[i], due);
     }
+
+    /* The other call goes past both, and says that the cache is too small. */
+    static int32_t tried[PAIRS];
+    assert_in_range(lockdb_cache_try(cache, pairs, PAIRS, tried), PAIRS / 4, PAIRS / 2 + 1);
+    assert_memory_equal(tried, distances, done * sizeof *tried);
+    for (size_t i = done; i < PAIRS; i++)
+        assert_int_equal(tried[i] == LOCKDB_UNANSWERED, i == PAIRS - 9 || i == PAIRS - 5);
+    lockdb_cache_try(cache, pairs, 2, tried);
+    assert_int_equal(lockdb_cache_try(cache, pairs, 2, tried), 0);
     lockdb_cache_close(cache);
     lockdb_close(db);
 }

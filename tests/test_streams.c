@@ -1,4 +1,4 @@
-/* The same input reads the same however it was saved, however it arrives, and on either path. */
+/* The same input reads the same however it was saved and however it arrives. */
 #include "lock/lock.h"
 #include "support/reading.h"
 #include "support/sandbox.h"
@@ -43,7 +43,7 @@ TEST(ordinary_resavings)
     }
 }
 
-/* One byte a read splits every character and line end, and never lets the fast path run. */
+/* One byte a read splits every character and line end, and never lets a run of codes begin. */
 static void check_dripping(const char *path, struct input_options options)
 {
     size_t size;
@@ -70,7 +70,7 @@ TEST(input_that_arrives_a_byte_at_a_time)
 }
 
 /* The first line settles the form, so the rest is not in the window when it drips. */
-TEST(the_fast_path_agrees_with_the_general_one)
+TEST(runs_of_codes_agree_with_the_tokenizer)
 {
     static const struct {
         const char *before, *gap, *after;
@@ -153,6 +153,10 @@ TEST(input_past_the_limits_is_refused_under_a_memory_cap)
         {"solve-endless 'code,note\\n0201,' abcdefghijklmnopqrstuvwxyz", 2, "", "over 256 MiB"},
         {"yes 0201 2>/dev/null | head -n 50000000 | (ulimit -v 60000; lockdb solve --target 0001)",
          0, "1\n", ""},
+        {"{ printf '// '; yes 'word 12,' | tr -d '\\n' | head -c 48000000; printf '\\n// deadends "
+         "= [0001]'; } "
+         "2>/dev/null | (ulimit -v 40000; lockdb solve --form source --target 0002)",
+         0, "4\n", ""},
         {"echo 0201 | lockdb build && cp lock.db before && echo [] | (ulimit -v 100000; lockdb "
          "build --wheels 8)",
          3, NULL, "out of memory"},
@@ -168,7 +172,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         SANDBOXED(ordinary_resavings),
         SANDBOXED(input_that_arrives_a_byte_at_a_time),
-        SANDBOXED(the_fast_path_agrees_with_the_general_one),
+        SANDBOXED(runs_of_codes_agree_with_the_tokenizer),
         SANDBOXED(input_longer_than_the_window),
         SANDBOXED(a_row_at_the_limit_is_the_same_from_a_file_and_a_pipe),
         SANDBOXED(files_that_are_cut_short),

@@ -28,6 +28,7 @@ static lockdb_status split_file(struct questions *questions, const char *path)
     const struct input_options *options = questions->options;
     struct opening *opening = &questions->opening;
     lockdb_error *cause = &questions->batch.cause;
+    questions->trail = &questions->text;
     TRY(text_open(&questions->text, path, options, cause));
     if (!batch_reserve(questions, options->has_pairs ? BATCH_PAIRS : BATCH_TARGETS))
         return FAIL_NO_MEMORY(cause);
@@ -76,6 +77,7 @@ lockdb_status questions_of_words(const char *const *words, size_t count, answer_
                                  void *context, lockdb_error *error)
 {
     struct questions questions = {.text = text_slice("", 0, (struct place){.file = "target"})};
+    questions.trail = &questions.text;
     for (size_t i = 0; i < count; i++) {
         const struct excerpt word = {words[i], strlen(words[i])};
         questions.batch.fault = LOCKDB_OK;

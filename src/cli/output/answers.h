@@ -36,8 +36,7 @@ void output_route(const struct finding *finding);
 /* The reason's keyword, then what it means. */
 struct shown reason_in_words(const struct finding *finding);
 
-/* May scribble on the byte after it. Most have one or two digits, in no order that a branch could
- * learn. */
+/* May scribble on the next byte. No branch could guess whether it has one digit or two. */
 static inline char *write_distance(char *out, int32_t distance)
 {
     if (distance >= 100)

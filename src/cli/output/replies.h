@@ -36,8 +36,7 @@ lockdb_status reply_to_bad_row(struct call *call, struct replies *replies,
 size_t reply_distances(struct replies *replies, const struct input_row *rows,
                        const int32_t *distances, size_t count);
 
-/* Makes room for the answers of a set, which `prepared` has to be freed of. False if out of memory.
- */
+/* Makes room in `prepared`, which the caller frees. False if out of memory. */
 bool replies_reserve(struct replies *replies, const struct loaded_set *set);
 void replies_prepare(struct replies *replies, const struct finding *finding);
 void reply_prepared(struct replies *replies, const struct input_row *rows,

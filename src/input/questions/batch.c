@@ -79,7 +79,7 @@ lockdb_status batch_add_run(struct questions *questions, enum gap_rules rules)
 
 struct place batch_place(struct batch *batch, const char *cell)
 {
-    struct text *text = &((struct questions *)batch)->text;
+    struct text *text = ((struct questions *)batch)->trail;
     const size_t offset = (uintptr_t)cell - (uintptr_t)text->at;
     text_advance(text, offset <= text_rest(text).length ? offset : 0);
     return text->place;

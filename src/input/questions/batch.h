@@ -9,7 +9,8 @@
 struct questions {
     struct batch batch; /* first, so that its address is also that of the whole */
     size_t capacity;
-    struct text text;
+    struct text text, copy;
+    struct text *trail; /* stays behind the batch's rows, to find their places; one of those */
     struct byte_array name, target; /* room to unescape one of each */
     struct opening opening;
     const struct input_options *options;

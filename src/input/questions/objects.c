@@ -87,6 +87,7 @@ lockdb_status split_objects(struct questions *questions)
     if (options->has_pairs && !options->name_column)
         names = (struct choice){.keys = {"id", "set", "name"}};
     questions->batch.has_column_of_names = questions->batch.is_json = true;
+    questions->trail = &questions->copy; /* the walker consumes each object in turn */
     for (bool found = false;;) {
         if (options->is_strict)
             found = seek_line(&json, !found);
@@ -102,9 +103,14 @@ lockdb_status split_objects(struct questions *questions)
             fault = take(&json, &names, true, &questions->name, &name, cause);
         if (fault == LOCKDB_OK)
             fault = take(&json, &targets, false, &questions->target, &target, cause);
+        const bool is_odd =
+            fault != LOCKDB_OK || names.item.value.has_escapes || targets.item.value.has_escapes;
+        if (is_odd)
+            TRY(batch_hand_over(questions));
+        if (questions->batch.count == 0)
+            questions->copy = *text;
         batch_echo(questions, row);
-        TRY(fault != LOCKDB_OK || names.item.value.has_escapes || targets.item.value.has_escapes
-                ? batch_end(questions, name, target, fault)
-                : batch_add(questions, name, target));
+        TRY(is_odd ? batch_end(questions, name, target, fault)
+                   : batch_add(questions, name, target));
     }
 }

@@ -45,34 +45,34 @@ static bool is_entity(struct excerpt rest)
  */
 static struct mark split_marked(struct csv *csv, struct mark mark, struct cell *cell)
 {
-    const char *opening = NULL;
-    const char *closing = NULL;
+    enum { BEFORE_QUOTES, INSIDE, AFTER_QUOTES, NOT_QUOTED } state = BEFORE_QUOTES;
+    const char *opening = cell->begin;
+    const char *closing = cell->begin;
     bool has_break = false;
     bool has_tab = false;
-    bool is_inside = false;
     for (; mark.byte != TEXT_END &&
-           (is_inside || (mark.byte != csv->separator && !ends_line(mark.byte)));
+           (state == INSIDE || (mark.byte != csv->separator && !ends_line(mark.byte)));
          mark = marks_next(&csv->marks, &csv->cursor)) {
         if (mark.byte != '"') {
             has_break |= ends_line(mark.byte);
             has_tab |= mark.byte == '\t' && csv->separator == '\t';
-            if (mark.byte == '&' && !is_inside && is_entity(between(mark.at, csv->marks.end)))
+            if (mark.byte == '&' && state != INSIDE && is_entity(between(mark.at, csv->marks.end)))
                 marks_next(&csv->marks, &csv->cursor);
-        } else if (!opening) {
+        } else if (state == BEFORE_QUOTES) {
             opening = mark.at;
-            is_inside = opening == cell->begin || is_blank(between(cell->begin, opening), " ");
-        } else if (is_inside) {
+            state = is_blank(between(cell->begin, opening), " ") ? INSIDE : NOT_QUOTED;
+        } else if (state == INSIDE) {
             closing = mark.at;
-            is_inside = false;
-        } else if (closing && mark.at == closing + 1) {
-            is_inside = cell->has_escapes = true;
+            state = AFTER_QUOTES;
+        } else if (state == AFTER_QUOTES && mark.at == closing + 1) { /* a doubled quote */
+            cell->has_escapes = true;
+            state = INSIDE;
         }
     }
-    const bool is_quoted = closing && !is_inside &&
-                           (mark.at == closing + 1 || is_blank(between(closing + 1, mark.at), " "));
+    const bool is_quoted = state == AFTER_QUOTES && is_blank(between(closing + 1, mark.at), " ");
     *cell = is_quoted ? (struct cell){opening + 1, closing, true, cell->has_escapes}
                       : (struct cell){cell->begin, mark.at, false, false};
-    if (!is_quoted && (is_inside || has_break) && !csv->doubts.unclosed)
+    if (!is_quoted && (state == INSIDE || has_break) && !csv->doubts.unclosed)
         csv->doubts.unclosed = opening;
     if (has_break && has_tab && !csv->has_warned)
         csv->doubts.swallowing = opening;

@@ -53,8 +53,7 @@ lockdb_status json_next(struct json *json, struct json_item *item, lockdb_error 
 /* Walks over all of an item that is an array or an object, and widens its value to that. */
 lockdb_status json_skip(struct json *json, struct json_item *item, lockdb_error *error);
 
-/* Walks to the object's end, and gives it as a row. If it is not valid, the row is its first line.
- */
+/* Walks to the object's end, and gives it as a row. If it is not valid, that is its first line. */
 struct input_row json_row(struct json *json);
 
 /* Returns the new length. `out` may be where the text is. */

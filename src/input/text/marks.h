@@ -18,8 +18,7 @@ struct marks {
     uint16_t places[LONGEST_STRETCH + LIST_SLACK];
 };
 
-/* Where a splitter is among the places. It is apart from them, so that it can stay in a register.
- */
+/* Where a splitter is among the places. It is kept apart, so that it can stay in a register. */
 typedef const uint16_t *mark_cursor;
 
 struct mark {

@@ -1,8 +1,9 @@
-/*
- * The fast path for rows against the general one. A line of one space ends every run of plain rows,
- * so the same rows with such a line after each are read by the general path alone.
- */
+/* A row gets the same reply however it arrives, whatever stands around it, and by either call. */
 #include "support/sandbox.h"
+
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 #define PICK(choices) choices[random_below(COUNT_OF(choices))]
 
@@ -13,10 +14,12 @@ struct shape {
 
 static const char *pick_cell(char kind, bool is_odd, char code[16])
 {
-    static const char *const names[] = {"north", "67cf2e8fb930", "a b", "x;y", "e3b0c4"};
-    static const char *const odd_names[] = {"\"north\"", " north ",   "\"q\"\"\"", "#north",
-                                            "",          "nowhere",   "67CF2E",    "\" north\"",
-                                            "three",     "=\"north\""};
+    static const char *const names[] = {"north",  "67cf2e8fb930",    "a b",         "x;y",
+                                        "e3b0c4", "67cf2e8fb930da9", "\xe9\x96\x80"};
+    static const char *const odd_names[] = {
+        "\"north\"",     " north ",    "\"q\"\"\"",      "#north",     "",           "nowhere",
+        "67CF2E",        "\" north\"", "three",          "=\"north\"", "north,",     "\"north,\"",
+        "north\xc2\xa0", "\"#north\"", "67cf2e8 0202 #", "'67cf2e8'",  "nor\\u0074h"};
     static const char *const texts[] = {
         "",
         "ok",
@@ -25,8 +28,9 @@ static const char *pick_cell(char kind, bool is_odd, char code[16])
         "caf\xe9",
         "R&D",
         "a text that is long enough to reach from one span of 64 bytes well into the next"};
-    static const char *const odd_texts[] = {"\"two\nlines\"", "5\" nail", " \"a,b\" ", "a,b", "a;b",
-                                            "&quot;",         "\"a\"b",   "\"\r\n\""};
+    static const char *const odd_texts[] = {
+        "\"two\nlines\"", "5\" nail", " \"a,b\" ", "a,b",        "a;b",
+        "&quot;",         "\"a\"b",   "\"\r\n\"",  "\"a\tb\nc\""};
     static const char *const odd_codes[] = {
         "\"0202\"", " 0202 ",    "202",       "7.0",      "0201",      "02x2",
         "",         "\"\"",      "02020",     "0202 #",   "\" 0202\"", ".0",
@@ -39,9 +43,10 @@ static const char *pick_cell(char kind, bool is_odd, char code[16])
     return is_odd ? PICK(odd_codes) : code;
 }
 
-static void write_both(const struct shape *shape, size_t rows, uint32_t odds)
+/* A second copy has a space after each row, which means nothing but needs the slow call. */
+static void write_rows(const struct shape *shape, size_t rows, uint32_t odds)
 {
-    FILE *files[] = {must(fopen("fast", "w")), must(fopen("general", "w"))};
+    FILE *files[] = {must(fopen("rows", "w")), must(fopen("padded", "w"))};
     static const char *const line_ends[] = {"\n", "\r\n", "\r", "\r\r\n", "\n\n"};
     static size_t turn;
     const char *line_end = line_ends[turn++ % COUNT_OF(line_ends)];
@@ -56,54 +61,101 @@ static void write_both(const struct shape *shape, size_t rows, uint32_t odds)
             fputs(cell, files[1]);
         }
         fputs(line_end, files[0]);
-        fprintf(files[1], "%s %s", line_end, line_end);
+        fprintf(files[1], " %s", line_end);
     }
     assert_true(fclose(files[0]) == 0 && fclose(files[1]) == 0);
 }
 
-static void compare(const char *command, const char *options)
+/* Each read gives one piece of `rows`: a line if `most` is 0, else up to that many bytes. */
+static void run_in_pieces(const char *command, uint32_t most)
+{
+    size_t size;
+    char *bytes = read_file("rows", &size);
+    int ends[2];
+    assert_int_equal(socketpair(AF_UNIX, SOCK_SEQPACKET, 0, ends), 0);
+    const pid_t child = fork();
+    if (child == 0) {
+        dup2(ends[0], STDIN_FILENO);
+        close(ends[1]);
+        execlp("sh", "sh", "-c", command, (char *)NULL);
+        _exit(127);
+    }
+    close(ends[0]);
+    for (size_t at = 0, length; at < size; at += length) {
+        length = most ? 1 + random_below(most) : strcspn(bytes + at, "\r\n") + 1;
+        length = MIN(length, size - at);
+        if (send(ends[1], bytes + at, length, MSG_NOSIGNAL) < 0)
+            break; /* it has stopped at a bad row */
+    }
+    close(ends[1]);
+    assert_int_equal(waitpid(child, NULL, 0), child);
+    free(bytes);
+}
+
+static void compare_arrivals(const char *command, const char *options)
+{
+    static const uint32_t sizes[] = {0, 150};
+    char script[256];
+    snprintf(script, sizeof script, "{ lockdb %s %s 2>&1; echo $?; } > whole < rows", command,
+             options);
+    run(script);
+    snprintf(script, sizeof script, "{ lockdb %s %s 2>&1; echo $?; } > cut", command, options);
+    for (size_t i = 0; i < COUNT_OF(sizes); i++) {
+        run_in_pieces(script, sizes[i]);
+        expect("diff -a whole cut | head -n 9; rm cut", 0, "", "");
+    }
+}
+
+static void compare_with_padded(const char *command, const char *options)
 {
     char script[512];
-    snprintf(script, sizeof script,
-             "for path in fast general; do { lockdb %s %s < $path 2>errors; echo $?; wc -l < "
-             "errors; } > $path.out; "
-             "done; cmp fast.out general.out && test $(wc -l < fast.out) -gt 5",
-             command, options);
+    snprintf(
+        script, sizeof script,
+        "for file in rows padded; do { lockdb %s %s < $file 2>errors; echo $?; wc -l < errors; } "
+        "> $file.out; done; cmp rows.out padded.out && test $(grep -c '[0-9]' rows.out) -gt 5",
+        command, options);
     run(script);
 }
 
-TEST(queries_are_answered_alike)
+TEST(rows_are_answered_alike)
 {
     static const struct shape shapes[] = {
         {"0202", "C", "query north"},
         {"0202", "\"C\"", "query north"},
+        {"0202", "C # X", "query north"},
+        {"0202", "C, C", "query north"},
+        {"0202", "C", "query north --strict"},
         {"target", "C", "query north"},
         {"a,b,target,c", "X,X,C,X", "query north"},
         {"a,target,b,c,d", "X,C,X", "query north"},
-        {"target,a,b", "=\"C\"", "query north"},
-        {"name,target,a", "N,C", "query --pairs"},
+        {"target,a", "=\"C\",X,X", "query north"},
         {"target;a", "C;X", "query north"},
         {"a\ttarget", "X\tC", "query north"},
-        {"north 0202", "N C", "query --pairs"},
-        {"north 0202", "N   C", "query --pairs"},
-        {"id,target", EXAMPLE_ID ", C", "query --pairs"},
-        {"a;name;target", "X; N; C", "query --pairs"},
         {"a, target, b", "X, \"C\", X", "query north"},
+        {"{\"code\":1}", "{\"a\": [\"X\"], \"target\": \"C\"}", "query north"},
+        {"north 0202", "N C", "query --pairs"},
+        {"north 0202", "N,  C", "query --pairs"},
+        {"north 0202", "N\tC", "query --pairs --strict"},
         {"id,target", "N,C", "query --pairs"},
-        {"id,target", EXAMPLE_ID ",C", "query --pairs"},
+        {"set;target", "\"N\";\"C\"", "query --pairs"},
         {"name,target", "N,C", "query --pairs"},
+        {"name,target,a", "N,C", "query --pairs"},
+        {"a;name;target", "X; N; C", "query --pairs"},
         {"a,target,b,set,c", "X,C,X,N,X", "query --pairs"},
+        {"{\"a\":1}", "{\"name\":\"N\",\"target\":\"C\"}", "query --pairs"},
     };
     static const char *const options[] = {"--keep-going --pad", "--keep-going --append",
-                                          "--keep-going --format csv",
-                                          "--keep-going --pad --format json"};
-    run("for name in north 'a b' 'x;y' 'q\"' '#north'; do lockdb build $SOURCE/data/deadends.txt "
-        "--name \"$name\"; done;"
+                                          "--keep-going --format csv", "--pad --format json"};
+    run("for name in north 'a b' 'x;y' 'q\"' '#north' \xe9\x96\x80; do lockdb build "
+        "$SOURCE/data/deadends.txt "
+        "--name \"$name\"; done; echo 8888 | lockdb build --name north,;"
+        "echo 7777 | lockdb build --name 'north\xc2\xa0';"
         "echo [] | lockdb build && echo 001 | lockdb build --wheels 3 --name three");
     for (size_t i = 0; i < COUNT_OF(shapes); i++) {
-        write_both(&shapes[i], i == 3 ? 12000 : 6000, 40); /* one is several buffers long */
+        write_rows(&shapes[i], i == 6 ? 12000 : 4500, 40); /* one is several windows long */
         for (size_t j = 0; j < COUNT_OF(options); j++)
-            compare(shapes[i].command, options[j]);
+            compare_arrivals(shapes[i].command, options[j]);
+        compare_with_padded(shapes[i].command, options[0]);
     }
 }
 
@@ -135,7 +187,7 @@ TEST(strict_answers_blank_lines_among_plain_rows)
 
 TEST(short_rows_are_filled_up_to_a_very_wide_header)
 {
-    run("lockdb build $SOURCE/data/deadends.txt; commas=$(printf %60000s | tr ' ' ,);"
+    run("lockdb build $SOURCE/data/deadends.txt; commas=$(printf %70000s | tr ' ' ,);"
         "{ echo target$commas; yes 0202 | head -n 200; } > rows;"
         "{ echo target$commas,distance; yes 0202$commas,6 | head -n 200; } > due;"
         "lockdb query " EXAMPLE_ID " --append < rows | cmp - due");
@@ -149,10 +201,11 @@ TEST(long_tables_give_the_same_sets)
         {"deadend,a,site", "C,X,N", "build --name-column site"}};
     for (size_t i = 0; i < COUNT_OF(shapes); i++) {
         run("rm -f lock.db");
-        write_both(&shapes[i], 20000, UINT32_MAX);
-        compare(shapes[i].command, "");
+        write_rows(&shapes[i], 20000, UINT32_MAX);
+        compare_with_padded(shapes[i].command, "");
+        compare_arrivals(shapes[i].command, "");
     }
-    expect("tr '\\r' '\\n' < fast | LC_ALL=C grep ',north' | cut -d , -f 1 | sort -u | sha256sum | "
+    expect("tr '\\r' '\\n' < rows | LC_ALL=C grep ',north' | cut -d , -f 1 | sort -u | sha256sum | "
            "cut -c 1-16 > due;"
            "lockdb info north | sed -n 2p | cut -c 1-16 | cmp - due",
            0, "", "");
@@ -161,7 +214,7 @@ TEST(long_tables_give_the_same_sets)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        SANDBOXED(queries_are_answered_alike),
+        SANDBOXED(rows_are_answered_alike),
         SANDBOXED(errors_name_their_line_after_any_rows),
         SANDBOXED(strict_answers_blank_lines_among_plain_rows),
         SANDBOXED(short_rows_are_filled_up_to_a_very_wide_header),
