@@ -29,7 +29,9 @@ static lockdb_status take(const struct json *json, const struct choice *choice, 
     if (choice->rank == KEYS)
         return FAIL_AT(error, &json->text->place,
                        "this object has no key %s; add it, or name another with %s",
-                       show_string(choice->keys[0] ? choice->keys[0] : choice->keys[1]).text,
+                       !choice->keys[1] ? show_string(choice->keys[0]).text
+                       : is_name        ? "id, set or name"
+                                        : "target or code",
                        is_name ? "--name-column" : "--column");
     if (choice->is_twice)
         return json_fail_twice(json, choice->keys[choice->rank], error);
@@ -79,7 +81,7 @@ lockdb_status split_objects(struct questions *questions)
     const struct input_options *options = questions->options;
     struct text *text = &questions->text;
     lockdb_error *cause = &questions->batch.cause;
-    struct json json = {.text = text, .is_one_line = true};
+    struct json json = {.text = text, .is_question = true};
     struct choice targets = {.keys = {options->column, "target", "code"}};
     struct choice names = {.keys = {options->name_column}};
     if (options->column && !options->column_is_optional)
@@ -95,6 +97,8 @@ lockdb_status split_objects(struct questions *questions)
             TRY(json_seek(&json, &found, cause));
         if (!found)
             return LOCKDB_OK;
+        /* A line that is cut short must not swallow the next, where that is owed a reply. */
+        json.is_one_line = options->is_strict || (options->keeps_going && json.array.depth == 0);
         struct excerpt name = NOTHING;
         struct excerpt target = NOTHING;
         lockdb_status fault = walk(questions, &json, &names, &targets);

@@ -6,7 +6,7 @@ lockdb_status json_seek(struct json *json, bool *found, lockdb_error *error)
 {
     struct text *text = json->text;
     const bool ends_line = json->at < text_rest(text).length && text->at[json->at] == '\n';
-    if (ends_line && json->is_one_line) { /* there is nothing to count */
+    if (ends_line && json->at > 0 && !json->has_breaks) { /* there is nothing to count */
         text->at += json->at + 1;
         text->place.line++;
         text->place.column = 1;
@@ -14,6 +14,7 @@ lockdb_status json_seek(struct json *json, bool *found, lockdb_error *error)
         text_advance(text, json->at + ends_line);
     }
     json->at = 0;
+    json->has_breaks = false;
     for (*found = true; text_byte(text, 0) != '{';) {
         const int32_t next = text_glyph(text, 0).c;
         struct token token;
@@ -46,7 +47,7 @@ static lockdb_status fail_invalid(struct json *json, size_t at, lockdb_error *er
     return FAIL_AT(error, &place,
                    "this is not valid JSON; check the commas and quotes, take out any comments, "
                    "and put codes between quotes%s",
-                   json->is_one_line ? "" : "; or pass --form source");
+                   json->is_question ? "" : "; or pass --form source");
 }
 
 /* Returns the byte after the spaces. */
@@ -59,10 +60,12 @@ static ALWAYS_INLINE int32_t byte_at(struct json *json, size_t at)
 
 static int32_t pass_any_spaces(struct json *json)
 {
-    for (struct glyph next; (next = text_glyph(json->text, json->at)).c == ' ' ||
-                            (next.c == '\n' && !json->is_one_line);)
-        json->at += next.width;
-    return byte_at(json, json->at);
+    for (struct glyph next;; json->at += next.width) {
+        next = text_glyph(json->text, json->at);
+        if (next.c != ' ' && (next.c != '\n' || json->is_one_line))
+            return byte_at(json, json->at);
+        json->has_breaks |= next.c == '\n';
+    }
 }
 
 static ALWAYS_INLINE int32_t pass_spaces(struct json *json)
@@ -239,8 +242,10 @@ struct input_row json_row(struct json *json)
     struct json_item item;
     while (!json->is_broken && json->depth > 0)
         json_next(json, &item, NULL);
-    if (json->is_broken)
+    if (json->is_broken) {
         json->at = text_line_end(json->text, 0, MAX_RECORD_BYTES);
+        json->has_breaks = false;
+    }
     const struct excerpt text = {text_rest(json->text).bytes, json->at - !json->is_broken};
     const bool has_members = memchr(text.bytes, '"', text.length);
     return (struct input_row){text, 0, has_members ? ',' : ' ', json->is_broken};
