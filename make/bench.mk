@@ -1,5 +1,5 @@
 # make bench, or only some of it: make bench BENCHES='search query'
-BENCHES ?= search igraph batch growth query rows names large sql suite
+BENCHES ?= search igraph batch growth query rows names statements large sql suite
 BENCH_PROGRAMS := $(patsubst %.c,$(BUILD)/%,$(wildcard bench/*.c)) $(BUILD)/bench/obvious
 BENCH_OBJECTS := $(call objects,$(wildcard bench/support/*.c) bench/baseline/queue_bfs.c)
 
@@ -23,8 +23,17 @@ $(BUILD)/bench/%: $(BUILD)/obj/bench/%.o $(BENCH_OBJECTS) $(LIBRARY_OBJECTS)
 	@mkdir -p $(@D)
 	$(LINK) $(call libs,$(PACKAGES)) $(OWN_LIBS) $(LDLIBS)
 
+# A release to race against, where the history has it.
+COMMIT_OF_1.0.0 := 4139ea557e83b57cdc141fe288f455d66225a531
+
+$(BUILD)/bench/lockdb-%:
+	@rm -rf $@.source && mkdir -p $@.source
+	-@git archive $(COMMIT_OF_$*) | tar -x -C $@.source && \
+		$(MAKE) -s -C $@.source BUILD=build build/lockdb >/dev/null && cp $@.source/build/lockdb $@
+	@rm -rf $@.source
+
 # Each benchmark gets an empty directory, on the same disk as the build.
-bench: all bench-programs
+bench: all bench-programs $(BUILD)/bench/lockdb-1.0.0
 	@$(PROGRAM) --version
 	@unset LOCKDB_PATH; export PATH='$(abspath $(BUILD)):$(abspath $(BUILD))/bench':"$$PATH" \
 		LOCKDB_SOURCE='$(CURDIR)' LOCKDB_EXTENSION='$(abspath $(EXTENSION))'; \

@@ -71,5 +71,5 @@ check-newest-sqlite: | $(NEWEST)
 	@$(NEWEST)/sqlite3 --version
 	PATH='$(NEWEST)':"$$PATH" $(MAKE) BUILD=$(BUILD)/newest CFLAGS='-O1 -Werror' \
 		CPPFLAGS='-isystem $(NEWEST)' LDFLAGS='-L$(NEWEST) -Wl,-rpath,$(NEWEST)' \
-		TESTS='$(filter-out codec plain_rows pool proof search solve suite,$(TESTS))' test
+		TESTS='$(filter-out codec pool proof search solve suite,$(TESTS))' test
 	ldd $(BUILD)/newest/lockdb | grep -F '$(NEWEST)/libsqlite3'
