@@ -3,8 +3,10 @@
 #include "base/memory.h"
 
 enum {
-    BYTES_PER_PAIR = 20,         /* of text, about */
-    MOST_BATCH_BYTES = 24 << 20, /* for its arrays, however much more is wanted */
+    BYTES_PER_PAIR = 20, /* of text, about */
+    /* With a full cache of tables, these keep a query within 256 MiB. */
+    MOST_ROWS = 1 << 20,
+    MOST_ECHOED_ROWS = 3 << 18,
 };
 
 void batch_free(struct batch *batch)
@@ -18,8 +20,7 @@ bool batch_reserve(struct questions *questions, size_t rows)
 {
     const struct input_options *options = questions->options;
     struct batch *batch = &questions->batch;
-    const size_t row_bytes = sizeof *batch->pairs + (options->appends ? sizeof *batch->rows : 0);
-    rows = MIN(rows, MOST_BATCH_BYTES / row_bytes);
+    rows = MIN(rows, options->appends ? MOST_ECHOED_ROWS : MOST_ROWS);
     size_t old[] = {questions->capacity, questions->capacity};
     const bool has_room =
         (options->has_pairs ? array_grow(&batch->pairs, &old[0], rows, sizeof *batch->pairs)
