@@ -7,7 +7,7 @@
 
 #define PICK(choices) choices[random_below(COUNT_OF(choices))]
 
-/* In `row`, N is a set's name, C a code and X other text; the rest stands for itself. */
+/* In `row`, N is a set's name, I its id, C a code and X other text; the rest stands for itself. */
 struct shape {
     const char *header, *row, *command;
 };
@@ -36,6 +36,8 @@ static const char *pick_cell(char kind, bool is_odd, char code[16])
         "",         "\"\"",      "02020",     "0202 #",   "\" 0202\"", ".0",
         "0202\t",   "=\"0202\"", "=\"0,02\"", "=\"202\"", "=\"\"",     "=0202"};
     snprintf(code, 16, "%04u", random_below(10000));
+    if (kind == 'I') /* the odd one is as long, and is an id with a target and a comment */
+        return is_odd ? "67cf2e8 0009 # x" : EXAMPLE_ID;
     if (kind == 'N')
         return is_odd ? PICK(odd_names) : PICK(names);
     if (kind == 'X')
@@ -56,7 +58,7 @@ static void write_rows(const struct shape *shape, size_t rows, uint32_t odds)
         for (const char *at = shape->row; *at; at++) {
             char own[16] = {*at};
             const char *cell =
-                strchr("NCX", *at) ? pick_cell(*at, random_below(odds) == 0, own) : own;
+                strchr("INCX", *at) ? pick_cell(*at, random_below(odds) == 0, own) : own;
             fputs(cell, files[0]);
             fputs(cell, files[1]);
         }
@@ -137,6 +139,8 @@ TEST(rows_are_answered_alike)
         {"north 0202", "N,  C", "query --pairs"},
         {"north 0202", "N\tC", "query --pairs --strict"},
         {"id,target", "N,C", "query --pairs"},
+        {"id,target", "I,C", "query --pairs"},
+        {"", "I C", "query --pairs"},
         {"set;target", "\"N\";\"C\"", "query --pairs"},
         {"name,target", "N,C", "query --pairs"},
         {"name,target,a", "N,C", "query --pairs"},

@@ -2,6 +2,13 @@
 
 #include <stdio.h>
 
+#define TEN(tens)                                                                             \
+    tens "0", tens "1", tens "2", tens "3", tens "4", tens "5", tens "6", tens "7", tens "8", \
+        tens "9"
+
+const char short_distances[101][2] = {"-1",     TEN(""),  TEN("1"), TEN("2"), TEN("3"), TEN("4"),
+                                      TEN("5"), TEN("6"), TEN("7"), TEN("8"), TEN("9")};
+
 void output_codes(const lockdb_lock *lock, const lockdb_code *codes, size_t count,
                   const char *between)
 {

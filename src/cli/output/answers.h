@@ -7,8 +7,6 @@
 #include "cli/output/rows.h"
 #include "lock/code.h"
 
-#include <stdlib.h>
-
 #define ANSWER_COLUMNS "target,distance,reason"
 
 struct finding {
@@ -36,16 +34,16 @@ void output_route(const struct finding *finding);
 /* The reason's keyword, then what it means. */
 struct shown reason_in_words(const struct finding *finding);
 
+/* The distances from -1 to 99, each as two bytes, of which the second may be 0. */
+extern const char short_distances[101][2];
+
 /* May scribble on the next byte. No branch could guess whether it has one digit or two. */
 static inline char *write_distance(char *out, int32_t distance)
 {
     if (distance >= 100)
         return write_number(out, distance);
-    const size_t is_short = (uint32_t)distance < 10;
-    const uint64_t digits = load_little(decimal_pairs + 2L * abs(distance) + is_short, 2);
-    store_little(out, digits - (distance < 0) * (uint64_t)('0' - '-'),
-                 2); /* -1 is 01 with a sign */
-    return out + 2 - is_short;
+    memcpy(out, short_distances[distance + 1], 2);
+    return out + 1 + ((uint32_t)distance >= 10);
 }
 
 #define WRITE_TEXT(out, literal) \

@@ -154,10 +154,10 @@ lockdb_status reply_to_bad_row(struct call *call, struct replies *replies,
     return LOCKDB_OK;
 }
 
-size_t reply_distances(struct replies *replies, const struct input_row *rows,
-                       const int32_t *distances, size_t count)
+static ALWAYS_INLINE size_t print_distances(bool is_in_json, const struct input_row *rows,
+                                            const int32_t *distances, size_t count)
 {
-    const struct replies style = {.is_in_json = replies->is_in_json};
+    const struct replies style = {.is_in_json = is_in_json};
     const size_t longest = longest_plain_row();
     size_t done = 0;
     for (size_t end = 0; done == end && done < count;) {
@@ -172,6 +172,13 @@ size_t reply_distances(struct replies *replies, const struct input_row *rows,
         output_advance(out);
     }
     return done;
+}
+
+size_t reply_distances(struct replies *replies, const struct input_row *rows,
+                       const int32_t *distances, size_t count)
+{
+    return rows ? print_distances(replies->is_in_json, rows, distances, count)
+                : print_distances(false, NULL, distances, count);
 }
 
 bool replies_reserve(struct replies *replies, const struct loaded_set *set)

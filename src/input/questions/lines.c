@@ -31,22 +31,18 @@ static inline struct excerpt unquoted(struct excerpt word)
     return is_quoted ? (struct excerpt){word.bytes + 1, word.length - 2} : word;
 }
 
-/* Echoes a line, to go on with the separator in its `gap`. Refuses one with cells to spare. */
-static lockdb_status echo(struct pair_lines *lines, struct excerpt line, struct excerpt gap)
+/* The row goes on with the separator in its `gap`. False if it has more cells than its header. */
+static bool echo(const struct pair_lines *lines, struct excerpt line, struct excerpt gap,
+                 struct input_row *row)
 {
-    struct questions *questions = lines->questions;
-    char separator = memchr(gap.bytes, ',', gap.length) ? ',' : '\t';
-    if (lines->separator && memchr(gap.bytes, lines->separator, gap.length))
-        separator = lines->separator;
-    batch_echo_line(questions, line, separator);
+    *row = (struct input_row){line, 0, memchr(gap.bytes, ',', gap.length) ? ',' : '\t', false};
+    if (!lines->separator || !memchr(gap.bytes, lines->separator, gap.length))
+        return true;
+    row->separator = lines->separator;
     size_t cells = 1;
-    for (size_t i = 0; separator == lines->separator && i < line.length; i++)
-        cells += line.bytes[i] == separator;
-    if (cells <= 2 || (cells = header_survey(line, separator, NULL).cells) <= 2)
-        return LOCKDB_OK;
-    text_arrive(&questions->text, line.bytes);
-    batch_echo_line(questions, line, separator);
-    return fail_surplus(&questions->text.place, cells, 2, &questions->batch.cause);
+    for (size_t i = 0; i < line.length; i++)
+        cells += line.bytes[i] == lines->separator;
+    return cells <= 2 || header_survey(line, lines->separator, NULL).cells <= 2;
 }
 
 /* Whatever its spaces and commas look like. Its bytes are NULL if there is none. */
@@ -116,8 +112,10 @@ static NEVER_INLINE lockdb_status add_odd_pair(struct pair_lines *lines, struct 
     const bool has_two_targets = has_id && !is_quoted && words[2].kind != TOKEN_END &&
                                  words[1].kind == TOKEN_WORD && words[1].digits == words[1].glyphs;
     const bool is_as_in_list = has_id && is_two_words;
-    lockdb_status fault =
-        batch->rows ? echo(lines, row, is_as_in_list || !gap.bytes ? row : gap) : LOCKDB_OK;
+    lockdb_status fault = LOCKDB_OK;
+    if (batch->rows && !echo(lines, row, is_as_in_list || !gap.bytes ? row : gap, batch->rows))
+        fault = fail_surplus(&questions->text.place,
+                             header_survey(row, lines->separator, NULL).cells, 2, &batch->cause);
     if (is_as_in_list || !gap.bytes || has_two_targets) {
         name = (struct excerpt){words[0].text, words[0].length};
         if (target.length != words[1].length ||
@@ -138,33 +136,96 @@ static NEVER_INLINE lockdb_status add_odd_pair(struct pair_lines *lines, struct 
     return is_header ? LOCKDB_OK : batch_end(questions, name, target, fault);
 }
 
-/* A pair is odd if anything in it has to be trimmed, unescaped or made plain. */
-static ALWAYS_INLINE lockdb_status add_pair(struct pair_lines *lines, struct line line)
+/* Finds the last gap of a line that has several marks. False if the line needs a closer look. */
+static bool split_at_last_gap(const struct line *line, struct excerpt *name, struct excerpt *target)
 {
-    const struct excerpt row = between(line.begin, line.end);
-    const char *gap = line.first_mark;
-    const char *last_word = MIN(gap + 1, line.end);
-    struct excerpt name = between(line.begin, gap);
-    struct excerpt target = between(last_word, line.end);
-    if (line.marks != 1) {
-        for (last_word = line.end; last_word > line.begin && !is_gap(last_word[-1]);)
-            last_word--;
-        for (gap = last_word; gap > line.begin && is_gap(gap[-1]);)
-            gap--;
-        name = unquoted(between(line.begin, gap));
-        target = unquoted(between(last_word, line.end));
-        const size_t word = (size_t)(line.first_mark - line.begin);
-        if (memchr(name.bytes, '"', name.length) ||
-            (word < name.length && is_id_prefix(name.bytes, word)))
-            return add_odd_pair(lines, row);
+    const char *last_word = line->end;
+    while (last_word > line->begin && !is_gap(last_word[-1]))
+        last_word--;
+    const char *gap = last_word;
+    while (gap > line->begin && is_gap(gap[-1]))
+        gap--;
+    *name = unquoted(between(line->begin, gap));
+    *target = unquoted(between(last_word, line->end));
+    const size_t first_word = (size_t)(line->first_mark - line->begin);
+    return !memchr(name->bytes, '"', name->length) &&
+           (first_word >= name->length || !is_id_prefix(name->bytes, first_word));
+}
+
+static ALWAYS_INLINE bool is_digits(struct excerpt word)
+{
+    return word.length - 1 < MAX_WHEELS &&
+           code_from_word(load_little(word.bytes, 8), word.length, MAX_SLOTS, &(lockdb_code){0});
+}
+
+/* Adds the pairs up to one in which anything has to be trimmed, unescaped or made plain. */
+static ALWAYS_INLINE const struct line *add_bare_pairs(struct pair_lines *lines,
+                                                       const struct line *line,
+                                                       const struct line *end, bool echoes)
+{
+    struct batch *batch = &lines->questions->batch;
+    lockdb_pair *const pairs = batch->pairs;
+    size_t count = batch->count;
+    for (; line < end; line++) {
+        struct excerpt name = between(line->begin, line->first_mark);
+        struct excerpt target = between(line->first_mark + 1, line->end);
+        if (line->marks != 1 || !is_gap(*line->first_mark)) {
+            struct excerpt parts[2];
+            if (!split_at_last_gap(line, &parts[0], &parts[1]))
+                break;
+            name = parts[0];
+            target = parts[1];
+        }
+        if (!is_digits(target) || !has_plain_ends(name) || line_is_too_long(line))
+            break;
+        if (echoes && !echo(lines, between(line->begin, line->end),
+                            between(name.bytes + name.length, target.bytes), &batch->rows[count]))
+            break;
+        pairs[count++] =
+            (lockdb_pair){name.bytes, target.bytes, (uint32_t)name.length, (uint32_t)target.length};
     }
-    if (target.length - 1 >= MAX_WHEELS || !is_gap(*gap) || !has_plain_ends(name) ||
-        !code_from_word(load_little(target.bytes, 8), target.length, MAX_SLOTS, &(lockdb_code){0}))
-        return add_odd_pair(lines, row);
-    lines->may_meet_header = false;
-    if (lines->questions->batch.rows && echo(lines, row, between(gap, last_word)) != LOCKDB_OK)
-        return batch_end(lines->questions, name, target, LOCKDB_INVALID);
-    return batch_add(lines->questions, name, target);
+    lines->may_meet_header &= count == batch->count;
+    batch->count = count;
+    return line;
+}
+
+static inline bool is_whole_id(const char *bytes)
+{
+    uint8_t __attribute__((vector_size(ID_DIGITS))) id;
+    memcpy(&id, bytes, sizeof id);
+    const int8_t __attribute__((vector_size(ID_DIGITS))) others = (id - '0' > 9) & (id - 'a' > 5);
+    return (load_little(&others, 8) | load_little((const char *)&others + 8, 8)) == 0;
+}
+
+/*
+ * A run, as of codes in a list: the lines that repeat the `model` with another id and other digits.
+ * Their marks are where the model has them, so they need no splitting, which is a third of the
+ * work.
+ */
+static void add_run_of_ids(struct batch *batch, size_t capacity, struct lines *lines,
+                           const struct line *model)
+{
+    const size_t stride = (size_t)(lines->next - model->begin);
+    const size_t end = (size_t)(model->end - model->begin);
+    if (model->first_mark != model->begin + ID_DIGITS || !is_gap(*model->first_mark) ||
+        lines->next[-1] != '\n')
+        return;
+    const char marks[] = {*model->first_mark, *model->end};
+    const char *line = lines->next;
+    lockdb_pair *pair = batch->pairs + batch->count;
+    const lockdb_pair *const last =
+        pair +
+        MIN(capacity - batch->count - 1, (size_t)((const char *)lines->text->end - line) / stride);
+    for (; pair < last; line += stride) {
+        const struct excerpt target = between(line + ID_DIGITS + 1, line + end);
+        if (line[ID_DIGITS] != marks[0] || line[end] != marks[1] || line[stride - 1] != '\n' ||
+            !is_whole_id(line) || !is_digits(target))
+            break;
+        *pair++ = (lockdb_pair){line, target.bytes, ID_DIGITS, (uint32_t)target.length};
+    }
+    batch->count = (size_t)(pair - batch->pairs);
+    if (line != lines->next)
+        lines_go_on_from(lines, line);
 }
 
 static lockdb_status refuse_long_line(struct questions *questions, const struct line *line)
@@ -177,24 +238,45 @@ static lockdb_status refuse_long_line(struct questions *questions, const struct 
                              "this line is over 4 KiB; write one item a line"));
 }
 
+static lockdb_status add_pairs(struct pair_lines *pairs, struct lines *lines)
+{
+    struct questions *questions = pairs->questions;
+    struct batch *batch = &questions->batch;
+    if (questions->capacity - batch->count <= lines->count)
+        TRY(batch_hand_over(questions));
+    for (const struct line *line = lines->items, *end = line + lines->count; line < end; line++) {
+        line = batch->rows ? add_bare_pairs(pairs, line, end, true)
+                           : add_bare_pairs(pairs, line, end, false);
+        if (line == end) {
+            if (!batch->rows && !questions->options->is_strict)
+                add_run_of_ids(batch, questions->capacity, lines, end - 1);
+            break;
+        }
+        TRY(line_is_too_long(line) ? refuse_long_line(questions, line)
+                                   : add_odd_pair(pairs, between(line->begin, line->end)));
+    }
+    return LOCKDB_OK;
+}
+
+static lockdb_status add_targets(struct questions *questions, const struct lines *lines)
+{
+    for (const struct line *line = lines->items, *end = line + lines->count; line < end; line++) {
+        const struct excerpt row = between(line->begin, line->end);
+        batch_echo_line(questions, row, '\t');
+        TRY(line_is_too_long(line) ? refuse_long_line(questions, line)
+                                   : batch_add(questions, NOTHING, row));
+    }
+    return LOCKDB_OK;
+}
+
 lockdb_status split_lines(struct questions *questions)
 {
-    const struct input_options options = *questions->options;
+    const struct input_options *options = questions->options;
     const char separator = questions->batch.header.separator;
-    struct pair_lines pairs = {questions, separator, !options.is_strict && !separator, false};
+    struct pair_lines pairs = {questions, separator, !options->is_strict && !separator, false};
     struct lines lines;
-    lines_start(&lines, &questions->text, options.is_strict);
-    while (lines_read(&lines, SIZE_MAX)) {
-        for (const struct line *line = lines.items, *end = line + lines.count; line < end; line++) {
-            if (line_is_too_long(line)) {
-                TRY(refuse_long_line(questions, line));
-            } else if (options.has_pairs) {
-                TRY(add_pair(&pairs, *line));
-            } else {
-                batch_echo_line(questions, between(line->begin, line->end), '\t');
-                TRY(batch_add(questions, NOTHING, between(line->begin, line->end)));
-            }
-        }
-    }
+    lines_start(&lines, &questions->text, options->is_strict);
+    while (lines_read(&lines, SIZE_MAX))
+        TRY(options->has_pairs ? add_pairs(&pairs, &lines) : add_targets(questions, &lines));
     return LOCKDB_OK;
 }

@@ -1,6 +1,6 @@
 #include "input/text/lines.h"
 
-static void go_on_from(struct lines *lines, const void *next)
+void lines_go_on_from(struct lines *lines, const void *next)
 {
     lines->next = next;
     lines->cursor = marks_start(&lines->marks, next, lines->text->end);
@@ -11,7 +11,7 @@ void lines_start(struct lines *lines, struct text *text, bool is_strict)
     *lines = (struct lines){.text = text,
                             .is_strict = is_strict,
                             .marks = {.own = LINE_GAP, .may_use_avx2 = text->may_use_avx2}};
-    go_on_from(lines, text->at);
+    lines_go_on_from(lines, text->at);
 }
 
 /* Splits the lines that the window holds whole. The item after them is a part of the next. */
@@ -57,11 +57,11 @@ static bool await_lines(struct lines *lines, size_t most)
     const bool may_meet_feed = lines->is_strict && !text->has_fed;
     for (bool has_more = true; lines_split(lines, may_meet_feed ? 1 : most), lines->count == 0;) {
         if (!has_more || runs_on(first)) {
-            go_on_from(lines, first->end);
+            lines_go_on_from(lines, first->end);
             return false;
         }
         has_more = text_read_on(text, lines->next);
-        go_on_from(lines, text->at);
+        lines_go_on_from(lines, text->at);
     }
     if (may_meet_feed && *first->end == '\n') {
         text_arrive(text, first->begin); /* the lines so far are counted by the old rule */

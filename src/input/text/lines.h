@@ -25,6 +25,7 @@ struct lines {
 };
 
 void lines_start(struct lines *lines, struct text *text, bool is_strict);
+void lines_go_on_from(struct lines *lines, const void *next);
 
 /*
  * Splits up to `most` lines, and waits only for the first. False at the end. Of a line that is too
