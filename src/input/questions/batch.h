@@ -34,10 +34,10 @@ void batch_free(struct batch *batch);
  * A splitter gives each row in two calls: this one, and then one of the three below. All its parts
  * stand in the text, unless it ends the batch.
  */
-static ALWAYS_INLINE void batch_echo(struct questions *questions, struct input_row row)
+static ALWAYS_INLINE void batch_echo(struct questions *questions, const struct input_row *row)
 {
     if (questions->batch.rows)
-        questions->batch.rows[questions->batch.count] = row;
+        questions->batch.rows[questions->batch.count] = *row;
 }
 
 static ALWAYS_INLINE void batch_echo_line(struct questions *questions, struct excerpt line,

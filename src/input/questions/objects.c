@@ -113,7 +113,7 @@ lockdb_status split_objects(struct questions *questions)
             TRY(batch_hand_over(questions));
         if (questions->batch.count == 0)
             questions->copy = *text;
-        batch_echo(questions, row);
+        batch_echo(questions, &row);
         TRY(is_odd ? batch_end(questions, name, target, fault)
                    : batch_add(questions, name, target));
     }

@@ -14,18 +14,19 @@ static lockdb_status add_odd_row(struct questions *questions, size_t row, lockdb
         cell_content(csv_cell(csv, row, columns[FIELD_TARGET]), &questions->target);
     if (!name.bytes || !target.bytes)
         return FAIL_NO_MEMORY(&questions->batch.cause);
-    batch_echo(questions, csv->rows[row]);
+    batch_echo(questions, &csv->rows[row]);
     return batch_end(questions, name, target, shape);
 }
 
 static ALWAYS_INLINE lockdb_status add_rows(struct questions *questions, size_t names)
 {
     const struct csv *csv = &questions->opening.csv;
-    const size_t targets = questions->opening.header.column[FIELD_TARGET];
-    for (size_t row = 0; row < csv->count; row++) {
-        const struct cell *target = csv_cell(csv, row, targets);
-        const struct cell *name = names ? csv_cell(csv, row, names) : target;
-        batch_echo(questions, csv->rows[row]);
+    const size_t width = csv->width;
+    const struct input_row *rows = csv->rows;
+    const struct cell *target = csv_cell(csv, 0, questions->opening.header.column[FIELD_TARGET]);
+    const struct cell *name = names ? csv_cell(csv, 0, names) : target;
+    for (size_t row = 0, count = csv->count; row < count; row++, target += width, name += width) {
+        batch_echo(questions, &rows[row]);
         if (name->has_escapes || target->has_escapes)
             TRY(add_odd_row(questions, row, LOCKDB_OK));
         else

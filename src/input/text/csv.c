@@ -23,7 +23,8 @@ lockdb_status csv_set_width(struct csv *csv, size_t width, lockdb_error *error)
     csv->width = width;
     csv->capacity = MAX(CELLS_IN_HAND / width, 1);
     csv->rows = allocate(csv->capacity, sizeof *csv->rows);
-    csv->cells = allocate(csv->capacity * width, sizeof *csv->cells);
+    /* With a row to spare, a reader may step down a column past the last. */
+    csv->cells = allocate((csv->capacity + 1) * width, sizeof *csv->cells);
     return csv->rows && csv->cells ? LOCKDB_OK : FAIL_NO_MEMORY(error);
 }
 
