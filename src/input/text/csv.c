@@ -40,43 +40,53 @@ static bool is_entity(struct excerpt rest)
     return text_glyph(&text, 0).width > 1;
 }
 
+/* What the marks of a cell have shown so far. */
+struct quoting {
+    enum { BEFORE_QUOTES, INSIDE, AFTER_QUOTES, NOT_QUOTED } state;
+    const char *opening, *closing;
+    bool has_escapes, has_break, has_tab;
+};
+
+static void follow_quote(struct quoting *quoting, const char *cell, const char *quote)
+{
+    if (quoting->state == BEFORE_QUOTES) {
+        quoting->opening = quote;
+        quoting->state = is_blank(between(cell, quote), " ") ? INSIDE : NOT_QUOTED;
+    } else if (quoting->state == INSIDE) {
+        quoting->closing = quote;
+        quoting->state = AFTER_QUOTES;
+    } else if (quoting->state == AFTER_QUOTES && quote == quoting->closing + 1) { /* doubled */
+        quoting->has_escapes = true;
+        quoting->state = INSIDE;
+    }
+}
+
 /*
  * For a cell whose first mark does not end it; returns the one that does. Only spaces may stand
  * outside its quotes. Otherwise they are just text, but must not swallow the rows below in silence.
  */
 static struct mark split_marked(struct csv *csv, struct mark mark, struct cell *cell)
 {
-    enum { BEFORE_QUOTES, INSIDE, AFTER_QUOTES, NOT_QUOTED } state = BEFORE_QUOTES;
-    const char *opening = cell->begin;
-    const char *closing = cell->begin;
-    bool has_break = false;
-    bool has_tab = false;
-    for (; mark.byte != TEXT_END &&
-           (state == INSIDE || (mark.byte != csv->separator && !ends_line(mark.byte)));
-         mark = marks_next(&csv->marks, &csv->cursor)) {
-        if (mark.byte != '"') {
-            has_break |= ends_line(mark.byte);
-            has_tab |= mark.byte == '\t' && csv->separator == '\t';
-            if (mark.byte == '&' && state != INSIDE && is_entity(between(mark.at, csv->marks.end)))
-                marks_next(&csv->marks, &csv->cursor);
-        } else if (state == BEFORE_QUOTES) {
-            opening = mark.at;
-            state = is_blank(between(cell->begin, opening), " ") ? INSIDE : NOT_QUOTED;
-        } else if (state == INSIDE) {
-            closing = mark.at;
-            state = AFTER_QUOTES;
-        } else if (state == AFTER_QUOTES && mark.at == closing + 1) { /* a doubled quote */
-            cell->has_escapes = true;
-            state = INSIDE;
-        }
+    struct quoting seen = {.state = BEFORE_QUOTES};
+    for (; mark.byte != TEXT_END; mark = marks_next(&csv->marks, &csv->cursor)) {
+        if (seen.state != INSIDE && (mark.byte == csv->separator || ends_line(mark.byte)))
+            break;
+        if (mark.byte == '"')
+            follow_quote(&seen, cell->begin, mark.at);
+        else if (mark.byte == '&' && seen.state != INSIDE &&
+                 is_entity(between(mark.at, csv->marks.end)))
+            marks_next(&csv->marks, &csv->cursor);
+        seen.has_break |= ends_line(mark.byte);
+        seen.has_tab |= mark.byte == '\t' && csv->separator == '\t';
     }
-    const bool is_quoted = state == AFTER_QUOTES && is_blank(between(closing + 1, mark.at), " ");
-    *cell = is_quoted ? (struct cell){opening + 1, closing, true, cell->has_escapes}
+    const bool is_quoted =
+        seen.state == AFTER_QUOTES && is_blank(between(seen.closing + 1, mark.at), " ");
+    *cell = is_quoted ? (struct cell){seen.opening + 1, seen.closing, true, seen.has_escapes}
                       : (struct cell){cell->begin, mark.at, false, false};
-    if (!is_quoted && (state == INSIDE || has_break) && !csv->doubts.unclosed)
-        csv->doubts.unclosed = opening;
-    if (has_break && has_tab && !csv->has_warned)
-        csv->doubts.swallowing = opening;
+    if (!is_quoted && (seen.state == INSIDE || seen.has_break) && !csv->doubts.unclosed)
+        csv->doubts.unclosed = seen.opening;
+    if (seen.has_break && seen.has_tab && !csv->has_warned)
+        csv->doubts.swallowing = seen.opening;
     csv->doubts.any |= csv->doubts.unclosed || csv->doubts.swallowing;
     return mark;
 }
