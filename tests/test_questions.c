@@ -1,4 +1,5 @@
 /* A row gets the same reply however it arrives, whatever stands around it, and by either call. */
+#include "input/text/values.h"
 #include "support/sandbox.h"
 
 #include <sys/socket.h>
@@ -163,6 +164,29 @@ TEST(rows_are_answered_alike)
     }
 }
 
+TEST(a_wrapped_code_is_one_to_the_tokenizer_too)
+{
+    size_t taken = 0;
+    for (size_t round = 0; round < 200000; round++) {
+        static const char *const parts[] = {" ", "\"", "=", "=\"", ".0", "0", "2", "02", "7", "'"};
+        const lockdb_lock lock = {1 + random_below(4), 7 + random_below(4), 0};
+        char cell[16] = "";
+        char *end = cell;
+        for (uint32_t left = random_below(7); left > 0; left--)
+            end = stpcpy(end, PICK(parts));
+        struct text text = text_over(between(cell, end));
+        struct token word;
+        lockdb_code codes[2];
+        if (!read_wrapped_code(text_rest(&text), &lock, round % 2, &codes[0]))
+            continue;
+        assert_ok(read_only_word(&text, &word, NULL));
+        assert_ok(token_code(&word, &lock, round % 2, &codes[1], NULL));
+        assert_int_equal(codes[0], codes[1]);
+        taken += cell[0] == '=';
+    }
+    assert_true(taken > 10);
+}
+
 TEST(errors_name_their_line_after_any_rows)
 {
     static const struct {
@@ -219,6 +243,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         SANDBOXED(rows_are_answered_alike),
+        cmocka_unit_test(a_wrapped_code_is_one_to_the_tokenizer_too),
         SANDBOXED(errors_name_their_line_after_any_rows),
         SANDBOXED(strict_answers_blank_lines_among_plain_rows),
         SANDBOXED(short_rows_are_filled_up_to_a_very_wide_header),

@@ -10,30 +10,18 @@ static inline size_t count_digits(const char *at)
     return others ? lowest_bit(others) / 8 : 8;
 }
 
-/* Finds the digits that a line begins with, quoted or not. Returns their end, or NULL. */
-static inline const char *find_code(const char *line, const struct input_options *options,
-                                    struct excerpt *code)
+static inline const char *find_line_end(const char *at, const char *limit)
 {
-    *code = (struct excerpt){line, options->lock.wheels};
-    if (*line == '"') {
-        *code = (struct excerpt){line + 1, count_digits(line + 1)};
-        return code->bytes[code->length] == '"' ? line + code->length + 2 : NULL;
-    }
-    if (options->pad || line[code->length] != '\n')
-        code->length = count_digits(line);
-    return line + code->length;
-}
-
-/* Returns the end of a line that has only a comment left, or else NULL. */
-static inline const char *pass_comment(const char *at, const char *limit)
-{
-    while (at < limit && (*at == ' ' || *at == '\t'))
-        at++;
-    if (*at != '#' && (*at != '/' || at[1] != '/'))
-        return NULL;
-    while (at < limit && !ends_line(*(const uint8_t *)at))
+    while (at < limit && *at != '\n' && *at != '\r')
         at++;
     return at < limit ? at : NULL;
+}
+
+static inline bool begins_comment(const char *at)
+{
+    while (*at == ' ' || *at == '\t')
+        at++;
+    return at[0] == '#' || (at[0] == '/' && at[1] == '/');
 }
 
 /*
@@ -43,18 +31,24 @@ static inline const char *pass_comment(const char *at, const char *limit)
 static lockdb_status add_lines_of_one(struct questions *questions)
 {
     const struct input_options options = *questions->options;
+    const bool leaves_runs = !options.pad && !options.appends; /* which are quicker still */
     const struct excerpt rest = text_rest(&questions->text);
-    const char *const limit = rest.bytes + rest.length - MIN(rest.length, MAX_WHEELS + 4);
+    const char *const limit = rest.bytes + rest.length - MIN(rest.length, MAX_WHEELS + 2);
     const char *line = rest.bytes;
     while (line < limit) {
-        struct excerpt code;
-        const char *end = find_code(line, &options, &code);
-        if (end && *end != '\n' && *end != '\r')
-            end = pass_comment(end, line + MIN(limit - line, MAX_TOKEN_BYTES));
-        else if (!options.pad && !options.appends)
-            break; /* a run is quicker still */
+        const bool is_usual = !options.pad && line[options.lock.wheels] == '\n';
+        const struct excerpt digits = {line, is_usual ? options.lock.wheels : count_digits(line)};
+        const char *end = line + digits.length;
+        const bool is_bare = *end == '\n' || *end == '\r';
+        const bool has_comment = !is_bare && begins_comment(end);
+        if (!has_comment && leaves_runs)
+            break;
+        if (!is_bare && !(end = find_line_end(end, line + MIN(limit - line, MAX_TOKEN_BYTES))))
+            break;
         lockdb_code *target = &questions->batch.targets[questions->batch.count];
-        if (!end || !read_bare_code(code, &options.lock, options.pad, target))
+        if (is_bare || has_comment
+                ? !read_bare_code(digits, &options.lock, options.pad, target)
+                : !read_wrapped_code(between(line, end), &options.lock, options.pad, target))
             break;
         batch_echo_line(questions, between(line, end), '\t');
         TRY(batch_keep(questions));

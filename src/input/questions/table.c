@@ -44,15 +44,15 @@ lockdb_status split_table(struct questions *questions)
         csv->width == 1 && !questions->options->pad && !questions->options->appends;
     questions->batch.has_column_of_names = true;
     for (;;) {
-        const lockdb_status shape =
-            csv_split(csv, has_runs ? 1 : SIZE_MAX, &questions->batch.cause);
+        const lockdb_status shape = csv_split(csv, SIZE_MAX, &questions->batch.cause);
         if (csv->count == 0)
             return shape;
         TRY(shape != LOCKDB_OK ? add_odd_row(questions, 0, shape)
             : names            ? add_rows(questions, names)
                                : add_rows(questions, 0));
         if (has_runs) {
-            text_arrive(csv->text, csv->rows->text.bytes + csv->rows->text.length);
+            const struct excerpt last = csv->rows[csv->count - 1].text;
+            text_arrive(csv->text, last.bytes + last.length);
             TRY(batch_add_run(questions, GAPS_COLUMN));
             csv_start(csv, csv->text, csv->separator);
         }

@@ -4,6 +4,11 @@
 __extension__ const bool name_parts[256] = {
     ['0' ... '9'] = true, ['A' ... 'Z'] = true, ['a' ... 'z'] = true, ['_'] = true};
 
+static inline uint32_t sort_key(const char bytes[4])
+{
+    return __builtin_bswap32((uint32_t)load_little(bytes, 4));
+}
+
 /*
  * By hand, because text that is ignored may be in any encoding, which a converter would refuse.
  * UTF-8 sorts as its characters do, so nothing needs decoding. The single bytes, with which no
@@ -25,11 +30,11 @@ static int32_t plain_form(const uint8_t *bytes, size_t width)
         {"\ufeff", "\ufeff", ' ', false}, {"\uff01", "\uff3f", '!', true},
         {"\uff40", "\uff5e", '`', true},
     };
-    char own[4] = "";
-    memcpy(own, bytes, width);
-    for (size_t i = 0; i < COUNT_OF(forms) && memcmp(own, forms[i].first, 4) >= 0; i++) {
-        if (memcmp(own, forms[i].last, 4) <= 0)
-            return forms[i].plain + (forms[i].counts_up ? own[2] - forms[i].first[2] : 0);
+    const uint32_t key = __builtin_bswap32((uint32_t)load_short(bytes, width));
+    for (size_t i = 0; i < COUNT_OF(forms); i++) {
+        if (key >= sort_key(forms[i].first) && key <= sort_key(forms[i].last))
+            return forms[i].plain +
+                   (forms[i].counts_up ? bytes[2] - (uint8_t)forms[i].first[2] : 0);
     }
     return bytes[0];
 }

@@ -103,9 +103,30 @@ lockdb_status read_only_word(struct text *cell, struct token *word, lockdb_error
                    show_quoted((const char *)whole.at, (size_t)(whole.end - whole.at)).text);
 }
 
+bool read_wrapped_code(struct excerpt cell, const lockdb_lock *lock, bool pad, lockdb_code *code)
+{
+    const char *begin = cell.bytes;
+    const char *end = begin + cell.length;
+    while (begin < end && *begin == ' ')
+        begin++;
+    while (begin < end && end[-1] == ' ')
+        end--;
+    if (end - begin > 2 && end[-1] == '"' && begin[*begin == '='] == '"') {
+        begin += 1 + (*begin == '=');
+        end--;
+    }
+    if (pad && end - begin > 2 && memcmp(end - 2, ".0", 2) == 0)
+        end -= 2;
+    const size_t digits = (size_t)(end - begin);
+    return digits - 1 < lock->wheels && (pad || digits == lock->wheels) &&
+           code_from_word(load_short(begin, digits), digits, lock->slots, code);
+}
+
 lockdb_status read_odd_code(struct excerpt cell, const lockdb_lock *lock, bool pad,
                             lockdb_code *code, lockdb_error *error)
 {
+    if (read_wrapped_code(cell, lock, pad, code))
+        return LOCKDB_OK;
     struct text text = text_over(cell);
     struct token word;
     TRY(read_only_word(&text, &word, error));

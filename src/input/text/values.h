@@ -28,6 +28,9 @@ static ALWAYS_INLINE bool read_bare_code(struct excerpt digits, const lockdb_loc
                : code_from_word(word, digits.length, lock->slots, code);
 }
 
+/* Also takes what programs put around them: spaces, "0202", ="0202", and with `pad` 202.0. */
+bool read_wrapped_code(struct excerpt cell, const lockdb_lock *lock, bool pad, lockdb_code *code);
+
 lockdb_status read_odd_code(struct excerpt cell, const lockdb_lock *lock, bool pad,
                             lockdb_code *code, lockdb_error *error);
 
