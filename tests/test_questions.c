@@ -123,6 +123,8 @@ static void compare_with_padded(const char *command, const char *options)
 TEST(rows_are_answered_alike)
 {
     static const struct shape shapes[] = {
+        {"id,target", "I,C", "query --pairs"}, /* first, to get line ends that allow a run */
+        {"", "I C", "query --pairs"},
         {"0202", "C", "query north"},
         {"0202", "\"C\"", "query north"},
         {"0202", "C # X", "query north"},
@@ -140,8 +142,6 @@ TEST(rows_are_answered_alike)
         {"north 0202", "N,  C", "query --pairs"},
         {"north 0202", "N\tC", "query --pairs --strict"},
         {"id,target", "N,C", "query --pairs"},
-        {"id,target", "I,C", "query --pairs"},
-        {"", "I C", "query --pairs"},
         {"set;target", "\"N\";\"C\"", "query --pairs"},
         {"name,target", "N,C", "query --pairs"},
         {"name,target,a", "N,C", "query --pairs"},
@@ -157,7 +157,7 @@ TEST(rows_are_answered_alike)
         "echo 7777 | lockdb build --name 'north\xc2\xa0';"
         "echo [] | lockdb build && echo 001 | lockdb build --wheels 3 --name three");
     for (size_t i = 0; i < COUNT_OF(shapes); i++) {
-        write_rows(&shapes[i], i == 6 ? 12000 : 4500, 40); /* one is several windows long */
+        write_rows(&shapes[i], i == 8 ? 12000 : 4500, 40); /* one is several windows long */
         for (size_t j = 0; j < COUNT_OF(options); j++)
             compare_arrivals(shapes[i].command, options[j]);
         compare_with_padded(shapes[i].command, options[0]);
