@@ -9,6 +9,10 @@
 #include <stdint.h>
 #include <string.h>
 
+/* The same 16 bytes, for the compiler's vector operators. */
+typedef uint8_t byte_vector __attribute__((vector_size(16)));
+typedef uint64_t word_vector __attribute__((vector_size(16)));
+
 static inline size_t bits_words(uint32_t bits)
 {
     return ((size_t)bits + 63) / 64;

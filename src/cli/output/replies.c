@@ -9,6 +9,7 @@ enum {
     CSV_BYTES = 32,
     JSON_BYTES = 64,
     SHORT_ROW_BYTES = 8,
+    USUAL_ROW_BYTES = 64,
     GROUP = 8,
     ROWS_PER_ROOM = OUTPUT_ROOM / (TEXT_SLACK + 1 + JSON_BYTES) / GROUP * GROUP,
 };
@@ -44,9 +45,11 @@ static ALWAYS_INLINE char *write_echo(char *out, const struct input_row *row, si
     }
     const struct input_row own = *row;
     memcpy(out, own.text.bytes, SHORT_ROW_BYTES);
-    if (own.text.length > SHORT_ROW_BYTES)
-        memcpy(out + SHORT_ROW_BYTES, own.text.bytes + SHORT_ROW_BYTES,
-               TEXT_SLACK - SHORT_ROW_BYTES);
+    if (own.text.length > SHORT_ROW_BYTES) {
+        memcpy(out, own.text.bytes, USUAL_ROW_BYTES);
+        if (own.text.length > USUAL_ROW_BYTES)
+            memcpy(out, own.text.bytes, TEXT_SLACK);
+    }
     out[own.text.length] = own.separator;
     return out + own.text.length + 1;
 }

@@ -191,10 +191,10 @@ static ALWAYS_INLINE const struct line *add_bare_pairs(struct pair_lines *lines,
 
 static inline bool is_whole_id(const char *bytes)
 {
-    uint8_t __attribute__((vector_size(ID_DIGITS))) id;
-    memcpy(&id, bytes, sizeof id);
-    const int8_t __attribute__((vector_size(ID_DIGITS))) others = (id - '0' > 9) & (id - 'a' > 5);
-    return (load_little(&others, 8) | load_little((const char *)&others + 8, 8)) == 0;
+    byte_vector id;
+    memcpy(&id, bytes, ID_DIGITS);
+    const word_vector others = (word_vector)((id - '0' > 9) & (id - 'a' > 5));
+    return (others[0] | others[1]) == 0;
 }
 
 /*

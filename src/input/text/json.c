@@ -76,16 +76,17 @@ static ALWAYS_INLINE int32_t pass_spaces(struct json *json)
     return (byte > '&' && byte < 0x80) || byte == '"' ? byte : pass_any_spaces(json);
 }
 
-/* The offset of the first quote, backslash or control character, found eight bytes at a time. */
-static inline size_t skip_plain_text(const struct text *text, size_t at)
+/* The offset of the first quote, backslash or control character, found 16 bytes at a time. */
+static ALWAYS_INLINE size_t skip_plain_text(const struct text *text, size_t at)
 {
-    const uint64_t ones = UINT64_MAX / 0xff;
-    for (;; at += 8) {
-        const uint64_t word = load_little(text->at + at, 8);
-        const uint64_t borrows =
-            (word - ones * ' ') | ((word ^ ones * '"') - ones) | ((word ^ ones * '\\') - ones);
-        if (borrows & ~word & ones * 0x80)
-            return at + lowest_bit(borrows & ~word & ones * 0x80) / 8;
+    for (byte_vector bytes;; at += sizeof bytes) {
+        memcpy(&bytes, text->at + at, sizeof bytes);
+        const word_vector hits =
+            (word_vector)(((bytes & 0xe0) == 0) | (bytes == '"') | (bytes == '\\'));
+        if (hits[0])
+            return at + lowest_bit(little_endian(hits[0])) / 8;
+        if (hits[1])
+            return at + 8 + lowest_bit(little_endian(hits[1])) / 8;
     }
 }
 
@@ -185,12 +186,13 @@ static ALWAYS_INLINE lockdb_status pass_value(struct json *json, struct json_ite
 
 lockdb_status json_enter(struct json *json, lockdb_error *error)
 {
-    struct json_item object;
-    json->depth = 0;
     json->takes_codes = false;
     json->is_first = true;
-    if (!(json->is_broken = pass_spaces(json) != '{'))
-        return json_next(json, &object, error);
+    json->objects = json->depth = 1;
+    if (!(json->is_broken = pass_spaces(json) != '{')) {
+        json->at++;
+        return LOCKDB_OK;
+    }
     const size_t length = text_line_end(json->text, 0, MAX_TOKEN_BYTES);
     return FAIL_AT(error, &json->text->place, "%s is not a JSON object; write one, in braces",
                    show_quoted(text_rest(json->text).bytes, length).text);

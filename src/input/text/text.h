@@ -12,7 +12,7 @@
 
 enum {
     TEXT_END = -1,
-    TEXT_SLACK = 64, /* bytes that may be loaded past the end of a window; the first is 0 */
+    TEXT_SLACK = 128, /* bytes that may be loaded past the end of a window; the first is 0 */
 };
 
 struct stream;

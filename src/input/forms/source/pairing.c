@@ -305,7 +305,8 @@ static lockdb_status fill_draft(struct held_case *held, struct draft *draft, loc
     if (!ARRAY_RESERVE(&draft->deadends, list->codes.count))
         return FAIL_NO_MEMORY(error);
     for (size_t i = 0; i < list->codes.count; i++)
-        draft->deadends.items[draft->deadends.count++] = list->codes.items[i];
+        draft->deadends.items[draft->deadends.count + i] = list->codes.items[i];
+    draft->deadends.count += list->codes.count;
     for (enum field field = FIELD_TARGET; field <= FIELD_EXPECTED; field++) {
         const struct part *part = &held->of[field];
         if (part->kind && field != FIELD_EXPECTED && part->place.line < draft->parts.place.line)

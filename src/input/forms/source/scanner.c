@@ -166,6 +166,8 @@ static lockdb_status release(struct scanner *scanner, struct draft *draft, bool 
                              lockdb_error *error)
 {
     struct pairing *pairing = &scanner->pairing;
+    if (pairing->released == pairing->begun)
+        return LOCKDB_OK;
     uint64_t settled = pairing->begun - MIN(pairing->begun, HELD_CASES / 2);
     uint64_t in_use = scanner->changed ? scanner->changed : UINT64_MAX;
     for (size_t i = 0; i < scanner->count; i++)
