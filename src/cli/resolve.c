@@ -14,7 +14,7 @@ enum {
 void resolver_free(struct resolver *resolver)
 {
     lockdb_cache_close(resolver->cache);
-    free(resolver->replies.prepared);
+    free(resolver->replies.room);
     free(resolver->distances.items);
 }
 

@@ -10,6 +10,7 @@ enum {
     JSON_BYTES = 64,
     SHORT_ROW_BYTES = 8,
     USUAL_ROW_BYTES = 64,
+    CACHE_LINE_BYTES = 64,
     GROUP = 8,
     ROWS_PER_ROOM = OUTPUT_ROOM / (TEXT_SLACK + 1 + JSON_BYTES) / GROUP * GROUP,
 };
@@ -191,7 +192,10 @@ bool replies_reserve(struct replies *replies, const struct loaded_set *set)
     replies->prepared_size = is_short                              ? LINE_BYTES
                              : replies->rows.format == FORMAT_JSON ? JSON_BYTES
                                                                    : CSV_BYTES;
-    return (replies->prepared = allocate_zeroed(set->codes, replies->prepared_size));
+    if (!(replies->room = allocate(set->codes + CACHE_LINE_BYTES, replies->prepared_size)))
+        return false;
+    replies->prepared = replies->room + -(uintptr_t)replies->room % CACHE_LINE_BYTES;
+    return true;
 }
 
 void replies_prepare(struct replies *replies, const struct finding *finding)

@@ -14,8 +14,8 @@ struct replies {
     bool is_in_json; /* it appends to objects */
 
     /* On a small lock, the answer to each code can be written once, and then copied. */
-    char *prepared;
-    size_t prepared_size; /* of each; its last byte is its length */
+    char *room, *prepared; /* the latter begins a line of the cache */
+    size_t prepared_size;  /* of each; its last byte is its length */
 };
 
 struct replies replies_for(const struct call *call);
@@ -36,7 +36,7 @@ lockdb_status reply_to_bad_row(struct call *call, struct replies *replies,
 size_t reply_distances(struct replies *replies, const struct input_row *rows,
                        const int32_t *distances, size_t count);
 
-/* Makes room in `prepared`, which the caller frees. False if out of memory. */
+/* Makes `room`, which the caller frees. False if out of memory. */
 bool replies_reserve(struct replies *replies, const struct loaded_set *set);
 void replies_prepare(struct replies *replies, const struct finding *finding);
 void reply_prepared(struct replies *replies, const struct input_row *rows,
