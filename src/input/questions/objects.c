@@ -38,18 +38,16 @@ static lockdb_status take(const struct json *json, const struct choice *choice, 
     return json_word(json, &choice->item, is_name, scratch, word, error);
 }
 
-static lockdb_status walk(struct questions *questions, struct json *json, struct choice *name,
-                          struct choice *target)
+static lockdb_status walk(struct questions *questions, struct json *json, uint32_t initials,
+                          struct choice *name, struct choice *target)
 {
     lockdb_error *cause = &questions->batch.cause;
     name->rank = target->rank = KEYS;
     TRY(json_enter(json, cause));
     for (struct json_item item;;) {
-        TRY(json_next(json, &item, cause));
+        TRY(json_next_member(json, initials, &item, cause));
         if (item.type == JSON_CLOSE)
             break;
-        if (item.type >= JSON_ARRAY)
-            TRY(json_skip(json, &item, cause));
         const struct excerpt key = json_content(json, item.key, &questions->name);
         if (!key.bytes)
             return FAIL_NO_MEMORY(cause);
@@ -88,6 +86,10 @@ lockdb_status split_objects(struct questions *questions)
         targets.keys[1] = targets.keys[2] = NULL;
     if (options->has_pairs && !options->name_column)
         names = (struct choice){.keys = {"id", "set", "name"}};
+    uint32_t initials = 0;
+    for (size_t i = 0; i < KEYS; i++)
+        initials |= (targets.keys[i] ? json_initial(*targets.keys[i]) : 0) |
+                    (names.keys[i] ? json_initial(*names.keys[i]) : 0);
     questions->batch.has_column_of_names = questions->batch.is_json = true;
     questions->trail = &questions->copy; /* the walker consumes each object in turn */
     for (bool found = false;;) {
@@ -101,7 +103,7 @@ lockdb_status split_objects(struct questions *questions)
         json.is_one_line = options->is_strict || (options->keeps_going && json.array.depth == 0);
         struct excerpt name = NOTHING;
         struct excerpt target = NOTHING;
-        lockdb_status fault = walk(questions, &json, &names, &targets);
+        lockdb_status fault = walk(questions, &json, initials, &names, &targets);
         const struct input_row row = json_row(&json);
         if (fault == LOCKDB_OK && options->has_pairs)
             fault = take(&json, &names, true, &questions->name, &name, cause);

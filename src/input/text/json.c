@@ -198,7 +198,8 @@ lockdb_status json_enter(struct json *json, lockdb_error *error)
                    show_quoted(text_rest(json->text).bytes, length).text);
 }
 
-lockdb_status json_next(struct json *json, struct json_item *item, lockdb_error *error)
+static ALWAYS_INLINE lockdb_status pass_item(struct json *json, struct json_item *item,
+                                             lockdb_error *error)
 {
     const bool is_object = json->depth > 0 && json->objects & 1;
     int32_t next = pass_spaces(json);
@@ -228,6 +229,11 @@ lockdb_status json_next(struct json *json, struct json_item *item, lockdb_error 
     return pass_value(json, item, error);
 }
 
+lockdb_status json_next(struct json *json, struct json_item *item, lockdb_error *error)
+{
+    return pass_item(json, item, error);
+}
+
 lockdb_status json_skip(struct json *json, struct json_item *item, lockdb_error *error)
 {
     if (item->type != JSON_ARRAY && item->type != JSON_OBJECT)
@@ -237,6 +243,20 @@ lockdb_status json_skip(struct json *json, struct json_item *item, lockdb_error 
         TRY(json_next(json, &inner, error));
     item->value.end = json->at;
     return LOCKDB_OK;
+}
+
+lockdb_status json_next_member(struct json *json, uint32_t initials, struct json_item *member,
+                               lockdb_error *error)
+{
+    for (struct json_item item;;) {
+        TRY(pass_item(json, &item, error));
+        if (item.type == JSON_ARRAY || item.type == JSON_OBJECT)
+            TRY(json_skip(json, &item, error));
+        if (item.type == JSON_CLOSE || json_initial(json->text->at[item.key.begin]) & initials) {
+            *member = item;
+            return LOCKDB_OK;
+        }
+    }
 }
 
 struct input_row json_row(struct json *json)
@@ -249,7 +269,8 @@ struct input_row json_row(struct json *json)
         json->has_breaks = false;
     }
     const struct excerpt text = {text_rest(json->text).bytes, json->at - !json->is_broken};
-    const bool has_members = memchr(text.bytes, '"', text.length);
+    const bool has_members =
+        (text.length > 1 && text.bytes[1] == '"') || memchr(text.bytes, '"', text.length);
     return (struct input_row){text, 0, has_members ? ',' : ' ', json->is_broken};
 }
 

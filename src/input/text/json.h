@@ -54,6 +54,16 @@ lockdb_status json_next(struct json *json, struct json_item *item, lockdb_error 
 /* Walks over all of an item that is an array or an object, and widens its value to that. */
 lockdb_status json_skip(struct json *json, struct json_item *item, lockdb_error *error);
 
+/* A bit for a key's first letter, in either case. Any other byte may stand for any letter. */
+static inline uint32_t json_initial(int32_t byte)
+{
+    return is_ascii_letter(byte) ? 1U << byte % 32 : UINT32_MAX;
+}
+
+/* Walks over the object's members up to one whose key has one of these initials, or to its end. */
+lockdb_status json_next_member(struct json *json, uint32_t initials, struct json_item *member,
+                               lockdb_error *error);
+
 /* Walks to the object's end, and gives it as a row. If it is not valid, that is its first line. */
 struct input_row json_row(struct json *json);
 
