@@ -74,49 +74,58 @@ static bool seek_line(struct json *json, bool is_first)
     return text_byte(text, 0) != TEXT_END;
 }
 
+static uint32_t initials_of(const struct choice *choice)
+{
+    uint32_t initials = 0;
+    for (size_t rank = 0; rank < KEYS; rank++)
+        initials |= choice->keys[rank] ? json_initial(*choice->keys[rank]) : 0;
+    return initials;
+}
+
+static lockdb_status add_object(struct questions *questions, struct json *json, uint32_t initials,
+                                struct choice *names, struct choice *targets)
+{
+    lockdb_error *cause = &questions->batch.cause;
+    struct excerpt name = NOTHING;
+    struct excerpt target = NOTHING;
+    lockdb_status fault = walk(questions, json, initials, names, targets);
+    const struct input_row row = json_row(json);
+    if (fault == LOCKDB_OK && questions->options->has_pairs)
+        fault = take(json, names, true, &questions->name, &name, cause);
+    if (fault == LOCKDB_OK)
+        fault = take(json, targets, false, &questions->target, &target, cause);
+    const bool is_odd =
+        fault != LOCKDB_OK || names->item.value.has_escapes || targets->item.value.has_escapes;
+    if (is_odd)
+        TRY(batch_hand_over(questions));
+    if (questions->batch.count == 0)
+        questions->copy = questions->text;
+    batch_echo(questions, &row);
+    return is_odd ? batch_end(questions, name, target, fault) : batch_add(questions, name, target);
+}
+
 lockdb_status split_objects(struct questions *questions)
 {
     const struct input_options *options = questions->options;
-    struct text *text = &questions->text;
-    lockdb_error *cause = &questions->batch.cause;
-    struct json json = {.text = text, .is_question = true};
+    struct json json = {.text = &questions->text, .is_question = true};
     struct choice targets = {.keys = {options->column, "target", "code"}};
     struct choice names = {.keys = {options->name_column}};
     if (options->column && !options->column_is_optional)
         targets.keys[1] = targets.keys[2] = NULL;
     if (options->has_pairs && !options->name_column)
         names = (struct choice){.keys = {"id", "set", "name"}};
-    uint32_t initials = 0;
-    for (size_t i = 0; i < KEYS; i++)
-        initials |= (targets.keys[i] ? json_initial(*targets.keys[i]) : 0) |
-                    (names.keys[i] ? json_initial(*names.keys[i]) : 0);
+    const uint32_t initials = initials_of(&names) | initials_of(&targets);
     questions->batch.has_column_of_names = questions->batch.is_json = true;
     questions->trail = &questions->copy; /* the walker consumes each object in turn */
     for (bool found = false;;) {
         if (options->is_strict)
             found = seek_line(&json, !found);
         else
-            TRY(json_seek(&json, &found, cause));
+            TRY(json_seek(&json, &found, &questions->batch.cause));
         if (!found)
             return LOCKDB_OK;
         /* A line that is cut short must not swallow the next, where that is owed a reply. */
         json.is_one_line = options->is_strict || (options->keeps_going && json.array.depth == 0);
-        struct excerpt name = NOTHING;
-        struct excerpt target = NOTHING;
-        lockdb_status fault = walk(questions, &json, initials, &names, &targets);
-        const struct input_row row = json_row(&json);
-        if (fault == LOCKDB_OK && options->has_pairs)
-            fault = take(&json, &names, true, &questions->name, &name, cause);
-        if (fault == LOCKDB_OK)
-            fault = take(&json, &targets, false, &questions->target, &target, cause);
-        const bool is_odd =
-            fault != LOCKDB_OK || names.item.value.has_escapes || targets.item.value.has_escapes;
-        if (is_odd)
-            TRY(batch_hand_over(questions));
-        if (questions->batch.count == 0)
-            questions->copy = *text;
-        batch_echo(questions, &row);
-        TRY(is_odd ? batch_end(questions, name, target, fault)
-                   : batch_add(questions, name, target));
+        TRY(add_object(questions, &json, initials, &names, &targets));
     }
 }
