@@ -92,10 +92,10 @@ $(BUILD)/liblockdb.a: $(LIBRARY_OBJECTS)
 		$(LOCALIZE) $(BUILD)/obj/lockdb.o && rm -f $@ && $(AR) rcs $@ $(BUILD)/obj/lockdb.o
 
 $(BUILD)/$(SHARED): $(LIBRARY_OBJECTS)
-	$(LINK) -shared $(SONAME) $(call libs,$(PACKAGES)) $(LDLIBS)
+	$(LINK) -shared $(SONAME) $(call libs,$(PACKAGES)) $(ICONV) $(LDLIBS)
 
 $(EXTENSION): $(EXTENSION_OBJECTS)
-	$(LINK) -shared $(ONLY_INIT) $(call libs,zlib nettle) $(LDLIBS)
+	$(LINK) -shared $(ONLY_INIT) $(call libs,zlib nettle) $(ICONV) $(LDLIBS)
 
 demo: export LOCKDB_PATH := $(BUILD)/demo.db
 demo: $(PROGRAM)

@@ -1,32 +1,47 @@
 #include "base/utf8.h"
 
-#include <locale.h>
+#include "base/bits.h"
+
+#include <iconv.h>
 #include <pthread.h>
-#include <wchar.h>
 
-/* Our text is UTF-8 whatever the locale of the program that calls us. */
-static locale_t utf8;
+enum { LONGEST_CHARACTER = 4, LAST_CHARACTER = 0x10ffff };
 
-static void open_locale(void)
+/* iconv, unlike mbrtowc, needs no locale to be installed. One thread at a time may use it. */
+static pthread_mutex_t decoder_lock = PTHREAD_MUTEX_INITIALIZER;
+static iconv_t decoder;
+static bool has_decoder;
+
+/* The extension is unloaded with its connection. */
+__attribute__((destructor)) static void close_decoder(void)
 {
-    utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
+    if (has_decoder)
+        iconv_close(decoder);
+    has_decoder = false;
 }
 
 size_t utf8_decode(const char *text, size_t available, uint32_t *character)
 {
-    wchar_t wide = (uint8_t)*text;
-    size_t width = 1;
-    if (wide >= 0x80) {
-        static pthread_once_t once = PTHREAD_ONCE_INIT;
-        pthread_once(&once, open_locale);
-        locale_t callers = uselocale(utf8);
-        width = mbrtowc(&wide, text, available, &(mbstate_t){0});
-        uselocale(callers);
+    if ((uint8_t)*text < 0x80) {
+        *character = (uint8_t)*text;
+        return 1;
     }
-    if (width > available || wide > 0x10ffff)
+    char bytes[LONGEST_CHARACTER];
+    char decoded[sizeof *character];
+    char *in = memcpy(bytes, text, MIN(available, sizeof bytes));
+    char *out = decoded;
+    size_t left = MIN(available, sizeof bytes);
+    size_t room = sizeof decoded; /* so it stops after one character */
+    pthread_mutex_lock(&decoder_lock);
+    if (!has_decoder)
+        has_decoder = (intptr_t)(decoder = iconv_open("UCS-4LE", "UTF-8")) != -1;
+    if (has_decoder)
+        iconv(decoder, &in, &left, &out, &room);
+    pthread_mutex_unlock(&decoder_lock);
+    if (room > 0 || load_little(decoded, sizeof decoded) > LAST_CHARACTER)
         return 0;
-    *character = (uint32_t)wide;
-    return width;
+    *character = (uint32_t)load_little(decoded, sizeof decoded);
+    return (size_t)(in - bytes);
 }
 
 size_t utf8_encode(uint32_t character, char *out)
