@@ -229,7 +229,7 @@ TEST(views)
          ""},
         {"lockdb map $(echo [] | lockdb build --wheels 5) -o map.svg", 2, "",
          "at most 10,000 codes"},
-        {"lockdb map d -o lock.db", 2, "", "is the database"},
+        {"lockdb map d -o lock.db", 2, "", "is a database"},
         {"lockdb map d -o no/map.svg", 3, "", "no/map.svg"},
         {"test -s map.svg && lockdb verify", 0, "", ""},
     };

@@ -4,6 +4,7 @@
 #include <poll.h>
 #include <signal.h>
 #include <sqlite3.h>
+#include <sys/ioctl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -93,6 +94,36 @@ TEST(a_signal_stops_a_build_that_waits)
     assert_int_equal(read(child.out, &first, 1), 1);
     kill(child.pid, SIGTERM);
     assert_int_equal(child_wait(&child), 128 + SIGTERM);
+}
+
+static void wait_until_stuck(int pipe)
+{
+    for (int before = -1, held = 0; held == 0 || held != before; sqlite3_sleep(150)) {
+        before = held;
+        assert_int_equal(ioctl(pipe, FIONREAD, &held), 0);
+    }
+}
+
+TEST(a_signal_at_a_full_pipe_leaves_whole_lines_and_ends_the_program)
+{
+    static const char *const commands[] = {
+        "exec lockdb build sets", "exec lockdb build --format json sets", "exec lockdb list",
+        "exec lockdb dump --format csv $(echo [] | lockdb build --wheels 5)",
+        "exec lockdb build --name-column n moved 2>&1 >/dev/null"};
+    write_random_sets("sets", 8000, 5);
+    run("seq -f '{\"n\":\"n%g\",\"deadends\":[]}' 3000 | tee named | lockdb build --name-column n");
+    run("sed 's/]/1111]/' named > moved");
+    for (size_t i = 0; i < COUNT_OF(commands); i++) {
+        struct child child = child_start(commands[i]);
+        const int out = dup(child.out);
+        wait_until_stuck(out);
+        kill(child.pid, SIGTERM);
+        assert_int_equal(child_wait(&child), 128 + SIGTERM);
+        static char printed[1 << 20];
+        const ssize_t count = read(out, printed, sizeof printed);
+        assert_true(count > 0 && printed[count - 1] == '\n');
+        close(out);
+    }
 }
 
 TEST(a_signal_keeps_and_prints_what_is_finished)
@@ -218,6 +249,7 @@ int main(void)
         SANDBOXED(a_set_that_trickles_in_does_not_hold_back_the_one_before),
         SANDBOXED(commands_that_wait_to_print_hold_no_lock_and_end_quietly),
         SANDBOXED(a_signal_stops_a_build_that_waits),
+        SANDBOXED(a_signal_at_a_full_pipe_leaves_whole_lines_and_ends_the_program),
         SANDBOXED(a_signal_keeps_and_prints_what_is_finished),
         SANDBOXED(a_kill_during_a_commit_loses_no_printed_id),
         SANDBOXED(a_file_size_limit_is_a_full_disk),

@@ -4,6 +4,7 @@
 #include <stddef.h>
 
 static volatile sig_atomic_t caught;
+static void (*current)(int) = SIG_DFL;
 
 static void note(int number)
 {
@@ -18,7 +19,6 @@ void signals_init(void)
 
 static void handle_by(void (*handler)(int))
 {
-    static void (*current)(int) = SIG_DFL;
     static const int numbers[] = {SIGINT, SIGTERM};
     /* Without SA_RESTART, so that a blocked read or write comes back. */
     struct sigaction action = {.sa_handler = handler, .sa_flags = (int)SA_RESETHAND};
@@ -45,6 +45,11 @@ void signals_release(void)
 bool signals_caught(void)
 {
     return caught != 0;
+}
+
+bool signals_are_held(void)
+{
+    return current == note || caught;
 }
 
 void signals_die_if_caught(void)

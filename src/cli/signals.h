@@ -11,6 +11,9 @@ void signals_catch(void);
 void signals_release(void);
 bool signals_caught(void);
 
+/* Whether a signal has been caught, or would be: blocking for good is then no way to end. */
+bool signals_are_held(void);
+
 /* Ends the program as the caught signal would have, so that a shell's loop stops too. */
 void signals_die_if_caught(void);
 

@@ -10,11 +10,13 @@
 static lockdb_status redirect(struct call *call, const char *path)
 {
     struct stat map;
-    struct stat database;
-    if (stat(path, &map) == 0 && stat(call->db_path, &database) == 0 &&
-        map.st_dev == database.st_dev && map.st_ino == database.st_ino)
-        return FAIL(&call->error, LOCKDB_INVALID,
-                    "%s is the database; write the map to another file", show_bare(path).text);
+    lockdb *db = NULL;
+    const bool is_database = stat(path, &map) == 0 && S_ISREG(map.st_mode) && map.st_size > 0 &&
+                             lockdb_open(path, LOCKDB_READ, NULL, &db, NULL) == LOCKDB_OK;
+    lockdb_close(db);
+    if (is_database)
+        return FAIL(&call->error, LOCKDB_INVALID, "%s is a database; write the map to another file",
+                    show_bare(path).text);
     return output_redirect(path, &call->error);
 }
 

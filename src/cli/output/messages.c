@@ -1,6 +1,7 @@
 #include "cli/output/messages.h"
 
 #include "cli/output/output.h"
+#include "cli/output/stream.h"
 #include "cli/output/terminal.h"
 
 #include <stdarg.h>
@@ -11,7 +12,11 @@ void say(const char *message)
 {
     output_flush();
     terminal_clear_progress();
-    fprintf(stderr, "lockdb: %s\n", message);
+    static struct stream errors = {.fd = STDERR_FILENO};
+    char line[sizeof(lockdb_error) + sizeof "lockdb: \n"];
+    const int length =
+        snprintf(line, sizeof line, "lockdb: %.*s\n", (int)sizeof(lockdb_error), message);
+    stream_write(&errors, line, (size_t)length);
 }
 
 void say_summary(const char *format, ...)

@@ -1,13 +1,12 @@
 #include "cli/output/output.h"
 
 #include "base/utf8.h"
+#include "cli/output/stream.h"
 #include "cli/output/terminal.h"
-#include "cli/signals.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
-#include <poll.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -15,85 +14,95 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { FLUSH_BYTES = 1 << 16, PATIENCE_AFTER_SIGNAL_MS = 250 };
+enum { FLUSH_BYTES = 1 << 16, INHERITED_FDS = 256 };
 
 static char buffer[FLUSH_BYTES + OUTPUT_ROOM];
 
 static struct {
-    int fd;
+    struct stream stream;
     const char *name;
     size_t used;
-    int failure; /* an errno */
     enum { UNKNOWN, TERMINAL, OTHER } destination;
-    char final[PATH_MAX], temporary[PATH_MAX + 32]; /* of a file that is being replaced */
-} output = {.fd = STDOUT_FILENO, .name = "standard output"};
+    char final[PATH_MAX], temporary[PATH_MAX + 32]; /* of a file that is being written */
+    bool replaces;
+} output = {.stream.fd = STDOUT_FILENO, .name = "standard output"};
 
-static bool becomes_writable(int timeout_ms)
+static void flush_first(size_t count)
 {
-    return poll(&(struct pollfd){.fd = output.fd, .events = POLLOUT}, 1, timeout_ms) > 0;
+    if (count == 0)
+        return;
+    terminal_clear_progress();
+    stream_write(&output.stream, buffer, count);
+    output.used -= count;
+    memmove(buffer, buffer + count, output.used);
 }
 
 void output_flush(void)
 {
-    if (output.used > 0)
-        terminal_clear_progress();
-    for (size_t done = 0; done < output.used && !output.failure;) {
-        size_t count = output.used - done;
-        /* Once asked to stop, do not hang on a reader that has stopped too. */
-        if (signals_caught()) {
-            count = MIN(count, PIPE_BUF);
-            if (!becomes_writable(PATIENCE_AFTER_SIGNAL_MS)) {
-                output.failure = EINTR;
-                break;
-            }
-        }
-        const ssize_t written = write(output.fd, buffer + done, count);
-        if (written >= 0)
-            done += (size_t)written;
-        else if (errno == EAGAIN)
-            becomes_writable(-1);
-        else if (errno != EINTR)
-            output.failure = errno;
-    }
-    output.used = 0;
+    flush_first(output.used);
 }
 
 lockdb_status output_status(lockdb_error *error)
 {
-    if (!output.failure)
+    if (!output.stream.failure)
         return LOCKDB_OK;
     return FAIL(error, LOCKDB_IO, "%s: cannot write: %s; check the destination and its free space",
-                show_bare(output.name).text, strerror(output.failure));
+                show_bare(output.name).text, strerror(output.stream.failure));
+}
+
+/* For a link such as /dev/stdout or /dev/fd/3, the descriptor that it stands for; else -1. */
+static int inherited_fd(const char *path, const struct stat *target)
+{
+    struct stat facts;
+    if (lstat(path, &facts) != 0 || S_ISREG(facts.st_mode))
+        return -1;
+    for (int fd = 0; fd < INHERITED_FDS; fd++) {
+        if (fstat(fd, &facts) == 0 && facts.st_dev == target->st_dev &&
+            facts.st_ino == target->st_ino && (fcntl(fd, F_GETFL) & O_ACCMODE) != O_RDONLY)
+            return fd;
+    }
+    return -1;
+}
+
+/* A device or a pipe is written to; a file is replaced, through any link that leads to it. */
+static int open_destination(const char *path)
+{
+    struct stat old;
+    output.replaces = stat(path, &old) == 0;
+    const int inherited = output.replaces ? inherited_fd(path, &old) : -1;
+    if (inherited >= 0)
+        return inherited;
+    if (output.replaces && (!S_ISREG(old.st_mode) || access(path, W_OK) != 0))
+        return open(path, O_WRONLY | O_CLOEXEC);
+
+    if (!output.replaces || !realpath(path, output.final))
+        snprintf(output.final, sizeof output.final, "%s", path);
+    snprintf(output.temporary, sizeof output.temporary, "%s.%ld~", output.final, (long)getpid());
+    const int fd = open(output.temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    if (fd >= 0 && output.replaces)
+        fchmod(fd, old.st_mode & 0777);
+    return fd;
 }
 
 lockdb_status output_redirect(const char *path, lockdb_error *error)
 {
-    /* A device or a pipe is written to; a file is replaced, through any link that leads to it. */
-    struct stat old;
-    const bool exists = stat(path, &old) == 0;
-    if (!exists || !realpath(path, output.final))
-        snprintf(output.final, sizeof output.final, "%s", path);
-    if (!exists || (S_ISREG(old.st_mode) && access(path, W_OK) == 0))
-        snprintf(output.temporary, sizeof output.temporary, "%s.%ld~", output.final,
-                 (long)getpid());
+    const int fd = open_destination(path);
+    output.stream = (struct stream){.fd = fd, .failure = fd < 0 ? errno : 0};
     output.name = path;
-    output.fd = *output.temporary
-                    ? open(output.temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666)
-                    : open(path, O_WRONLY | O_CLOEXEC);
-    output.failure = output.fd < 0 ? errno : 0;
-    if (output.fd >= 0 && exists && *output.temporary)
-        fchmod(output.fd, old.st_mode & 0777);
     return output_status(error);
 }
 
 lockdb_status output_finish(lockdb_error *error)
 {
+    struct stream *stream = &output.stream;
     output_flush();
-    if (*output.temporary && output.fd >= 0) {
-        if (!output.failure &&
-            (close(output.fd) != 0 || rename(output.temporary, output.final) != 0))
-            output.failure = errno;
-        if (output.failure)
+    if (*output.temporary && stream->fd >= 0) {
+        /* Without the sync, a power cut could leave neither the old file nor the new one. */
+        if (!stream->failure &&
+            ((output.replaces && fsync(stream->fd) != 0) || close(stream->fd) != 0 ||
+             rename(output.temporary, output.final) != 0))
+            stream->failure = errno;
+        if (stream->failure)
             unlink(output.temporary);
     }
     *output.temporary = '\0';
@@ -102,8 +111,8 @@ lockdb_status output_finish(lockdb_error *error)
 
 char *output_room(void)
 {
-    if (output.used >= FLUSH_BYTES)
-        output_flush();
+    while (output.used >= FLUSH_BYTES)
+        flush_first(whole_lines(buffer, output.used));
     return buffer + output.used;
 }
 
@@ -130,7 +139,7 @@ void output_string(const char *string)
 bool output_is_terminal(void)
 {
     if (output.destination == UNKNOWN)
-        output.destination = isatty(output.fd) ? TERMINAL : OTHER;
+        output.destination = isatty(output.stream.fd) ? TERMINAL : OTHER;
     return output.destination == TERMINAL;
 }
 
