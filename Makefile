@@ -31,6 +31,9 @@ SHARED := liblockdb.$(ABI).dylib
 SHARED_LINK := liblockdb.dylib
 SONAME = -Wl,-install_name,$(LIBDIR)/$(SHARED)
 ICONV := -liconv
+# Homebrew keeps its SQLite out of the usual paths, and `.load` adds .dylib to a bare name.
+PKG_CONFIG := PKG_CONFIG_PATH="$$PKG_CONFIG_PATH:$(shell brew --prefix sqlite 2>/dev/null)/lib/pkgconfig" $(PKG_CONFIG)
+LINK_AS_DYLIB = ln -sf lockdb.so $(@D)/lockdb.dylib
 LOCALIZE := true
 ONLY_INIT := -Wl,-exported_symbol,_sqlite3_lockdb_init
 else
@@ -96,6 +99,7 @@ $(BUILD)/$(SHARED): $(LIBRARY_OBJECTS)
 
 $(EXTENSION): $(EXTENSION_OBJECTS)
 	$(LINK) -shared $(ONLY_INIT) $(call libs,zlib nettle) $(ICONV) $(LDLIBS)
+	$(LINK_AS_DYLIB)
 
 demo: export LOCKDB_PATH := $(BUILD)/demo.db
 demo: $(PROGRAM)

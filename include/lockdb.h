@@ -41,7 +41,7 @@ typedef enum lockdb_status {
     LOCKDB_OK = 0,
     LOCKDB_INVALID = 1,   /* a bad lock, code, id or other argument */
     LOCKDB_NOT_FOUND = 2, /* no such set */
-    LOCKDB_AMBIGUOUS = 3, /* several ids have this prefix */
+    LOCKDB_AMBIGUOUS = 3, /* several ids have this prefix, or several sets of a folder this name */
     LOCKDB_COLLISION = 4, /* a different set is stored under this id */
     LOCKDB_FOREIGN = 5,   /* not a lockdb database */
     LOCKDB_NEWER = 6,     /* written in a later format */
@@ -154,7 +154,11 @@ typedef struct lockdb_options {
     void *context;
 } lockdb_options;
 
-/* `path` is always a file's name, never a URI or ":memory:". `options` may be NULL. */
+/*
+ * `path` is always a file's name, never a URI or ":memory:". With LOCKDB_READ it may be a folder,
+ * whose *.db files then answer as one database; what is added to them later may not show until it
+ * is opened again. `options` may be NULL.
+ */
 LOCKDB_API lockdb_status lockdb_open(const char *path, lockdb_mode mode,
                                      const lockdb_options *options, lockdb **db,
                                      lockdb_error *error);
@@ -210,6 +214,14 @@ LOCKDB_API void lockdb_batch_close(lockdb_batch *batch);
 /* Gives `name` to a stored set. If another set had it, it moves. */
 LOCKDB_API lockdb_status lockdb_name(lockdb *db, const char *set, const char *name,
                                      lockdb_error *error);
+
+/* The same for several names: all of them or none. */
+LOCKDB_API lockdb_status lockdb_name_many(lockdb *db, const char *set, const char *const *names,
+                                          size_t count, lockdb_error *error);
+
+/* Takes names away, all of them or none, and keeps their sets. */
+LOCKDB_API lockdb_status lockdb_unname(lockdb *db, const char *const *names, size_t count,
+                                       lockdb_error *error);
 
 /* Visits the names of the set with this whole id, in order. No lock is held meanwhile. */
 typedef void lockdb_name_fn(void *context, const char *name);

@@ -125,7 +125,7 @@ static void plant_impostor(lockdb *db, const lockdb_set *set)
     record->blocks[0] = (struct blob){must(calloc(1, 9)), 9};
     bool is_new;
     assert_int_equal(lockdb_find(db, set, record->row.info.id, NULL), LOCKDB_NOT_FOUND);
-    assert_ok(sets_insert(&db->file.store, record, &is_new, NULL));
+    assert_ok(sets_insert(database_store(db), record, &is_new, NULL));
     record_free(record);
 }
 
@@ -224,6 +224,39 @@ TEST(a_large_set_can_be_stopped_and_is_not_computed_twice)
     lockdb_close(db);
 }
 
+static pthread_t caller;
+
+static int count_commit_elsewhere(void *count)
+{
+    *(size_t *)count += !pthread_equal(pthread_self(), caller);
+    return 0;
+}
+
+static size_t commits_on_other_threads(int threading)
+{
+    sqlite3_shutdown();
+    assert_int_equal(sqlite3_config(threading), SQLITE_OK);
+    lockdb *db;
+    lockdb_batch *batch;
+    size_t count = 0;
+    caller = pthread_self();
+    unlink("lock.db");
+    assert_ok(lockdb_open("lock.db", LOCKDB_CREATE, &(lockdb_options){.jobs = 2}, &db, NULL));
+    sqlite3_commit_hook(database_store(db)->sql, count_commit_elsewhere, &count);
+    assert_ok(lockdb_batch_open(db, NULL, NULL, &batch, NULL));
+    for (lockdb_code code = 0; code < 10000; code++)
+        assert_ok(add_single(batch, code));
+    assert_ok(lockdb_batch_flush(batch, NULL));
+    end(db, batch);
+    return count;
+}
+
+TEST(sqlite_stays_on_one_thread_if_it_was_configured_so)
+{
+    assert_int_equal(commits_on_other_threads(SQLITE_CONFIG_SINGLETHREAD), 0);
+    assert_true(commits_on_other_threads(SQLITE_CONFIG_SERIALIZED) > 0 || IS_SANITIZED);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -233,6 +266,7 @@ int main(void)
         SANDBOXED(a_slow_feed_is_committed_without_a_flush),
         SANDBOXED(a_collision_is_an_error_that_keeps_the_sets_before_it),
         SANDBOXED(the_writer_leaves_waits_and_callbacks_to_the_caller),
+        SANDBOXED(sqlite_stays_on_one_thread_if_it_was_configured_so),
         SANDBOXED(a_large_set_can_be_stopped_and_is_not_computed_twice),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,6 +1,5 @@
 /* Damaged databases: the right answer or an error, and a cure that works. */
 #include "store/database.h"
-#include "store/set_rows.h"
 #include "support/sandbox.h"
 
 enum { SETS = 4 };
@@ -81,40 +80,116 @@ TEST(flipped_bits)
 }
 
 /* Each name is also the start of another set's id, for which it must never be taken. */
-TEST(flipped_bits_in_names)
+static char names[SETS][8];
+
+static void name_sets(lockdb *db)
 {
-    char names[SETS][8] = {""};
-    lockdb *db = open_db("lock.db", LOCKDB_WRITE);
     for (size_t set = 0; set < SETS; set++) {
         memcpy(names[set], ids[(set + 1) % SETS].text, 7);
         assert_ok(lockdb_name(db, ids[set].text, names[set], NULL));
     }
+}
+
+static bool count_set(void *count, const lockdb_info *info)
+{
+    (void)info;
+    ++*(size_t *)count;
+    return true;
+}
+
+static void count_name(void *count, const char *name)
+{
+    (void)name;
+    ++*(size_t *)count;
+}
+
+/* Fails on a wrong answer or a short list. Otherwise returns whether everything answered. */
+static bool is_all_there(lockdb *db)
+{
+    size_t listed = 0;
+    bool is_whole = lockdb_list_named(db, count_set, count_name, &listed, NULL) == LOCKDB_OK;
+    assert_true(!is_whole || listed == 2UL * SETS);
+    for (size_t set = 0; set < SETS; set++) {
+        char id[LOCKDB_ID_SIZE];
+        if (lockdb_resolve(db, names[set], id, NULL) == LOCKDB_OK)
+            assert_string_equal(id, ids[set].text);
+        else
+            is_whole = false;
+        is_whole &= answers(db, set);
+    }
+    return is_whole;
+}
+
+struct cures {
+    struct id to_remove[2 * SETS];
+    size_t count;
+    bool needs_new_file;
+};
+
+static void note_cure(void *context, const char *id, const char *problem)
+{
+    struct cures *cures = context;
+    const bool is_removal = strstr(problem, "remove it and build it again");
+    assert_true(is_removal ? !cures->needs_new_file : strstr(problem, FILE_CURE) != NULL);
+    cures->needs_new_file |= !is_removal;
+    if (is_removal)
+        memcpy(cures->to_remove[cures->count++].text, id, LOCKDB_ID_SIZE);
+}
+
+/* Does what verify says, and all must be well afterwards. Returns whether it said anything. */
+static bool follow_cures(lockdb *db)
+{
+    struct cures cures = {0};
+    const bool was_whole = is_all_there(db);
+    const lockdb_status verdict = lockdb_verify(db, NULL, 0, note_cure, &cures, NULL);
+    assert_true(verdict == LOCKDB_DAMAGED || (verdict == LOCKDB_OK && was_whole));
+    if (verdict == LOCKDB_OK)
+        return false;
+    remove("new.db");
+    lockdb *mended = cures.needs_new_file ? open_db("new.db", LOCKDB_CREATE) : db;
+    assert_ok(store_execute(database_store(mended), "PRAGMA synchronous = OFF", NULL));
+    if (cures.needs_new_file)
+        assert_int_equal(lockdb_merge(mended, db, NULL, NULL, NULL), LOCKDB_DAMAGED);
+    for (size_t i = 0; i < cures.count; i++)
+        assert_ok(lockdb_remove(db, (const char *[]){cures.to_remove[i].text}, 1, NULL));
+    for (size_t set = 0; set < SETS; set++)
+        add_set(mended, &puzzles[set].set);
+    name_sets(mended);
+    assert_true(is_all_there(mended));
+    assert_ok(lockdb_verify(mended, NULL, 0, NULL, NULL, NULL));
+    lockdb_close(mended == db ? NULL : mended);
+    return true;
+}
+
+enum { PAGE_BYTES = 8192, INDEX_AT = 2 * PAGE_BYTES };
+
+/* The schema, the indexes and the names: a sample of their bits, or all if $EVERY_BIT is set. */
+TEST(flipped_bits_around_names_and_their_cures)
+{
+    lockdb *db = open_db("lock.db", LOCKDB_WRITE);
+    name_sets(db);
     lockdb_close(db);
     size_t size;
     char *bytes = read_file("lock.db", &size);
-    char row[32];
-    snprintf(row, sizeof row, "%s%s", names[SETS - 1], ids[SETS - 1].text);
-    char *first = (char *)must(memmem(bytes, size, row, strlen(row))) - 5;
-    size_t noticed = 0;
-    for (size_t bit = 0; bit < 8UL * SETS * 30; bit += 3) {
-        first[bit / 8] = (char)(first[bit / 8] ^ 1 << bit % 8);
-        write_file("bad.db", bytes, size);
-        first[bit / 8] = (char)(first[bit / 8] ^ 1 << bit % 8);
-        db = open_db("bad.db", LOCKDB_READ);
-        bool all_answer = true;
-        for (size_t set = 0; set < SETS; set++) {
-            char id[LOCKDB_ID_SIZE];
-            if (lockdb_resolve(db, names[set], id, NULL) == LOCKDB_OK)
-                assert_string_equal(id, ids[set].text);
-            else
-                all_answer = false;
+    size_t cured = 0;
+    for (size_t at = 0; at < size; at++) {
+        const char sound = bytes[at];
+        const bool is_block = at / PAGE_BYTES == 3 && at % PAGE_BYTES > 32;
+        if ((sound == 0 || is_block) && at % PAGE_BYTES > 16)
+            continue;
+        for (int bit = 0; bit < 8; bit++) {
+            if (!getenv("EVERY_BIT") && random_below(at % PAGE_BYTES < 16 ? 4 : 24) > 0)
+                continue;
+            bytes[at] = (char)(sound ^ 1 << bit);
+            write_file("bad.db", bytes, size);
+            if (lockdb_open("bad.db", LOCKDB_WRITE, &(lockdb_options){.jobs = 1}, &db, NULL) ==
+                LOCKDB_OK)
+                cured += follow_cures(db);
+            lockdb_close(db);
         }
-        assert_true(all_answer || lockdb_verify(db, (const char *[]){ids[0].text}, 1, NULL, NULL,
-                                                NULL) == LOCKDB_DAMAGED);
-        noticed += !all_answer;
-        lockdb_close(db);
+        bytes[at] = sound;
     }
-    assert_true(noticed > 200);
+    assert_true(cured > 200);
     free(bytes);
 }
 
@@ -196,7 +271,7 @@ TEST(rows_and_blocks_changed_in_sql)
 static void forge_first_set(void (*forge)(struct record *record, struct store *store))
 {
     lockdb *db = open_db("lock.db", LOCKDB_WRITE);
-    struct store *store = &db->file.store;
+    struct store *store = database_store(db);
     struct set_row row;
     bool is_new;
     assert_ok(sets_find(store, ids[0].text, &row, NULL));
@@ -250,8 +325,6 @@ TEST(wrong_but_well_checksummed_tables)
     check_cure(1);
 }
 
-enum { PAGE_BYTES = 8192, INDEX_AT = 2 * PAGE_BYTES };
-
 TEST(an_index_that_leads_to_another_set)
 {
     size_t size;
@@ -293,6 +366,7 @@ TEST(an_index_that_leaves_a_set_out)
     write_file("lock.db", bytes, size);
     free(bytes);
     expect("lockdb verify", 1, NULL, "");
+    expect("lockdb list", 3, NULL, "the file is damaged");
     expect("lockdb merge --db saved.db lock.db", 3, "", "the file is damaged");
     expect("lockdb list --db saved.db | grep -c .", 0, "3\n", "");
 }
@@ -343,7 +417,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         WITH_DATABASE(flipped_bits),
-        WITH_DATABASE(flipped_bits_in_names),
+        WITH_DATABASE(flipped_bits_around_names_and_their_cures),
         WITH_DATABASE(truncation),
         WITH_DATABASE(rows_and_blocks_changed_in_sql),
         WITH_DATABASE(wrong_but_well_checksummed_tables),

@@ -40,7 +40,7 @@ TEST(the_decoder_in_the_format_page)
 
 TEST(every_command_has_a_working_example_and_is_in_the_manuals)
 {
-    expect("check-help", 0, "14\n", "");
+    expect("check-help", 0, "15\n", "");
 }
 
 TEST(a_wrong_example_fails)

@@ -207,6 +207,122 @@ TEST(a_prefix_must_be_unique_across_databases)
     assert_rows("SELECT lock_distance('67cf2e', 202)", "6;"); /* the same set in both */
 }
 
+#define ASK_GATE                                                                              \
+    "SELECT lock_distance('gate', 2), (SELECT distance FROM lock_table('gate') WHERE code = " \
+    "'0002')"
+
+static void deserialize(const char *path)
+{
+    size_t size;
+    char *bytes = read_file(path, &size);
+    unsigned char *copy = memcpy(must(sqlite3_malloc64(size)), bytes, size);
+    free(bytes);
+    assert_int_equal(sqlite3_deserialize(db, "locks", copy, (sqlite3_int64)size,
+                                         (sqlite3_int64)size, SQLITE_DESERIALIZE_FREEONCLOSE),
+                     SQLITE_OK);
+}
+
+TEST(an_answer_never_comes_from_a_database_that_is_gone)
+{
+    run("echo 0001 | lockdb build --db a.db --name gate && echo 8888 | lockdb build --db b.db "
+        "--name gate");
+    run("cp a.db now.db");
+    assert_rows("ATTACH 'now.db' AS locks;" ASK_GATE "; DETACH locks", "4|4;");
+    run("cp b.db now.db");
+    assert_rows("ATTACH 'now.db' AS locks;" ASK_GATE, "2|2;");
+    deserialize("a.db");
+    assert_rows(ASK_GATE, "4|4;");
+    deserialize("b.db");
+    assert_rows(ASK_GATE, "2|2;");
+    assert_rows("BEGIN; CREATE TABLE mine(x); SAVEPOINT s; DELETE FROM locks.lockdb_names", "");
+    assert_rows("ROLLBACK TO s; SAVEPOINT t; UPDATE locks.lockdb_names SET name = 'x'", "");
+    assert_refused(ASK_GATE, "no set");
+    assert_rows("ROLLBACK TO t;" ASK_GATE "; DROP TABLE locks.lockdb_names", "2|2;");
+    assert_refused(ASK_GATE, "no set");
+}
+
+#define ROWS "SELECT count(*) FROM lockdb_sets UNION ALL SELECT count(*) FROM lockdb_blocks"
+
+static int count_down(void *calls_left)
+{
+    return --*(int *)calls_left < 0;
+}
+
+static int interrupt_at_zero(void *calls_left)
+{
+    if (--*(int *)calls_left == 0)
+        sqlite3_interrupt(db);
+    return 0;
+}
+
+/* Cancels the statement at every point in turn, until it succeeds. */
+static void cancel_everywhere(const char *sql, int (*handler)(void *), int period)
+{
+    for (int calls = 0, result = SQLITE_INTERRUPT; result != SQLITE_OK; calls++) {
+        int calls_left = calls + 1;
+        sqlite3_progress_handler(db, period, handler, &calls_left);
+        result = sqlite3_exec(db, sql, NULL, NULL, NULL);
+        sqlite3_progress_handler(db, 0, NULL, NULL);
+        assert_true(result == SQLITE_OK || result == SQLITE_INTERRUPT);
+        assert_true(sqlite3_get_autocommit(db));
+        assert_rows("SELECT count(*) FROM lockdb_sets WHERE deadends NOT IN (5, 40) OR key * 10000 "
+                    "NOT IN (SELECT key FROM lockdb_blocks)",
+                    "0;");
+    }
+    assert_rows("SELECT lock_distance('gate', 40)", "-1;");
+    assert_rows("DELETE FROM lockdb_names; DELETE FROM lockdb_sets WHERE key > 1; DELETE FROM "
+                "lockdb_blocks WHERE key > 10000",
+                "");
+}
+
+TEST(a_cancelled_statement_stores_no_partial_set_and_leaves_no_transaction)
+{
+    assert_rows("PRAGMA synchronous = OFF; CREATE TABLE ids(id); CREATE TABLE jams AS SELECT code "
+                "FROM lock_table(" ID ") WHERE code BETWEEN '0001' AND '0040'",
+                "");
+    static const char *const statements[] = {
+        "SELECT lock_add(json_group_array(code), 'gate') FROM jams",
+        "SELECT lock_build(code, 'gate') FROM jams",
+        "INSERT INTO ids SELECT lock_build(code, 'gate') FROM jams"};
+    for (size_t i = 0; i < COUNT_OF(statements); i++) {
+        cancel_everywhere(statements[i], count_down, 1);
+        cancel_everywhere(statements[i], count_down, 100);
+        cancel_everywhere(statements[i], interrupt_at_zero, 1);
+    }
+}
+
+TEST(a_failed_statement_stores_no_partial_set)
+{
+    assert_rows("CREATE TABLE jams(code); INSERT INTO jams VALUES (1), (2), (-9223372036854775808)",
+                "");
+    assert_refused("SELECT lock_add(json_group_array(abs(code))) FROM jams", "overflow");
+    assert_refused("SELECT lock_build(rowid), sum(lock_distance(" ID ", code)) FROM jams",
+                   "not a code");
+    assert_refused("SELECT lock_add('[1, 10000]')", "not a code");
+    assert_refused("CREATE VIEW v AS SELECT lock_add('[]'); SELECT * FROM v", "unsafe use");
+    assert_rows(ROWS, "1;1;");
+    assert_rows(
+        "SELECT lock_add(NULL, 'x'), lock_add('[null]', NULL), lock_add('[\"8888\"]', 'far'), "
+        "lock_distance('far', 8888)",
+        "NULL|e3b0c44298fc1c14|45894a0597e59217|-1;");
+}
+
+TEST(a_row_and_its_block_come_together_inside_a_statement_that_writes)
+{
+    sqlite3_extended_result_codes(db, 1);
+    assert_rows("CREATE TABLE ids(id)", "");
+    static const char *const tables[] = {"lockdb_sets", "lockdb_blocks"};
+    for (size_t i = 0; i < COUNT_OF(tables); i++) {
+        char *sql =
+            sqlite3_mprintf("BEGIN; CREATE TEMP TRIGGER no BEFORE INSERT ON main.%s BEGIN SELECT "
+                            "raise(ABORT, 'planted'); END; INSERT INTO ids SELECT lock_build(7)",
+                            tables[i]);
+        assert_refused(sql, "planted");
+        sqlite3_free(sql);
+        assert_rows("DROP TRIGGER temp.no; COMMIT;" ROWS, "1;1;");
+    }
+}
+
 TEST(the_shell)
 {
     expect("sqlite3 -batch -init /dev/null lock.db \".load '$PLAIN_EXTENSION'\" \"SELECT "
@@ -225,6 +341,10 @@ int main(void)
         CONNECTED(a_scan_keeps_its_table_when_the_name_moves),
         CONNECTED(attached_databases),
         CONNECTED(a_prefix_must_be_unique_across_databases),
+        CONNECTED(an_answer_never_comes_from_a_database_that_is_gone),
+        CONNECTED(a_cancelled_statement_stores_no_partial_set_and_leaves_no_transaction),
+        CONNECTED(a_failed_statement_stores_no_partial_set),
+        CONNECTED(a_row_and_its_block_come_together_inside_a_statement_that_writes),
         CONNECTED(the_shell),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -38,8 +38,22 @@ TEST(format_1)
     lockdb_close(db);
 }
 
+TEST(format_1_with_the_names_of_release_1_1)
+{
+    run("cp \"$SOURCE/tests/fixtures/format-1-names.db\" lock.db && chmod u+w lock.db");
+    expect("lockdb verify && lockdb list | cut -s -f 2- | LC_ALL=C sort", 0,
+           "67cf2e\t北門 \"b\"\nharbour\nnorth\nwide\n", "");
+    expect("printf '%s\\n' 'north 0202' '67cf2e 0202' 'harbour 0002' 'wide 00001' 'wide 01235' | "
+           "lockdb query --pairs",
+           0, "6\n4\n4\n-1\n1\n", "");
+    expect("lockdb name north gate && lockdb name --delete 67cf2e && lockdb query 67cf2e 0202 && "
+           "lockdb verify",
+           0, "6\n", "");
+}
+
 int main(void)
 {
-    const struct CMUnitTest tests[] = {SANDBOXED(format_1)};
+    const struct CMUnitTest tests[] = {SANDBOXED(format_1),
+                                       SANDBOXED(format_1_with_the_names_of_release_1_1)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -41,7 +41,7 @@ static lockdb_status set_up(lockdb_batch *batch, lockdb_error *error)
 {
     TRY(kernel_choose(&batch->builder.kernel, error));
     TRY(database_prepare_to_write(batch->db, error));
-    batch->pool = pool_new(batch->db->file.options.jobs);
+    batch->pool = pool_new(batch->db->files.options.jobs);
     if (!batch->pool)
         return FAIL_NO_MEMORY(error);
     batch->queue.is_alone = pool_workers(batch->pool) == 1;
@@ -140,11 +140,11 @@ static lockdb_status add_large(lockdb_batch *batch, const lockdb_set *set, const
 
     bool is_stored;
     struct record *record = NULL;
-    lockdb_status status = sets_contain(&batch->db->file.store, deadends.digest.id,
+    lockdb_status status = sets_contain(database_store(batch->db), deadends.digest.id,
                                         deadends.digest.tail, &is_stored, error);
     if (status == LOCKDB_OK && !is_stored)
-        status = build_record(&batch->builder, 0, batch->pool, &batch->db->file.options, &set->lock,
-                              &deadends, &record, error);
+        status = build_record(&batch->builder, 0, batch->pool, &batch->db->files.options,
+                              &set->lock, &deadends, &record, error);
     free(deadends.bits);
     TRY(status);
     return enqueue(batch, deadends.digest.id, name, tag, record);

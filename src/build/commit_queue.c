@@ -54,7 +54,7 @@ lockdb_status commit_queue_wait(struct commit_queue *queue, lockdb_error *error)
     pool_wait(queue->writer, &writing->task);
     queue->is_writing = false;
     if (writing->status == LOCKDB_BUSY)
-        writing->status = burst_write(&writing->burst, &queue->db->file.store, &writing->error);
+        writing->status = burst_write(&writing->burst, database_store(queue->db), &writing->error);
     hand_out(queue, &writing->burst);
     if (writing->status != LOCKDB_OK) /* receipts go out in order, or not at all */
         burst_empty(&queue->filling);
@@ -64,7 +64,7 @@ lockdb_status commit_queue_wait(struct commit_queue *queue, lockdb_error *error)
 lockdb_status commit_queue_flush(struct commit_queue *queue, lockdb_error *error)
 {
     TRY(commit_queue_wait(queue, error));
-    const lockdb_status status = burst_write(&queue->filling, &queue->db->file.store, error);
+    const lockdb_status status = burst_write(&queue->filling, database_store(queue->db), error);
     hand_out(queue, &queue->filling);
     queue->oldest_ms = 0;
     return status;
@@ -89,14 +89,16 @@ lockdb_status commit_queue_tend(struct commit_queue *queue, lockdb_error *error)
      */
     if (!is_full && queue->filling.records.count < MAX(queue->total / GROWTH, FEWEST_RECORDS))
         return LOCKDB_OK;
-    if (!queue->writer && !queue->is_alone)
-        queue->writer = pool_new(2);
+    if (!queue->writer && !queue->is_alone) {
+        queue->writer = store_allows_threads() ? pool_new(2) : NULL;
+        queue->is_alone = !queue->writer;
+    }
     if (!queue->writer)
         return is_full ? commit_queue_flush(queue, error) : LOCKDB_OK;
 
     const struct burst spare = queue->writing.burst;
     queue->writing = (struct writing){
-        .task.run = write_behind, .store = &queue->db->file.store, .burst = queue->filling};
+        .task.run = write_behind, .store = database_store(queue->db), .burst = queue->filling};
     queue->filling = spare;
     queue->oldest_ms = 0;
     queue->is_writing = true;

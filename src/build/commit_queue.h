@@ -53,7 +53,7 @@ lockdb_status commit_queue_flush(struct commit_queue *queue, lockdb_error *error
 /* NULL while the writer has it. There is then no need to look for a set: the writer will. */
 static inline struct store *commit_queue_store(const struct commit_queue *queue)
 {
-    return queue->is_writing ? NULL : &queue->db->file.store;
+    return queue->is_writing ? NULL : database_store(queue->db);
 }
 
 /* Waits until the store is the owner's again. */

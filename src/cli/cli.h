@@ -18,6 +18,7 @@ enum option_id {
     OPTION_STRICT,
     OPTION_NAME,
     OPTION_NAME_COLUMN,
+    OPTION_DELETE,
     OPTION_PATH,
     OPTION_WALL,
     OPTION_EXPECTED,
@@ -88,7 +89,7 @@ struct command {
 };
 
 extern const struct command build_command, query_command, path_command, dump_command, solve_command,
-    audit_command, list_command, info_command, map_command, verify_command, remove_command,
-    merge_command, generate_command, coverage_command;
+    audit_command, list_command, info_command, map_command, verify_command, name_command,
+    remove_command, merge_command, generate_command, coverage_command;
 
 #endif

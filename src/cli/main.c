@@ -12,9 +12,10 @@
 
 /* In the order of the help. */
 static const struct command *const commands[] = {
-    &build_command, &query_command,    &path_command,     &dump_command,  &solve_command,
-    &audit_command, &generate_command, &coverage_command, &list_command,  &info_command,
-    &map_command,   &verify_command,   &remove_command,   &merge_command, NULL,
+    &build_command, &query_command,  &path_command,     &dump_command,
+    &solve_command, &audit_command,  &generate_command, &coverage_command,
+    &list_command,  &info_command,   &map_command,      &verify_command,
+    &name_command,  &remove_command, &merge_command,    NULL,
 };
 
 static lockdb_status print_version(struct call *call)

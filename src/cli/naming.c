@@ -2,9 +2,26 @@
 
 #include "base/array.h"
 #include "base/memory.h"
+#include "cli/output/messages.h"
 #include "lock/deadends.h"
 
 #include <inttypes.h>
+
+void note_moved_name(void *context, const char *name, const char *old_id, const char *id)
+{
+    (void)context;
+    lockdb_error note;
+    error_format(&note, "the name %s has moved from set %s to %s", show_string(name).text, old_id,
+                 id);
+    say(note.message);
+}
+
+void warn_of_unreachable_name(const char *name)
+{
+    if (strcmp(name, "-") == 0)
+        say("warning: commands take \"-\" for standard input, and never for the set of that name; "
+            "use its id, or give it another name");
+}
 
 /* The id would do, but is not known until the workers have had the set. */
 static lockdb_status fingerprint_of(const lockdb_set *set, uint64_t *fingerprint,
@@ -39,6 +56,7 @@ lockdb_status given_names_add(struct given_names *names, const char *name,
         given->place = each->place;
         given->fingerprint = fingerprint;
         names->newest = given;
+        warn_of_unreachable_name(name);
     }
     if (!given || !ARRAY_RESERVE(&names->waiting, 1))
         return FAIL_NO_MEMORY(error);

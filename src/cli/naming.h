@@ -1,9 +1,12 @@
-/* The names that one `build` gives: none may be for two sets, and each goes out with its id. */
+/* What commands say and check about the names that they give. */
 #ifndef CLI_NAMING_H
 #define CLI_NAMING_H
 
 #include "base/hash.h"
 #include "input/cases.h"
+
+lockdb_clash_fn note_moved_name;
+void warn_of_unreachable_name(const char *name);
 
 struct given_name {
     struct given_name *older;
@@ -12,7 +15,7 @@ struct given_name {
     struct hashed name;
 };
 
-/* A zeroed one is empty. */
+/* Those of one `build`: none may be for two sets, and each goes out with its id. Starts zeroed. */
 struct given_names {
     struct hash_table by_name;
     struct given_name *newest;

@@ -62,14 +62,14 @@ static lockdb_status resolve(struct call *call, const char *name, char id[LOCKDB
     return resolve_file(call, name, id);
 }
 
-lockdb_status with_ids(struct call *call, lockdb_mode mode,
+lockdb_status with_ids(struct call *call, lockdb_mode mode, size_t count,
                        lockdb_status (*use)(struct call *call, const char *const *ids))
 {
     TRY(open_database(call, call->db_path, mode, &call->db));
-    const char **ids = allocate(call->operand_count, sizeof *ids + LOCKDB_ID_SIZE);
+    const char **ids = allocate(count, sizeof *ids + LOCKDB_ID_SIZE);
     lockdb_status status = ids ? LOCKDB_OK : FAIL_NO_MEMORY(&call->error);
-    for (size_t i = 0; i < call->operand_count && status == LOCKDB_OK; i++) {
-        char *id = (char *)(ids + call->operand_count) + i * LOCKDB_ID_SIZE;
+    for (size_t i = 0; i < count && status == LOCKDB_OK; i++) {
+        char *id = (char *)(ids + count) + i * LOCKDB_ID_SIZE;
         bool is_file;
         id[0] = '\0';
         ids[i] = id;

@@ -6,8 +6,8 @@
 #include "cli/cli.h"
 #include "lock/code.h"
 
-/* Opens the database, and calls `use` with the id of each operand. */
-lockdb_status with_ids(struct call *call, lockdb_mode mode,
+/* Opens the database, and calls `use` with the ids of the first `count` operands. */
+lockdb_status with_ids(struct call *call, lockdb_mode mode, size_t count,
                        lockdb_status (*use)(struct call *call, const char *const *ids));
 
 /* Opens the database to read, and calls `use` with the set that the first operand names. */

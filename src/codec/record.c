@@ -71,8 +71,7 @@ bool block_is_sealed(const lockdb_info *set, uint32_t block, const struct blob *
 void explain_damage(lockdb_error *error, const char *id)
 {
     if (error)
-        error_format(error, "set %s is damaged: %s; remove it and build it again", id,
-                     error->message);
+        error_format(error, "set %s is damaged: %s" SET_ADVICE, id, error->message);
 }
 
 bool row_is_same(const struct set_row *a, const struct set_row *b)

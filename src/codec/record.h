@@ -49,6 +49,9 @@ uint32_t block_checksum(const lockdb_info *set, uint32_t block, const uint8_t *b
 
 bool block_is_sealed(const lockdb_info *set, uint32_t block, const struct blob *blob);
 
+/* The cure depends on whether the file is damaged too, which a lookup cannot tell. */
+#define SET_ADVICE "; `lockdb verify` tells how to mend it"
+
 /* Says that the set `id` is damaged, how, and what to do about it. */
 #define FAIL_DAMAGED(error, id, ...) \
     (error_format(error, __VA_ARGS__), explain_damage(error, id), LOCKDB_DAMAGED)

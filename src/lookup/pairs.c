@@ -2,8 +2,8 @@
  * Many lookups, each in a set of its own, in two passes over a round of pairs.
  *
  * First all threads answer the pairs whose blocks are in memory. They change nothing, so they need
- * no lock. Then the caller's thread takes the rest in order of name, so that it loads each table
- * once a round however little the cache holds, and reads the index of ids from front to back.
+ * no lock. Then the caller's thread takes the rest in order of file and name, so that it loads
+ * each table once a round however little the cache holds, and reads each index from front to back.
  *
  * The second pass meets failures out of order. It keeps that of the earliest pair and goes on with
  * the pairs before it, so the outcome is that of answering one by one.
@@ -15,7 +15,9 @@
 #include <stdatomic.h>
 
 enum {
-    PLACE_BITS = 20, /* a sort key is a name's first 3 bytes, some of its hash, and its place */
+    /* A sort key is a name's likely file, its first 3 bytes, a byte of its hash, and its place. */
+    FILE_SHIFT = 52,
+    PLACE_BITS = 20,
     ROUND_PAIRS = 1 << PLACE_BITS,
     SLICE_PAIRS = 1024,
     MIN_THREADED_SLICES = 8,
@@ -83,10 +85,13 @@ static lockdb_status answer_one(const struct round *round, size_t at, lockdb_err
     return LOCKDB_OK;
 }
 
-static uint64_t sort_key(const lockdb_pair *pair, size_t at)
+static uint64_t sort_key(const lockdb *db, const lockdb_pair *pair, size_t at)
 {
-    const uint64_t head = __builtin_bswap64(ends_of(pair->name, pair->name_length).first);
-    return head >> 40 << 40 | hash_of(pair->name, pair->name_length) >> 44 << PLACE_BITS | at;
+    const uint64_t file =
+        sieve_next(&db->sieve, pair->name, pair->name_length, 0) % db->files.count;
+    const uint64_t head = __builtin_bswap64(ends_of(pair->name, pair->name_length).first) >> 40;
+    return file << FILE_SHIFT |
+           (head << 8 | hash_of(pair->name, pair->name_length) >> 56) << PLACE_BITS | at;
 }
 
 /* Cuts the round back to its pair `at`, if that failed. */
@@ -101,7 +106,7 @@ static void note_outcome(struct round *round, size_t at, lockdb_status outcome,
 
 static lockdb_status answer_misses(struct round *round, lockdb_error *error)
 {
-    struct store *store = &round->cache->db->file.store;
+    lockdb *db = round->cache->db;
     uint64_t *keys = allocate(round->count, sizeof *keys);
     size_t first = 0;
     while (round->distances[first] != NOT_AT_HAND)
@@ -110,18 +115,24 @@ static lockdb_status answer_misses(struct round *round, lockdb_error *error)
         round->count = first;
         return FAIL_NO_MEMORY(error);
     }
-    /* The first goes first: if the database is busy or the input bad, nothing more is tried. */
     size_t count = 0;
     for (size_t at = first; at < round->count; at++) {
         if (round->distances[at] == NOT_AT_HAND)
-            keys[count++] = sort_key(&round->pairs[at], at);
+            keys[count++] = at;
     }
+    sieve_expect(&db->sieve, &db->files, count - 1);
+    for (size_t i = 0; i < count; i++)
+        keys[i] = sort_key(db, &round->pairs[keys[i]], keys[i]);
+    /* The first goes first: if the database is busy or the input bad, nothing more is tried. */
     sort_by_key(keys + 1, count - 1, sizeof *keys);
 
     lockdb_status status = LOCKDB_OK;
-    for (size_t done = 0; done < count; done += PAIRS_PER_LOCK) {
+    for (size_t i = 0; i < count;) {
+        const uint64_t file = keys[i] >> FILE_SHIFT;
+        struct store *store = files_store(&db->files, (uint32_t)file);
         const bool is_reading = store_begin_read(store, NULL) == LOCKDB_OK; /* it only saves time */
-        for (size_t i = done; i < MIN(done + PAIRS_PER_LOCK, count); i++) {
+        for (const size_t end = MIN(i + PAIRS_PER_LOCK, count);
+             i < end && keys[i] >> FILE_SHIFT == file; i++) {
             const size_t at = keys[i] % ROUND_PAIRS;
             if (at < round->count)
                 note_outcome(round, at, answer_one(round, at, error), &status);
@@ -142,7 +153,7 @@ static lockdb_status answer_round(struct round *round, lockdb_error *error)
     const uint32_t slices = (uint32_t)((round->count + SLICE_PAIRS - 1) / SLICE_PAIRS);
     const bool is_worth_threads = slices >= MIN_THREADED_SLICES;
     if (is_worth_threads && !cache->pool)
-        cache->pool = pool_new(cache->db->file.options.jobs); /* else this thread does it all */
+        cache->pool = pool_new(cache->db->files.options.jobs); /* else this thread does it all */
     pool_loop(is_worth_threads ? cache->pool : NULL,
               &(struct loop){.step = answer_at_hand, .context = round, .count = slices}, NULL);
     return round->has_misses ? answer_misses(round, error) : LOCKDB_OK;

@@ -40,11 +40,20 @@ lockdb_status table_new(const struct table_source *source, struct block_cache *c
     return made->lock->wheels > 0 ? LOCKDB_OK : lock_init(made->lock, spec, error);
 }
 
+lockdb_status table_locate(void *context, const char *name, size_t length,
+                           struct table_source *source, lockdb_error *error)
+{
+    struct meaning meaning = {.word = name, .length = length, .wants_row = true};
+    TRY(database_look_up(context, &meaning, error));
+    *source = (struct table_source){meaning.store, meaning.row};
+    return LOCKDB_OK;
+}
+
 lockdb_status lockdb_load(lockdb *db, const char *name, lockdb_table **table, lockdb_error *error)
 {
     *table = NULL;
-    struct table_source source = {.store = &db->file.store};
-    TRY(sets_locate(source.store, name, strlen(name), &source.row, error));
+    struct table_source source;
+    TRY(table_locate(db, name, strlen(name), &source, error));
     return database_blocks(db) ? table_new(&source, db->blocks, table, error)
                                : FAIL_NO_MEMORY(error);
 }

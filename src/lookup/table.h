@@ -29,6 +29,13 @@ struct lockdb_table {
     struct cached_block blocks[];
 };
 
+/* Finds where the set called `name` is stored now. */
+typedef lockdb_status locate_fn(void *context, const char *name, size_t length,
+                                struct table_source *source, lockdb_error *error);
+
+/* Its context is a `lockdb`. */
+locate_fn table_locate;
+
 lockdb_status table_new(const struct table_source *source, struct block_cache *cache,
                         lockdb_table **table, lockdb_error *error);
 

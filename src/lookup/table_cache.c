@@ -1,7 +1,6 @@
 #include "lookup/table_cache.h"
 
 #include "base/memory.h"
-#include "store/set_rows.h"
 
 enum {
     BUDGET_BYTES = 168 << 20, /* about 105,000 scattered sets */
@@ -17,16 +16,9 @@ lockdb_cache *table_cache_new(struct block_cache *blocks, locate_fn *locate, voi
     return cache;
 }
 
-static lockdb_status locate_in_database(void *db, const char *name, size_t length,
-                                        struct table_source *source, lockdb_error *error)
-{
-    source->store = &((lockdb *)db)->file.store;
-    return sets_locate(source->store, name, length, &source->row, error);
-}
-
 lockdb_status lockdb_cache_open(lockdb *db, lockdb_cache **cache, lockdb_error *error)
 {
-    *cache = table_cache_new(database_blocks(db), locate_in_database, db);
+    *cache = table_cache_new(database_blocks(db), table_locate, db);
     if (!*cache)
         return FAIL_NO_MEMORY(error);
     (*cache)->db = db;

@@ -9,10 +9,6 @@
 #include "base/pool.h"
 #include "lookup/table.h"
 
-/* Finds where the set called `name` is stored now. */
-typedef lockdb_status locate_fn(void *context, const char *name, size_t length,
-                                struct table_source *source, lockdb_error *error);
-
 struct named_table {
     struct named_table *newer;
     lockdb_table *table;

@@ -1,47 +1,59 @@
 #include "sqlite/connection.h"
 
-#include "base/clock.h"
 #include "base/memory.h"
-#include "store/set_rows.h"
 
-#include <string.h>
-
-enum { TEMP_SCHEMA = 1, CHECK_EVERY_US = 100 };
+enum {
+    TEMP_SCHEMA = 1,
+    /*
+     * Auxiliary data under a negative number belongs to the whole statement, as SQLite's JSON
+     * functions have it. Were it dropped sooner, every call would count as a statement of its own.
+     */
+    STATEMENT_MARK = -0x4c4f434b,
+};
 
 /* Kept until the connection closes, because loaded tables point to it. */
 struct schema {
     struct schema *next;
     struct store store;
+    uint64_t checked_in; /* an epoch of the cache */
+    bool is_foreign;
     char name[];
 };
 
-struct connection {
-    sqlite3 *sql;
-    uint32_t references;
-    struct schema *schemas;
-    struct block_cache *blocks;
-    lockdb_cache *cache;
-    uint64_t state, checked_us; /* a summary of what has changed, and when files were last read */
-    bool has_written;
-};
-
-static struct store *store_for(struct connection *connection, const char *name)
+static struct schema *schema_called(struct connection *connection, const char *name)
 {
     struct schema *schema = connection->schemas;
     while (schema && strcmp(schema->name, name) != 0)
         schema = schema->next;
-    if (schema)
-        return &schema->store;
     const size_t size = strlen(name) + 1;
-    schema = allocate(1, sizeof *schema + size);
-    if (!schema)
-        return NULL;
+    if (schema || !(schema = allocate_zeroed(1, sizeof *schema + size)))
+        return schema;
     memcpy(schema->name, name, size);
     schema->store = (struct store){
         .sql = connection->sql, .schema = schema->name, .name = schema->name, .is_guest = true};
     schema->next = connection->schemas;
     connection->schemas = schema;
-    return &schema->store;
+    return schema;
+}
+
+/* The connection's database of that number, or NULL if it is someone else's. It may be blank. */
+static lockdb_status store_at(struct connection *connection, int number, struct store **store,
+                              lockdb_error *error)
+{
+    *store = NULL;
+    if (number == TEMP_SCHEMA)
+        return LOCKDB_OK;
+    struct schema *schema = schema_called(connection, sqlite3_db_name(connection->sql, number));
+    if (!schema)
+        return FAIL_NO_MEMORY(error);
+    if (schema->checked_in != connection->cache->epoch) {
+        const lockdb_status status = store_check_format(&schema->store, error);
+        schema->is_foreign = status == LOCKDB_FOREIGN;
+        TRY(schema->is_foreign ? LOCKDB_OK : status);
+        schema->checked_in = connection->cache->epoch;
+    }
+    *store = schema->is_foreign ? NULL : &schema->store;
+    return LOCKDB_OK;
 }
 
 static lockdb_status fail_no_database(lockdb_error *error)
@@ -50,61 +62,40 @@ static lockdb_status fail_no_database(lockdb_error *error)
                 "this connection has no lockdb database; open one, or ATTACH it");
 }
 
-/* LOCKDB_FOREIGN unless `found->store` is a lockdb database with its tables. */
-static lockdb_status locate_in(struct table_source *found, const char *name, size_t length,
-                               lockdb_error *error)
-{
-    TRY(found->store ? store_check_format(found->store, error) : FAIL_NO_MEMORY(error));
-    return found->store->has_tables ? sets_locate(found->store, name, length, &found->row, error)
-                                    : LOCKDB_FOREIGN;
-}
-
-/* Looks in every database of the connection, so that a prefix is unique across them all. */
 static lockdb_status locate(void *context, const char *name, size_t length,
                             struct table_source *source, lockdb_error *error)
 {
     struct connection *connection = context;
+    struct meaning meaning = {.word = name, .length = length, .wants_row = true};
     bool met_lockdb = false;
-    source->store = NULL;
-    const char *schema;
-    for (int i = 0; (schema = sqlite3_db_name(connection->sql, i)); i++) {
-        struct table_source found = {.store = store_for(connection, schema)};
-        const lockdb_status status =
-            i == TEMP_SCHEMA ? LOCKDB_FOREIGN : locate_in(&found, name, length, error);
-        met_lockdb |= status != LOCKDB_FOREIGN;
-        if (status == LOCKDB_FOREIGN || status == LOCKDB_NOT_FOUND || status == LOCKDB_INVALID)
+    for (int i = 0; sqlite3_db_name(connection->sql, i); i++) {
+        struct store *store;
+        TRY(store_at(connection, i, &store, error));
+        if (!store || !store->has_tables)
             continue;
-        TRY(status);
-        if (!source->store)
-            *source = found;
-        if (strcmp(source->row.info.id, found.row.info.id) != 0)
-            return sets_fail_ambiguous(source->row.info.id, found.row.info.id, error);
-        TRY(row_check_same(&source->row, found.row.digest_tail, error));
+        met_lockdb = true;
+        TRY(meaning_consult(&meaning, store, error));
     }
-    if (source->store)
-        return LOCKDB_OK;
     if (!met_lockdb)
         return fail_no_database(error);
-    return FAIL(error, LOCKDB_NOT_FOUND,
-                "no set %s is stored; check the name or id, or build the set",
-                show_quoted(name, length).text);
+    if (meaning.rank == CLAIM_NONE)
+        return FAIL(error, LOCKDB_NOT_FOUND,
+                    "no set %s is stored; check the name or id, or build the set",
+                    show_quoted(name, length).text);
+    *source = (struct table_source){meaning.store, meaning.row};
+    return meaning_settle(&meaning, meaning.store->name, error);
 }
 
 /* Finds the first lockdb database, with tables or else blank. */
 static lockdb_status find_store(struct connection *connection, struct store **found,
                                 lockdb_error *error)
 {
-    const char *schema;
     *found = NULL;
-    for (int i = 0; (schema = sqlite3_db_name(connection->sql, i)); i++) {
-        struct store *store = store_for(connection, schema);
+    for (int i = 0; sqlite3_db_name(connection->sql, i); i++) {
+        struct store *store;
+        TRY(store_at(connection, i, &store, error));
         if (!store)
-            return FAIL_NO_MEMORY(error);
-        const lockdb_status status =
-            i == TEMP_SCHEMA ? LOCKDB_FOREIGN : store_check_format(store, error);
-        if (status == LOCKDB_FOREIGN)
             continue;
-        TRY(status);
         /* A blank one that was attached is more likely meant than the one that came unasked. */
         if (!*found || store->has_tables || strcmp((*found)->schema, "main") == 0)
             *found = store;
@@ -121,7 +112,6 @@ lockdb_status connection_store_to_write(struct connection *connection, struct st
     if (sqlite3_db_readonly(connection->sql, (*store)->schema) == 1)
         return FAIL(error, LOCKDB_IO, "%s is read-only; open it to write",
                     show_bare((*store)->name).text);
-    connection->has_written = true;
     table_cache_distrust(connection->cache);
     return (*store)->has_tables ? LOCKDB_OK : store_create_tables(*store, error);
 }
@@ -161,45 +151,28 @@ void connection_release(void *context)
     free(connection);
 }
 
-/*
- * SQLite does not say when a statement begins, and this may be called for every row. What this
- * connection does shows in its counters at once. Others' commits show only once the file is read,
- * which is therefore done more often than any commit can be made.
- */
-void connection_refresh(struct connection *connection)
+void connection_enter(struct connection *connection)
 {
-    const uint64_t now = monotonic_us();
-    const bool is_due = now - connection->checked_us >= CHECK_EVERY_US;
-    uint64_t state = (uint64_t)sqlite3_total_changes64(connection->sql);
-    const char *schema;
-    for (int i = 0; (schema = sqlite3_db_name(connection->sql, i)); i++) {
-        if (i == TEMP_SCHEMA)
-            continue;
-        const int transaction = sqlite3_txn_state(connection->sql, schema);
-        struct store *store = is_due ? store_for(connection, schema) : NULL;
-        int64_t ignored;
-        unsigned version = 0;
-        /* A rollback to a savepoint shows nowhere. */
-        if (store &&
-            (transaction == SQLITE_TXN_NONE
-                 ? store_read_number(store, "PRAGMA @.data_version", &ignored, NULL) != LOCKDB_OK
-                 : transaction == SQLITE_TXN_WRITE && connection->has_written))
-            table_cache_distrust(connection->cache);
-        sqlite3_file_control(connection->sql, schema, SQLITE_FCNTL_DATA_VERSION, &version);
-        const char *file = sqlite3_db_filename(connection->sql, schema);
-        state = (state * 31 + version) * 31 + (transaction == SQLITE_TXN_WRITE) +
-                hash_of(file ? file : "", file ? strlen(file) : 0);
-    }
-    if (state != connection->state)
-        table_cache_distrust(connection->cache);
-    connection->state = state;
-    connection->checked_us = is_due ? monotonic_us() : connection->checked_us;
+    connection_retain(connection)->users++;
+    table_cache_distrust(connection->cache);
 }
 
-void connection_rest(struct connection *connection)
+void connection_leave(void *context)
 {
-    for (struct schema *schema = connection->schemas; schema; schema = schema->next)
-        store_release(&schema->store);
+    struct connection *connection = context;
+    connection->users--;
+    connection_conclude(connection, LOCKDB_OK);
+    connection_release(connection);
+}
+
+struct connection *connection_of_call(sqlite3_context *context)
+{
+    struct connection *connection = sqlite3_user_data(context);
+    if (sqlite3_get_auxdata(context, STATEMENT_MARK) != connection) {
+        connection_enter(connection);
+        sqlite3_set_auxdata(context, STATEMENT_MARK, connection, connection_leave);
+    }
+    return connection;
 }
 
 lockdb_status connection_table(struct connection *connection, sqlite3_value *name,
@@ -216,31 +189,32 @@ lockdb_status connection_table(struct connection *connection, sqlite3_value *nam
                             error);
 }
 
-lockdb_status value_code(sqlite3_value *value, const lockdb_lock *lock, lockdb_code *code,
-                         lockdb_error *error)
+int connection_conclude(struct connection *connection, lockdb_status status)
 {
-    const int type = sqlite3_value_type(value);
-    const lockdb_lock decimal = {lock->wheels, 10, 0};
-    const double number =
-        type == SQLITE_INTEGER || type == SQLITE_FLOAT ? sqlite3_value_double(value) : -1;
-    if (number >= 0 && number < code_count(&decimal) && number == (lockdb_code)number) {
-        *code = (lockdb_code)number;
-        if (lock->slots == 10 ||
-            code_read(lock, code_text(&decimal, *code).text, lock->wheels, code))
-            return LOCKDB_OK;
+    /* A statement that is left prepared would keep the connection from closing. */
+    for (struct schema *each = connection->schemas; each && connection->users == 0;
+         each = each->next)
+        store_release(&each->store);
+    connection->has_failed |= status != LOCKDB_OK;
+    switch (status) {
+    case LOCKDB_OK:
+        return SQLITE_OK;
+    case LOCKDB_NO_MEMORY:
+        return SQLITE_NOMEM;
+    case LOCKDB_BUSY:
+        return SQLITE_BUSY;
+    case LOCKDB_STOPPED:
+        return SQLITE_INTERRUPT;
+    default:
+        return SQLITE_ERROR;
     }
-    const char *text = (const char *)sqlite3_value_text(value);
-    const size_t length = text ? (size_t)sqlite3_value_bytes(value) : 0;
-    if (type == SQLITE_TEXT || type == SQLITE_INTEGER)
-        return code_parse(lock, text, length, code, error);
-    return FAIL(error, LOCKDB_INVALID, "%s is not a code; give it as text or as a whole number",
-                show_quoted(text, length).text);
 }
 
-void result_status(sqlite3_context *context, lockdb_status status, const lockdb_error *error)
+void conclude_call(sqlite3_context *context, lockdb_status status, const lockdb_error *error)
 {
+    const int result = connection_conclude(sqlite3_user_data(context), status);
     if (status != LOCKDB_OK) {
         sqlite3_result_error(context, error->message, -1);
-        sqlite3_result_error_code(context, result_for(status));
+        sqlite3_result_error_code(context, result);
     }
 }

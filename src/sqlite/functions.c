@@ -1,11 +1,9 @@
-/* lock_distance(set, target) and lock_path(set, target). */
+/* The functions that answer one question: lock_distance, lock_path and lock_solve. */
 #include "sqlite/functions.h"
 
-enum { JSON_SUBTYPE = 'J' };
+#include <stdlib.h>
 
-#ifndef SQLITE_RESULT_SUBTYPE
-#define SQLITE_RESULT_SUBTYPE 0x001000000 /* since 3.45; earlier versions ignore it */
-#endif
+enum { JSON_SUBTYPE = 'J' };
 
 typedef lockdb_status answer_fn(sqlite3_context *context, lockdb_table *table, lockdb_code target,
                                 lockdb_error *error);
@@ -42,56 +40,53 @@ static lockdb_status answer_path(sqlite3_context *context, lockdb_table *table, 
     return LOCKDB_OK;
 }
 
-static inline void call(sqlite3_context *context, sqlite3_value **arguments, answer_fn *answer)
+static inline void call(sqlite3_context *context, int count, sqlite3_value **arguments,
+                        answer_fn *answer)
 {
-    if (sqlite3_value_type(arguments[0]) == SQLITE_NULL ||
-        sqlite3_value_type(arguments[1]) == SQLITE_NULL)
+    if (has_null(arguments, count))
         return;
-    struct connection *connection = sqlite3_user_data(context);
-    /* A constant set keeps its mark until the statement ends. */
-    if (sqlite3_get_auxdata(context, 0) != connection) {
-        connection_refresh(connection);
-        sqlite3_set_auxdata(context, 0, connection, NULL);
-    }
     lockdb_table *table;
     lockdb_code target;
     lockdb_error error;
-    lockdb_status status = connection_table(connection, arguments[0], &table, &error);
+    lockdb_status status =
+        connection_table(connection_of_call(context), arguments[0], &table, &error);
     if (status == LOCKDB_OK)
         status = value_code(arguments[1], &lockdb_table_info(table)->lock, &target, &error);
     if (status == LOCKDB_OK)
         status = answer(context, table, target, &error);
-    connection_rest(connection);
-    result_status(context, status, &error);
+    conclude_call(context, status, &error);
 }
 
-static void lock_distance(sqlite3_context *context, int count, sqlite3_value **arguments)
+void lock_distance(sqlite3_context *context, int count, sqlite3_value **arguments)
 {
-    (void)count;
-    call(context, arguments, answer_distance);
+    call(context, count, arguments, answer_distance);
 }
 
-static void lock_path(sqlite3_context *context, int count, sqlite3_value **arguments)
+void lock_path(sqlite3_context *context, int count, sqlite3_value **arguments)
 {
-    (void)count;
-    call(context, arguments, answer_path);
+    call(context, count, arguments, answer_path);
 }
 
-int register_functions(sqlite3 *sql, struct connection *connection)
+static lockdb_status solve(sqlite3_context *context, sqlite3_value **arguments,
+                           struct code_array *deadends, lockdb_error *error)
 {
-    /* They read tables, so they are neither deterministic nor innocuous. */
-    static const struct {
-        const char *name;
-        int flags;
-        void (*function)(sqlite3_context *, int, sqlite3_value **);
-    } functions[] = {
-        {"lock_distance", SQLITE_UTF8, lock_distance},
-        {"lock_path", SQLITE_UTF8 | SQLITE_RESULT_SUBTYPE, lock_path},
-    };
-    int result = SQLITE_OK;
-    for (size_t i = 0; i < COUNT_OF(functions) && result == SQLITE_OK; i++)
-        result = sqlite3_create_function_v2(sql, functions[i].name, 2, functions[i].flags,
-                                            connection_retain(connection), functions[i].function,
-                                            NULL, NULL, connection_release);
-    return result;
+    const lockdb_lock standard = LOCKDB_STANDARD_LOCK;
+    lockdb_code target;
+    lockdb_answer answer;
+    TRY(value_deadends(sqlite3_context_db_handle(context), arguments[0], deadends, error));
+    TRY(value_code(arguments[1], &standard, &target, error));
+    TRY(lockdb_solve(&(lockdb_set){standard, deadends->items, deadends->count}, target, &answer,
+                     NULL, error));
+    sqlite3_result_int(context, answer.distance);
+    return LOCKDB_OK;
+}
+
+void lock_solve(sqlite3_context *context, int count, sqlite3_value **arguments)
+{
+    if (has_null(arguments, count))
+        return;
+    lockdb_error error;
+    struct code_array deadends = {0};
+    conclude_call(context, solve(context, arguments, &deadends, &error), &error);
+    free(deadends.items);
 }

@@ -1,20 +1,25 @@
-/* The aggregate lock_build(code [, name]): each group is stored as a set on the standard lock. */
+/* Storing sets on the standard lock: lock_add(list [, name]) and the aggregate lock_build. */
 #include "build/builder.h"
 #include "lock/name.h"
 #include "sqlite/functions.h"
-#include "store/set_rows.h"
+
+#include <stdlib.h>
 
 static const lockdb_lock standard = LOCKDB_STANDARD_LOCK;
 
-/* SQLite makes it, zeroed, for a group's first row. */
+enum { FEWEST_PROBE_ROWS = 100, MOST_PROBE_ROWS = 10000 };
+
+/* Starts zeroed. */
 struct group {
     uint64_t dead[(BLOCK_CODES + 63) / 64];
     char name[MAX_NAME_BYTES + 1];
-    bool has_failed; /* SQLite finishes even such a group, on its way out */
+    uint64_t rows;
 };
 
 static lockdb_status take_name(struct group *group, sqlite3_value *value, lockdb_error *error)
 {
+    if (sqlite3_value_type(value) == SQLITE_NULL)
+        return LOCKDB_OK;
     const char *name = (const char *)sqlite3_value_text(value);
     const size_t length = (size_t)sqlite3_value_bytes(value);
     if (!name)
@@ -32,7 +37,8 @@ static lockdb_status take_name(struct group *group, sqlite3_value *value, lockdb
 static lockdb_status take_row(struct group *group, int count, sqlite3_value **arguments,
                               lockdb_error *error)
 {
-    if (count == 2 && sqlite3_value_type(arguments[1]) != SQLITE_NULL)
+    group->rows++;
+    if (count == 2)
         TRY(take_name(group, arguments[1], error));
     if (sqlite3_value_type(arguments[0]) == SQLITE_NULL)
         return LOCKDB_OK;
@@ -40,17 +46,6 @@ static lockdb_status take_row(struct group *group, int count, sqlite3_value **ar
     TRY(value_code(arguments[0], &standard, &code, error));
     bits_add(group->dead, code);
     return LOCKDB_OK;
-}
-
-static void step(sqlite3_context *context, int count, sqlite3_value **arguments)
-{
-    lockdb_error error;
-    struct group *group = sqlite3_aggregate_context(context, sizeof *group);
-    const lockdb_status status =
-        group ? take_row(group, count, arguments, &error) : FAIL_NO_MEMORY(&error);
-    if (group)
-        group->has_failed = status != LOCKDB_OK;
-    result_status(context, status, &error);
 }
 
 static lockdb_status insert_set(struct store *store, const struct deadends *deadends,
@@ -72,8 +67,8 @@ static lockdb_status insert_set(struct store *store, const struct deadends *dead
     return status;
 }
 
-static lockdb_status store_group(struct connection *connection, const struct deadends *deadends,
-                                 const char *name, lockdb_error *error)
+static lockdb_status write_set(struct connection *connection, const struct deadends *deadends,
+                               const char *name, lockdb_error *error)
 {
     struct store *store;
     TRY(connection_store_to_write(connection, &store, error));
@@ -84,33 +79,86 @@ static lockdb_status store_group(struct connection *connection, const struct dea
     return store_end_write(store, status, error);
 }
 
-static void finish(sqlite3_context *context)
+/* Makes its id the result. */
+static lockdb_status store_group(sqlite3_context *context, struct group *group, lockdb_error *error)
 {
-    struct group *group = sqlite3_aggregate_context(context, 0);
-    if (!group || group->has_failed)
-        return;
     struct connection *connection = sqlite3_user_data(context);
     struct deadends deadends = {.bits = group->dead};
     deadends_identify(&deadends, &standard);
-    if (deadends.count == 0 && !*group->name)
-        return;
-
-    sqlite3 *sql = sqlite3_context_db_handle(context);
-    const sqlite3_int64 callers_rowid = sqlite3_last_insert_rowid(sql);
-    lockdb_error error;
-    const lockdb_status status = store_group(connection, &deadends, group->name, &error);
-    connection_rest(connection);
-    sqlite3_set_last_insert_rowid(sql, callers_rowid);
+    const sqlite3_int64 callers_rowid = sqlite3_last_insert_rowid(connection->sql);
+    const lockdb_status status = write_set(connection, &deadends, group->name, error);
+    sqlite3_set_last_insert_rowid(connection->sql, callers_rowid);
     sqlite3_result_text(context, deadends.digest.id, ID_DIGITS, SQLITE_TRANSIENT);
-    result_status(context, status, &error);
+    return status;
 }
 
-int register_lock_build(sqlite3 *sql, struct connection *connection)
+void lock_add(sqlite3_context *context, int count, sqlite3_value **arguments)
 {
-    int result = SQLITE_OK;
-    for (int count = 1; count <= 2 && result == SQLITE_OK; count++)
-        result = sqlite3_create_function_v2(
-            sql, "lock_build", count, SQLITE_UTF8 | SQLITE_DIRECTONLY,
-            connection_retain(connection), NULL, step, finish, connection_release);
-    return result;
+    if (has_null(arguments, 1))
+        return;
+    lockdb_error error;
+    struct group group = {0};
+    struct code_array codes = {0};
+    lockdb_status status =
+        value_deadends(connection_of_call(context)->sql, arguments[0], &codes, &error);
+    for (size_t i = 0; status == LOCKDB_OK && i < codes.count; i++)
+        bits_add(group.dead, codes.items[i]);
+    free(codes.items);
+    if (status == LOCKDB_OK && count == 2)
+        status = take_name(&group, arguments[1], &error);
+    if (status == LOCKDB_OK)
+        status = store_group(context, &group, &error);
+    conclude_call(context, status, &error);
+}
+
+void lock_build_step(sqlite3_context *context, int count, sqlite3_value **arguments)
+{
+    lockdb_error error;
+    struct group *group = sqlite3_aggregate_context(context, sizeof *group);
+    connection_of_call(context)->has_failed = false;
+    conclude_call(context,
+                  group ? take_row(group, count, arguments, &error) : FAIL_NO_MEMORY(&error),
+                  &error);
+}
+
+/*
+ * SQLite finishes a group even when its statement is cancelled, and does not say so. But whatever
+ * cancelled it is likely to cancel another, so this runs one of about as many steps.
+ */
+static bool is_cancelled(sqlite3 *sql, uint64_t rows)
+{
+    sqlite3_stmt *probe;
+    int result =
+        sqlite3_prepare_v2(sql,
+                           "WITH RECURSIVE countdown(n) AS (SELECT ?1 UNION ALL SELECT n - 1 "
+                           "FROM countdown WHERE n > 0) SELECT min(n) FROM countdown",
+                           -1, &probe, NULL);
+    if (result == SQLITE_OK) {
+        sqlite3_bind_int(probe, 1, (int)MIN(FEWEST_PROBE_ROWS + rows, MOST_PROBE_ROWS));
+        result = sqlite3_step(probe);
+    }
+    sqlite3_finalize(probe);
+    return primary_result(result) == SQLITE_INTERRUPT;
+}
+
+static bool is_blank(const struct group *group)
+{
+    uint64_t any = 0;
+    for (size_t word = 0; word < COUNT_OF(group->dead); word++)
+        any |= group->dead[word];
+    return !any && !*group->name;
+}
+
+void lock_build_finish(sqlite3_context *context)
+{
+    const struct connection *connection = sqlite3_user_data(context);
+    struct group *group = sqlite3_aggregate_context(context, 0);
+    if (!group || is_blank(group))
+        return;
+    lockdb_error error;
+    conclude_call(context,
+                  connection->has_failed || is_cancelled(connection->sql, group->rows)
+                      ? FAIL_STOPPED(&error)
+                      : store_group(context, group, &error),
+                  &error);
 }

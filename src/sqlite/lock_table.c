@@ -53,12 +53,11 @@ static int disconnect_table(sqlite3_vtab *table)
 
 static int report(sqlite3_vtab *table, lockdb_status status, const lockdb_error *error)
 {
-    connection_rest(connection_of(table));
-    if (status == LOCKDB_OK)
-        return SQLITE_OK;
-    sqlite3_free(table->zErrMsg);
-    table->zErrMsg = sqlite3_mprintf("%s", error->message);
-    return result_for(status);
+    if (status != LOCKDB_OK) {
+        sqlite3_free(table->zErrMsg);
+        table->zErrMsg = sqlite3_mprintf("%s", error->message);
+    }
+    return connection_conclude(connection_of(table), status);
 }
 
 /* The first constraint `column = ...` that is usable, or -1. */
@@ -107,9 +106,11 @@ static int plan_scan(sqlite3_vtab *table, sqlite3_index_info *plan)
 
 static int open_cursor(sqlite3_vtab *table, sqlite3_vtab_cursor **cursor)
 {
-    connection_refresh(connection_of(table));
     *cursor = allocate_zeroed(1, sizeof(struct cursor));
-    return *cursor ? SQLITE_OK : SQLITE_NOMEM;
+    if (!*cursor)
+        return SQLITE_NOMEM;
+    connection_enter(connection_of(table));
+    return SQLITE_OK;
 }
 
 static int close_cursor(sqlite3_vtab_cursor *base)
@@ -118,6 +119,7 @@ static int close_cursor(sqlite3_vtab_cursor *base)
     sqlite3_value_free(cursor->name);
     lockdb_unload(cursor->table);
     free(cursor->chosen.items);
+    connection_leave(connection_of(base->pVtab));
     free(cursor);
     return SQLITE_OK;
 }

@@ -1,10 +1,7 @@
-/* Opening a database, and finding and naming its sets. */
+/* Opening a database, and finding its sets. */
 #include "store/database.h"
 
 #include "base/memory.h"
-#include "lock/name.h"
-#include "store/name_rows.h"
-#include "store/set_rows.h"
 
 #include <string.h>
 
@@ -23,8 +20,7 @@ lockdb_status lockdb_open(const char *path, lockdb_mode mode, const lockdb_optio
     lockdb *opened = allocate_zeroed(1, sizeof *opened);
     if (!opened)
         return FAIL_NO_MEMORY(error);
-    opened->mode = mode;
-    const lockdb_status status = store_file_open(&opened->file, path, mode, &settled, error);
+    const lockdb_status status = files_open(&opened->files, path, mode, &settled, error);
     if (status == LOCKDB_OK)
         *db = opened;
     else
@@ -36,24 +32,40 @@ void lockdb_close(lockdb *db)
 {
     if (!db)
         return;
-    store_file_close(&db->file);
+    files_close(&db->files);
+    free(db->sieve.bits);
     free(db->blocks);
     free(db);
 }
 
 lockdb_status database_prepare_to_write(lockdb *db, lockdb_error *error)
 {
-    struct store *store = &db->file.store;
-    if (db->mode == LOCKDB_READ)
+    struct store *store = database_store(db);
+    if (db->files.mode == LOCKDB_READ)
         return FAIL(error, LOCKDB_INVALID, "%s: opened only to read; open it with LOCKDB_WRITE",
-                    show_bare(store->name).text);
+                    show_bare(db->files.name).text);
     return store->has_tables ? LOCKDB_OK : store_create_tables(store, error);
+}
+
+lockdb_status database_look_up(lockdb *db, struct meaning *meaning, lockdb_error *error)
+{
+    struct files *files = &db->files;
+    sieve_expect(&db->sieve, files, 1);
+    meaning->met_names = files->has_names;
+    for (uint32_t file = 0;
+         (file = sieve_next(&db->sieve, meaning->word, meaning->length, file)) < files->count;
+         file++)
+        TRY(meaning_consult(meaning, files_store(files, file), error));
+    return meaning_settle(meaning, files->name, error);
 }
 
 lockdb_status lockdb_resolve(lockdb *db, const char *name, char id[LOCKDB_ID_SIZE],
                              lockdb_error *error)
 {
-    return sets_resolve(&db->file.store, name, strlen(name), id, error);
+    struct meaning meaning = {.word = name, .length = strlen(name)};
+    TRY(database_look_up(db, &meaning, error));
+    memcpy(id, meaning.row.info.id, LOCKDB_ID_SIZE);
+    return LOCKDB_OK;
 }
 
 lockdb_status lockdb_find(lockdb *db, const lockdb_set *set, char id[LOCKDB_ID_SIZE],
@@ -64,9 +76,9 @@ lockdb_status lockdb_find(lockdb *db, const lockdb_set *set, char id[LOCKDB_ID_S
     free(deadends.bits);
     memcpy(id, deadends.digest.id, LOCKDB_ID_SIZE);
 
-    struct set_row row;
-    TRY(sets_locate(&db->file.store, id, ID_DIGITS, &row, error));
-    return row_check_same(&row, deadends.digest.tail, error);
+    struct meaning meaning = {.word = id, .length = ID_DIGITS, .wants_row = true};
+    TRY(database_look_up(db, &meaning, error));
+    return row_check_same(&meaning.row, deadends.digest.tail, error);
 }
 
 void lockdb_on_clash(lockdb *db, lockdb_clash_fn *clashed, void *context)
@@ -79,31 +91,4 @@ void database_tell_clash(const lockdb *db, const struct naming *naming)
 {
     if (db->clashed && naming->rival[0])
         db->clashed(db->clash_context, naming->name, naming->rival, naming->id);
-}
-
-lockdb_status lockdb_name(lockdb *db, const char *set, const char *name, lockdb_error *error)
-{
-    struct store *store = &db->file.store;
-    char id[LOCKDB_ID_SIZE];
-    struct naming naming = {.name = name, .id = id};
-    TRY(name_check(name, strlen(name), error));
-    TRY(database_prepare_to_write(db, error));
-    TRY(store_begin_write(store, error));
-    lockdb_status status = sets_resolve(store, set, strlen(set), id, error);
-    if (status == LOCKDB_OK)
-        status = sets_name(store, &naming, error);
-    TRY(store_end_write(store, status, error));
-    database_tell_clash(db, &naming);
-    return LOCKDB_OK;
-}
-
-lockdb_status lockdb_names(lockdb *db, const char *id, lockdb_name_fn *visit, void *context,
-                           lockdb_error *error)
-{
-    struct byte_array names = {0};
-    const lockdb_status status = names_read(&db->file.store, id, &names, error);
-    for (size_t at = 0; at < names.count; at += strlen(names.items + at) + 1)
-        visit(context, names.items + at);
-    free(names.items);
-    return status;
 }

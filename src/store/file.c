@@ -1,11 +1,9 @@
 #include "store/file.h"
 
 #include "base/clock.h"
-#include "base/memory.h"
 #include "base/progress.h"
 
 #include <errno.h>
-#include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -30,7 +28,7 @@ static const char reader_settings[] = "PRAGMA query_only = ON";
 static int wait_while_busy(void *context, int attempts)
 {
     struct store_file *file = context;
-    const lockdb_options *options = &file->options;
+    const lockdb_options *options = file->options;
     if (attempts == 0)
         file->busy_since_ms = monotonic_ms();
     if (file->store.may_not_wait && attempts > LONGEST_NAP_MS)
@@ -45,22 +43,24 @@ static int wait_while_busy(void *context, int attempts)
     return 1;
 }
 
-static lockdb_status check_path(const char *path, lockdb_mode mode, lockdb_error *error)
+static lockdb_status check_path(const struct store_file *file, lockdb_mode mode,
+                                lockdb_error *error)
 {
+    const char *name = file->store.name;
     struct stat facts;
-    if (stat(path, &facts) != 0) {
+    if (stat(file->path, &facts) != 0) {
         if (errno != ENOENT)
-            return FAIL(error, LOCKDB_IO, "%s: %s; check the path", show_bare(path).text,
+            return FAIL(error, LOCKDB_IO, "%s: %s; check the path", show_bare(name).text,
                         strerror(errno));
         if (mode == LOCKDB_CREATE)
             return LOCKDB_OK;
         return FAIL(error, LOCKDB_IO,
                     "%s: no such database; check the path, or build a set to create it",
-                    show_bare(path).text);
+                    show_bare(name).text);
     }
     /* SQLite takes a file of one byte for an empty one, and would write over it. */
     if (!S_ISREG(facts.st_mode) || facts.st_size == 1)
-        return store_fail_foreign(path, error);
+        return store_fail_foreign(name, error);
     return LOCKDB_OK;
 }
 
@@ -86,35 +86,26 @@ static lockdb_status connect_to(struct store_file *file, lockdb_mode mode, lockd
     TRY(store_check_format(store, error));
     sqlite3_db_config(store->sql, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 0, NULL);
 
-    return store_execute(store, mode == LOCKDB_READ ? reader_settings : writer_settings, error);
+    TRY(store_execute(store, mode == LOCKDB_READ ? reader_settings : writer_settings, error));
+    return mode == LOCKDB_CREATE && !store->has_tables ? store_create_tables(store, error)
+                                                       : LOCKDB_OK;
 }
 
-lockdb_status store_file_open(struct store_file *file, const char *path, lockdb_mode mode,
-                              const lockdb_options *options, lockdb_error *error)
+lockdb_status store_file_open(struct store_file *file, lockdb_mode mode, lockdb_error *error)
 {
-    *file = (struct store_file){.store.schema = "main", .options = *options};
-    if (*path == '\0')
-        return FAIL(error, LOCKDB_INVALID, "the database's name is empty; name a file");
-    TRY(check_path(path, mode, error));
-
-    /* Behind "./", neither ":memory:" nor "file:..." means anything special to SQLite. */
-    const char *prefix = *path == '/' ? "" : "./";
-    const size_t size = strlen(prefix) + strlen(path) + 1;
-    file->path = allocate(size, 1);
-    if (!file->path)
-        return FAIL_NO_MEMORY(error);
-    snprintf(file->path, size, "%s%s", prefix, path);
-    file->store.name = file->path + strlen(prefix);
-
-    TRY(connect_to(file, mode, error));
-    if (mode == LOCKDB_CREATE && !file->store.has_tables)
-        return store_create_tables(&file->store, error);
-    return LOCKDB_OK;
+    file->store.schema = "main";
+    file->store.openings++;
+    file->store.has_names = false;
+    TRY(check_path(file, mode, error));
+    const lockdb_status status = connect_to(file, mode, error);
+    if (status != LOCKDB_OK)
+        store_file_close(file);
+    return status;
 }
 
 void store_file_close(struct store_file *file)
 {
     store_release(&file->store);
     sqlite3_close(file->store.sql);
-    free(file->path);
+    file->store.sql = NULL;
 }

@@ -4,16 +4,16 @@
 
 #include "store/store.h"
 
+/* Fill in `path`, `options` and the store's name; the rest starts zeroed. It must not move. */
 struct store_file {
     struct store store;
-    lockdb_options options; /* with the defaults filled in */
-    char *path;
+    const char *path;              /* begins with "/" or "./", so that it is no URI to SQLite */
+    const lockdb_options *options; /* with the defaults filled in */
     uint64_t busy_since_ms;
 };
 
-/* Call store_file_close even if this fails. `file` must not move meanwhile. */
-lockdb_status store_file_open(struct store_file *file, const char *path, lockdb_mode mode,
-                              const lockdb_options *options, lockdb_error *error);
+/* A file that was closed may be opened again. */
+lockdb_status store_file_open(struct store_file *file, lockdb_mode mode, lockdb_error *error);
 void store_file_close(struct store_file *file);
 
 #endif

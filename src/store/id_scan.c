@@ -18,9 +18,7 @@ lockdb_status id_scan_page(struct id_scan *scan, struct store *store, struct set
     if (*count > 0)
         return LOCKDB_OK; /* a failure comes up again on the next page */
     if (status == LOCKDB_OK && scan->met_garbage)
-        return FAIL(error, LOCKDB_DAMAGED,
-                    "%s: some ids are damaged; merge the file into a new database, which "
-                    "saves its sound sets, and build the rest again",
+        return FAIL(error, LOCKDB_DAMAGED, "%s: some ids are damaged; " FILE_CURE,
                     show_bare(store->name).text);
     return status;
 }

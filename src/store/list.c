@@ -1,69 +1,216 @@
-/* Listing sets. A page of them is read in one transaction, and visited once that has ended. */
+/*
+ * Listing sets and their names. Each file is read a page at a time, in one transaction, and the
+ * pages are merged by id and visited once that has ended.
+ */
+#include "base/memory.h"
 #include "store/database.h"
 #include "store/id_scan.h"
+#include "store/integrity.h"
 #include "store/name_rows.h"
 
-#include <stdlib.h>
+enum { PAGE_SETS = 128, SETS_IN_ALL_PAGES = 1 << 16 };
 
-enum { PAGE_SETS = 128 };
-
-struct page {
-    size_t count;
-    struct set_row rows[PAGE_SETS];
-    size_t names_end[PAGE_SETS];
-    struct byte_array names;
+/* The names that one set has in any file. */
+struct name_pile {
+    struct byte_array texts;
+    struct {
+        const char **items;
+        size_t count, capacity;
+    } order;
 };
 
-/* After a failure, the page has the sets that came before it. */
-static lockdb_status read_page(struct page *page, struct id_scan *scan, struct store *store,
-                               bool wants_names, lockdb_error *error)
+static int compare_names(const void *a, const void *b)
 {
-    struct set_id ids[PAGE_SETS];
-    size_t found;
-    TRY(id_scan_page(scan, store, ids, PAGE_SETS, &found, error));
-    if (wants_names)
-        TRY(names_look_for_table(store, error));
-    for (const struct set_id *id = ids; id < ids + found; id++) {
-        lockdb_status status = sets_find(store, id->text, &page->rows[page->count], error);
-        TRY(status == LOCKDB_NOT_FOUND ? sets_fail_unindexed(id->text, error) : status);
-        if (wants_names && store->has_names)
-            status = names_read(store, id->text, &page->names, error);
-        page->names_end[page->count++] = page->names.count;
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+/* Visits each name once, in order, and empties the pile. */
+static lockdb_status pile_visit(struct name_pile *pile, lockdb_name_fn *visit, void *context,
+                                lockdb_error *error)
+{
+    for (size_t at = 0; at < pile->texts.count; at += strlen(pile->texts.items + at) + 1) {
+        if (!ARRAY_RESERVE(&pile->order, 1))
+            return FAIL_NO_MEMORY(error);
+        pile->order.items[pile->order.count++] = pile->texts.items + at;
+    }
+    const char **names = pile->order.items;
+    if (pile->order.count > 1)
+        qsort((void *)names, pile->order.count, sizeof *names, compare_names);
+    for (size_t i = 0; i < pile->order.count; i++) {
+        if (i == 0 || strcmp(names[i - 1], names[i]) != 0)
+            visit(context, names[i]);
+    }
+    pile->texts.count = pile->order.count = 0;
+    return LOCKDB_OK;
+}
+
+static void pile_free(struct name_pile *pile)
+{
+    free(pile->texts.items);
+    free((void *)pile->order.items);
+}
+
+static lockdb_status gather_names(lockdb *db, const char *id, struct name_pile *pile,
+                                  lockdb_error *error)
+{
+    for (uint32_t file = 0; (file = sieve_next(&db->sieve, id, strlen(id), file)) < db->files.count;
+         file++) {
+        struct store *store = files_store(&db->files, file);
+        const lockdb_status status = sets_have(store, id, error);
+        if (status == LOCKDB_NOT_FOUND)
+            continue;
         TRY(status);
-        id_scan_pass(scan, id);
+        TRY(names_read(store, id, &pile->texts, error));
+        TRY(names_check(store, NULL, NULL, error));
     }
     return LOCKDB_OK;
 }
 
-static bool visit_page(const struct page *page, lockdb_info_fn *visit, lockdb_name_fn *named,
-                       void *context)
+lockdb_status lockdb_names(lockdb *db, const char *id, lockdb_name_fn *visit, void *context,
+                           lockdb_error *error)
 {
-    for (size_t set = 0, at = 0; set < page->count; set++) {
-        if (!visit(context, &page->rows[set].info))
-            return false;
-        for (; named && at < page->names_end[set]; at += strlen(page->names.items + at) + 1)
-            named(context, page->names.items + at);
+    struct name_pile pile = {0};
+    const lockdb_status gathered = gather_names(db, id, &pile, error);
+    const lockdb_status visited = pile_visit(&pile, visit, context, error);
+    pile_free(&pile);
+    return visited == LOCKDB_OK ? gathered : visited;
+}
+
+struct listed {
+    struct set_row row;
+    size_t names_begin, names_end;
+};
+
+/* One file's place in the listing. It has ended once its page is empty. */
+struct page {
+    struct store *store;
+    struct id_scan scan;
+    struct listed *sets;
+    size_t at, count;
+    uint64_t listed; /* on all its pages */
+    struct byte_array names;
+};
+
+struct listing {
+    struct page *pages;
+    uint32_t page_count;
+    size_t page_sets;
+    bool wants_names;
+    struct name_pile pile;
+};
+
+static lockdb_status read_page(const struct listing *listing, struct page *page,
+                               lockdb_error *error)
+{
+    struct store *store = page->store;
+    struct set_id ids[PAGE_SETS];
+    size_t found;
+    TRY(id_scan_page(&page->scan, store, ids, listing->page_sets, &found, error));
+    if (listing->wants_names)
+        TRY(names_look_for_table(store, error));
+    const bool has_names = listing->wants_names && store->has_names;
+    for (const struct set_id *id = ids; id < ids + found; id++) {
+        struct listed *set = &page->sets[page->count];
+        const lockdb_status status = sets_find(store, id->text, &set->row, error);
+        TRY(status == LOCKDB_NOT_FOUND ? sets_fail_unindexed(id->text, error) : status);
+        set->names_begin = page->names.count;
+        if (has_names)
+            TRY(names_read(store, id->text, &page->names, error));
+        set->names_end = page->names.count;
+        page->count++;
+        page->listed++;
+        id_scan_pass(&page->scan, id);
     }
-    return true;
+    if (found > 0)
+        return LOCKDB_OK;
+    /* All came through indexes. If sets are missing, either a writer or damage has been at work. */
+    if (page->listed != sets_count(store))
+        TRY(store_check_integrity(store, &(lockdb_options){0}, error));
+    return has_names ? names_check(store, NULL, NULL, error) : LOCKDB_OK;
+}
+
+static lockdb_status turn_page(const struct listing *listing, struct page *page,
+                               lockdb_error *error)
+{
+    page->at = page->count = page->names.count = 0;
+    TRY(store_begin_read(page->store, error));
+    const lockdb_status status = read_page(listing, page, error);
+    store_end_read(page->store);
+    return page->count > 0 ? LOCKDB_OK : status; /* a failure comes up again on the next page */
+}
+
+/* NULL once all pages have ended. */
+static const struct set_row *lowest_row(const struct listing *listing)
+{
+    const struct set_row *lowest = NULL;
+    for (const struct page *page = listing->pages; page < listing->pages + listing->page_count;
+         page++) {
+        const struct set_row *row = &page->sets[page->at].row;
+        if (page->count > 0 && (!lowest || memcmp(row->info.id, lowest->info.id, ID_DIGITS) < 0))
+            lowest = row;
+    }
+    return lowest;
+}
+
+/* Takes the set off every page that has it next, and piles up its names. */
+static lockdb_status take_set(struct listing *listing, const struct set_row *row,
+                              lockdb_error *error)
+{
+    for (struct page *page = listing->pages; page < listing->pages + listing->page_count; page++) {
+        const struct listed *set = &page->sets[page->at];
+        if (page->count == 0 || memcmp(set->row.info.id, row->info.id, ID_DIGITS) != 0)
+            continue;
+        TRY(row_check_same(row, set->row.digest_tail, error));
+        if (set->names_end > set->names_begin &&
+            !byte_array_append(&listing->pile.texts, page->names.items + set->names_begin,
+                               set->names_end - set->names_begin))
+            return FAIL_NO_MEMORY(error);
+        page->at++;
+    }
+    return LOCKDB_OK;
+}
+
+static lockdb_status visit_sets(struct listing *listing, lockdb_info_fn *visit,
+                                lockdb_name_fn *named, void *context, lockdb_error *error)
+{
+    for (bool is_first = true;; is_first = false) {
+        for (struct page *page = listing->pages; page < listing->pages + listing->page_count;
+             page++) {
+            if (is_first || (page->count > 0 && page->at == page->count))
+                TRY(turn_page(listing, page, error));
+        }
+        const struct set_row *row = lowest_row(listing);
+        if (!row)
+            return LOCKDB_OK;
+        TRY(take_set(listing, row, error));
+        if (!visit(context, &row->info))
+            return FAIL_STOPPED(error);
+        if (named)
+            TRY(pile_visit(&listing->pile, named, context, error));
+    }
 }
 
 lockdb_status lockdb_list_named(lockdb *db, lockdb_info_fn *visit, lockdb_name_fn *named,
                                 void *context, lockdb_error *error)
 {
-    struct store *store = &db->file.store;
-    struct id_scan scan = {0};
-    for (;;) {
-        struct page page = {0};
-        TRY(store_begin_read(store, error));
-        const lockdb_status status = read_page(&page, &scan, store, named != NULL, error);
-        store_end_read(store);
-        const bool goes_on = visit_page(&page, visit, named, context);
-        free(page.names.items);
-        if (!goes_on)
-            return FAIL_STOPPED(error);
-        if (status != LOCKDB_OK || page.count == 0)
-            return status;
-    }
+    const uint32_t count = db->files.count;
+    struct listing listing = {.pages = allocate_zeroed(count, sizeof *listing.pages),
+                              .page_sets = MIN(SETS_IN_ALL_PAGES / count + 1, PAGE_SETS),
+                              .wants_names = named != NULL};
+    struct listed *sets = allocate(count * listing.page_sets, sizeof *sets);
+    for (; listing.pages && sets && listing.page_count < count; listing.page_count++)
+        listing.pages[listing.page_count] =
+            (struct page){.store = files_store(&db->files, listing.page_count),
+                          .sets = sets + listing.page_count * listing.page_sets};
+    const lockdb_status status = listing.page_count == count
+                                     ? visit_sets(&listing, visit, named, context, error)
+                                     : FAIL_NO_MEMORY(error);
+    for (uint32_t i = 0; i < listing.page_count; i++)
+        free(listing.pages[i].names.items);
+    pile_free(&listing.pile);
+    free(listing.pages);
+    free(sets);
+    return status;
 }
 
 lockdb_status lockdb_list(lockdb *db, lockdb_info_fn *visit, void *context, lockdb_error *error)

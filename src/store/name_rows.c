@@ -10,23 +10,17 @@ static const char names_sql[] =
     "CREATE TABLE @.lockdb_names (name TEXT PRIMARY KEY, id TEXT NOT NULL, checksum INTEGER NOT "
     "NULL) WITHOUT ROWID; CREATE INDEX @.lockdb_names_by_id ON lockdb_names (id)";
 
-/* Good until the statement moves on. */
-struct name_row {
-    const char *name, *id;
-    size_t length;
-};
-
 static lockdb_status fail_damaged_name(const struct store *store, const struct name_row *row,
                                        lockdb_error *error)
 {
-    return FAIL(error, LOCKDB_DAMAGED,
-                "%s: the name %s is damaged; merge the file into a new database, which saves all "
-                "that is sound, and give the name again",
+    return FAIL(error, LOCKDB_DAMAGED, "%s: the name %s is damaged; " FILE_CURE,
                 show_bare(store->name).text, show_quoted(row->name, row->length).text);
 }
 
-static lockdb_status next_name(struct store *store, sqlite3_stmt *statement, struct name_row *row,
-                               lockdb_error *error)
+/* Reads a name and an id. LOCKDB_DAMAGED with a row, if an empty one, means that more can follow.
+ */
+static lockdb_status next_row(struct store *store, sqlite3_stmt *statement, struct name_row *row,
+                              lockdb_error *error)
 {
     *row = (struct name_row){0};
     TRY(store_next_row(store, statement, error));
@@ -40,8 +34,17 @@ static lockdb_status next_name(struct store *store, sqlite3_stmt *statement, str
     }
     if (!row->name || !row->id)
         return FAIL_NO_MEMORY(error);
+    return is_text && sqlite3_column_bytes(statement, 1) == ID_DIGITS
+               ? LOCKDB_OK
+               : fail_damaged_name(store, row, error);
+}
+
+/* The same with a checksum, which is checked. */
+static lockdb_status next_name(struct store *store, sqlite3_stmt *statement, struct name_row *row,
+                               lockdb_error *error)
+{
+    TRY(next_row(store, statement, row, error));
     const bool is_sound =
-        is_text && sqlite3_column_bytes(statement, 1) == ID_DIGITS &&
         name_check(row->name, row->length, NULL) == LOCKDB_OK &&
         sqlite3_column_int64(statement, 2) == name_checksum(row->name, row->length, row->id);
     return is_sound ? LOCKDB_OK : fail_damaged_name(store, row, error);
@@ -52,53 +55,44 @@ lockdb_status names_look_for_table(struct store *store, lockdb_error *error)
     sqlite3_stmt *statement;
     if (store->has_names && !store->is_guest) /* whose host may have rolled it back */
         return LOCKDB_OK;
+    /* To SQLite it is still the table if damage has changed the case or the type of its name. */
     TRY(store_prepare(store, SQL_NAMES_TABLE,
-                      "SELECT 1 FROM @.sqlite_master WHERE name = 'lockdb_names'", &statement,
-                      error));
+                      "SELECT 1 FROM @.sqlite_master WHERE lower(name) = 'lockdb_names'",
+                      &statement, error));
     const lockdb_status status = store_next_row(store, statement, error);
     sqlite3_reset(statement);
     store->has_names = status == LOCKDB_OK;
     return status == LOCKDB_NOT_FOUND ? LOCKDB_OK : status;
 }
 
-/* Checks the first row of a query about `name`, and gives its id if it has that very name. */
-static lockdb_status try_row(struct store *store, enum statement kept_as, const char *text,
-                             const char *name, size_t length, char *id, lockdb_error *error)
+/* Prepares a statement whose ?1, if `text` is not NULL, is that. LOCKDB_NOT_FOUND with no table. */
+static lockdb_status prepare(struct store *store, enum statement kept_as, const char *sql,
+                             const char *text, size_t length, sqlite3_stmt **statement,
+                             lockdb_error *error)
+{
+    TRY(names_look_for_table(store, error));
+    if (!store->has_names)
+        return LOCKDB_NOT_FOUND;
+    TRY(store_prepare(store, kept_as, sql, statement, error));
+    return store_status(store,
+                        text ? sqlite3_bind_text(*statement, 1, text, (int)length, SQLITE_STATIC)
+                             : SQLITE_OK,
+                        error);
+}
+
+lockdb_status names_find(struct store *store, const char *name, size_t length,
+                         char id[LOCKDB_ID_SIZE], lockdb_error *error)
 {
     sqlite3_stmt *statement;
     struct name_row row;
-    TRY(store_prepare(store, kept_as, text, &statement, error));
-    TRY(store_status(store, sqlite3_bind_text(statement, 1, name, (int)length, SQLITE_STATIC),
-                     error));
+    TRY(prepare(store, SQL_FIND_NAME, SELECT_NAMES "WHERE name = ?1", name, length, &statement,
+                error));
     lockdb_status status = next_name(store, statement, &row, error);
     if (status == LOCKDB_OK && (row.length != length || memcmp(row.name, name, length) != 0))
         status = LOCKDB_NOT_FOUND;
     if (status == LOCKDB_OK)
         memcpy(id, row.id, LOCKDB_ID_SIZE);
     sqlite3_reset(statement);
-    return status;
-}
-
-lockdb_status names_find(struct store *store, const char *name, size_t length,
-                         char id[LOCKDB_ID_SIZE], lockdb_error *error)
-{
-    TRY(names_look_for_table(store, error));
-    if (!store->has_names)
-        return LOCKDB_NOT_FOUND;
-    lockdb_status status =
-        try_row(store, SQL_FIND_NAME, SELECT_NAMES "WHERE name = ?1", name, length, id, error);
-    if (!is_id_prefix(name, length))
-        return status;
-    /*
-     * Missing, this name would be taken for the start of another set's id. A search that damage
-     * has led astray ends beside the damaged row, so both neighbours have to be sound.
-     */
-    if (status == LOCKDB_NOT_FOUND)
-        status = try_row(store, SQL_NAME_AFTER, SELECT_NAMES "WHERE name >= ?1 ORDER BY name", name,
-                         length, id, error);
-    if (status == LOCKDB_NOT_FOUND)
-        status = try_row(store, SQL_NAME_BEFORE, SELECT_NAMES "WHERE name < ?1 ORDER BY name DESC",
-                         name, length, id, error);
     return status;
 }
 
@@ -116,43 +110,99 @@ lockdb_status names_put(struct store *store, const char *name, const char *id, l
     return store_run(store, statement, error);
 }
 
-lockdb_status names_delete(struct store *store, const char *id, lockdb_error *error)
+lockdb_status names_delete(struct store *store, const char *name, lockdb_error *error)
 {
     sqlite3_stmt *statement;
-    TRY(names_look_for_table(store, error));
-    if (!store->has_names)
-        return LOCKDB_OK;
-    TRY(store_prepare(store, SQL_DELETE_NAMES, "DELETE FROM @.lockdb_names WHERE id = ?1",
-                      &statement, error));
-    TRY(store_status(store, sqlite3_bind_text(statement, 1, id, -1, SQLITE_STATIC), error));
+    TRY(prepare(store, SQL_DELETE_NAME, "DELETE FROM @.lockdb_names WHERE name = ?1", name,
+                strlen(name), &statement, error));
+    TRY(store_run(store, statement, error));
+    return sqlite3_changes(store->sql) > 0 ? LOCKDB_OK : LOCKDB_NOT_FOUND;
+}
+
+lockdb_status names_delete_all(struct store *store, const char *id, lockdb_error *error)
+{
+    sqlite3_stmt *statement;
+    const lockdb_status status =
+        prepare(store, SQL_DELETE_NAMES, "DELETE FROM @.lockdb_names WHERE id = ?1", id, ID_DIGITS,
+                &statement, error);
+    if (status != LOCKDB_OK)
+        return status == LOCKDB_NOT_FOUND ? LOCKDB_OK : status;
     return store_run(store, statement, error);
 }
 
 lockdb_status names_read(struct store *store, const char *id, struct byte_array *sound,
                          lockdb_error *error)
 {
-    sqlite3_stmt *statement;
-    TRY(names_look_for_table(store, error));
-    if (!store->has_names)
-        return LOCKDB_OK;
-    TRY(store_prepare(store, id ? SQL_NAMES_OF_SET : SQL_ALL_NAMES,
-                      id ? SELECT_NAMES "WHERE id = ?1 ORDER BY name" : SELECT_NAMES, &statement,
-                      error));
-    if (id)
-        TRY(store_status(store, sqlite3_bind_text(statement, 1, id, -1, SQLITE_STATIC), error));
-    lockdb_status status = LOCKDB_OK;
+    sqlite3_stmt *statement = NULL;
+    lockdb_status status =
+        prepare(store, SQL_NAMES_OF_SET, SELECT_NAMES "WHERE id = ?1 ORDER BY name", id, strlen(id),
+                &statement, error);
     lockdb_status verdict = LOCKDB_OK;
     for (struct name_row row; status == LOCKDB_OK;) {
         status = next_name(store, statement, &row, error);
-        if (status == LOCKDB_OK && id && strcmp(row.id, id) != 0)
+        if (status == LOCKDB_OK && strcmp(row.id, id) != 0)
             status = fail_damaged_name(store, &row, error);
-        if (status == LOCKDB_OK && sound && !byte_array_append(sound, row.name, row.length + 1))
+        if (status == LOCKDB_OK && !byte_array_append(sound, row.name, row.length + 1))
             status = FAIL_NO_MEMORY(error);
-        if (status == LOCKDB_DAMAGED && row.name) { /* the rows after it can still be read */
+        if (status == LOCKDB_DAMAGED && row.name) {
             verdict = status;
             status = LOCKDB_OK;
         }
     }
     sqlite3_reset(statement);
     return status == LOCKDB_NOT_FOUND ? verdict : status;
+}
+
+/* These two add up the checksums: as the table has them, and as the index implies them. */
+static lockdb_status sum_table(struct store *store, name_row_fn *visit, void *context,
+                               uint64_t *sum, lockdb_error *error)
+{
+    sqlite3_stmt *statement = NULL;
+    struct name_row row;
+    lockdb_status status = prepare(store, SQL_ALL_NAMES, SELECT_NAMES, NULL, 0, &statement, error);
+    while (status == LOCKDB_OK &&
+           (status = next_name(store, statement, &row, error)) == LOCKDB_OK) {
+        *sum += (uint64_t)sqlite3_column_int64(statement, 2);
+        if (visit)
+            visit(context, &row);
+    }
+    sqlite3_reset(statement);
+    return status == LOCKDB_NOT_FOUND ? LOCKDB_OK : status;
+}
+
+static lockdb_status sum_index(struct store *store, uint64_t *sum, lockdb_error *error)
+{
+    sqlite3_stmt *statement = NULL;
+    struct name_row row;
+    lockdb_status status =
+        prepare(store, SQL_INDEXED_NAMES, "SELECT name, id FROM @.lockdb_names ORDER BY id", NULL,
+                0, &statement, error);
+    while (status == LOCKDB_OK && (status = next_row(store, statement, &row, error)) == LOCKDB_OK)
+        *sum += name_checksum(row.name, row.length, row.id);
+    sqlite3_reset(statement);
+    return status == LOCKDB_NOT_FOUND ? LOCKDB_OK : status;
+}
+
+static lockdb_status compare_sums(struct store *store, name_row_fn *visit, void *context,
+                                  lockdb_error *error)
+{
+    uint64_t in_table = 0;
+    uint64_t in_index = 0;
+    if (!visit && store->names_checked_in == store_version(store))
+        return LOCKDB_OK;
+    TRY(sum_table(store, visit, context, &in_table, error));
+    TRY(sum_index(store, &in_index, error));
+    if (in_table != in_index)
+        return store_fail_damaged(store, "its names differ from their index", error);
+    store->names_checked_in = store_version(store);
+    return LOCKDB_OK;
+}
+
+lockdb_status names_check(struct store *store, name_row_fn *visit, void *context,
+                          lockdb_error *error)
+{
+    TRY(store_begin_read(store, error));
+    const lockdb_status status = compare_sums(store, visit, context, error);
+    store_end_read(store);
+    return status;
 }

@@ -8,19 +8,34 @@
 /* Sets `store->has_names`. */
 lockdb_status names_look_for_table(struct store *store, lockdb_error *error);
 
-/* LOCKDB_NOT_FOUND leaves `error` alone. */
+/* LOCKDB_NOT_FOUND leaves `error` alone, here and in names_delete. */
 lockdb_status names_find(struct store *store, const char *name, size_t length,
                          char id[LOCKDB_ID_SIZE], lockdb_error *error);
 
 /* Gives the name to the set, in place of any other that had it. */
 lockdb_status names_put(struct store *store, const char *name, const char *id, lockdb_error *error);
-lockdb_status names_delete(struct store *store, const char *id, lockdb_error *error);
+lockdb_status names_delete(struct store *store, const char *name, lockdb_error *error);
+lockdb_status names_delete_all(struct store *store, const char *id, lockdb_error *error);
 
-/*
- * Checks the names of a set, or of all if `id` is NULL. Unless `sound` is NULL, it gets those that
- * pass, in order, each with its terminator, even if others fail.
+/* Adds the set's sound names to `sound`, in order, each with its terminator, even if others fail.
  */
 lockdb_status names_read(struct store *store, const char *id, struct byte_array *sound,
                          lockdb_error *error);
+
+/* Good until the statement moves on. */
+struct name_row {
+    const char *name, *id;
+    size_t length;
+};
+
+typedef void name_row_fn(void *context, const struct name_row *row);
+
+/*
+ * A checksum shows that a name which is found is right, but not that none is missing. So this reads
+ * all names twice, from the table and from its index, and fails unless the two agree. Each name is
+ * shown to `visit`. If that is NULL, a file that has passed and not changed is not read again.
+ */
+lockdb_status names_check(struct store *store, name_row_fn *visit, void *context,
+                          lockdb_error *error);
 
 #endif

@@ -2,7 +2,6 @@
 
 #include "base/memory.h"
 #include "codec/codec.h"
-#include "lock/name.h"
 #include "store/name_rows.h"
 
 #include <string.h>
@@ -46,21 +45,15 @@ static const void *column_blob(sqlite3_stmt *statement, int column, size_t *size
     return bytes;
 }
 
-lockdb_status sets_fail_missing(const struct store *store, const char *name, lockdb_error *error)
+lockdb_status sets_fail_missing(const char *database, const char *id, lockdb_error *error)
 {
     return FAIL(error, LOCKDB_NOT_FOUND, "%s: no set %s is stored; check the id, or build the set",
-                show_bare(store->name).text, name);
+                show_bare(database).text, id);
 }
 
 lockdb_status sets_fail_unindexed(const char *id, lockdb_error *error)
 {
     return FAIL_DAMAGED(error, id, "the index has lost it");
-}
-
-lockdb_status sets_fail_ambiguous(const char *id, const char *other_id, lockdb_error *error)
-{
-    return FAIL(error, LOCKDB_AMBIGUOUS,
-                "the id is ambiguous: it may be %s or %s; give more digits", id, other_id);
 }
 
 static bool is_id(const char *text)
@@ -96,48 +89,19 @@ lockdb_status sets_ids_from(struct store *store, const char *lowest, struct set_
     return status == LOCKDB_NOT_FOUND ? LOCKDB_OK : status;
 }
 
-uint64_t sets_estimate_count(struct store *store)
+uint64_t sets_count(struct store *store)
 {
     int64_t count = 0;
-    store_read_number(store, "SELECT count(*) FROM @.lockdb_sets", &count, NULL);
+    store_read_number(store, "SELECT count(*) FROM @.lockdb_sets NOT INDEXED", &count, NULL);
     return (uint64_t)count;
 }
 
-static lockdb_status complete_id(struct store *store, const char *name, size_t length,
-                                 char id[LOCKDB_ID_SIZE], lockdb_error *error)
+lockdb_status sets_have(struct store *store, const char *id, lockdb_error *error)
 {
-    char prefix[LOCKDB_ID_SIZE] = "";
-    for (size_t i = 0; i < length; i++)
-        prefix[i] = (char)(name[i] | 0x20); /* lower case; digits have the bit already */
-
-    struct set_id found[2];
+    struct set_id found;
     size_t count;
-    TRY(sets_ids_from(store, prefix, found, length < ID_DIGITS ? 2 : 1, &count, error));
-    if (count == 0 || strncmp(found[0].text, prefix, length) != 0)
-        return sets_fail_missing(store, prefix, error);
-    if (count == 2 && strncmp(found[1].text, prefix, length) == 0)
-        return sets_fail_ambiguous(found[0].text, found[1].text, error);
-    memcpy(id, found[0].text, LOCKDB_ID_SIZE);
-    return LOCKDB_OK;
-}
-
-lockdb_status sets_resolve(struct store *store, const char *name, size_t length,
-                           char id[LOCKDB_ID_SIZE], lockdb_error *error)
-{
-    const bool may_be_name = name_check(name, length, NULL) == LOCKDB_OK;
-    const lockdb_status status =
-        may_be_name ? names_find(store, name, length, id, error) : LOCKDB_NOT_FOUND;
-    if (status == LOCKDB_OK)
-        return complete_id(store, id, ID_DIGITS, id, error);
-    if (status != LOCKDB_NOT_FOUND)
-        return status;
-    if (is_id_prefix(name, length))
-        return complete_id(store, name, length, id, error);
-    /* Where there are no names, such a word can only be a mistake. */
-    return FAIL(
-        error, may_be_name && store->has_names ? LOCKDB_NOT_FOUND : LOCKDB_INVALID,
-        "%s is not an id, nor the name of a stored set; check the name, or give 6 to 16 hex digits",
-        show_quoted(name, length).text);
+    TRY(sets_ids_from(store, id, &found, 1, &count, error));
+    return count == 1 && strcmp(found.text, id) == 0 ? LOCKDB_OK : LOCKDB_NOT_FOUND;
 }
 
 lockdb_status sets_name(struct store *store, struct naming *naming, lockdb_error *error)
@@ -147,8 +111,8 @@ lockdb_status sets_name(struct store *store, struct naming *naming, lockdb_error
     naming->rival[0] = '\0';
     if (status == LOCKDB_OK && strcmp(holder, naming->id) == 0)
         return LOCKDB_OK;
-    if (status == LOCKDB_OK)
-        status = complete_id(store, holder, ID_DIGITS, naming->rival, error);
+    if (status == LOCKDB_OK && (status = sets_have(store, holder, error)) == LOCKDB_OK)
+        memcpy(naming->rival, holder, LOCKDB_ID_SIZE);
     if (status != LOCKDB_OK && status != LOCKDB_NOT_FOUND && status != LOCKDB_DAMAGED)
         return status;
     return status == LOCKDB_OK && naming->yields
@@ -208,20 +172,6 @@ lockdb_status sets_find(struct store *store, const char *id, struct set_row *row
     return status;
 }
 
-lockdb_status sets_locate(struct store *store, const char *name, size_t length, struct set_row *row,
-                          lockdb_error *error)
-{
-    /* A whole id, as `build` prints it, needs no resolving. */
-    char id[LOCKDB_ID_SIZE] = "";
-    memcpy(id, name, length == ID_DIGITS ? ID_DIGITS : 0);
-    TRY(store_begin_read(store, error));
-    lockdb_status status = is_id(id) ? LOCKDB_OK : sets_resolve(store, name, length, id, error);
-    if (status == LOCKDB_OK && (status = sets_find(store, id, row, error)) == LOCKDB_NOT_FOUND)
-        status = sets_fail_missing(store, id, error);
-    store_end_read(store);
-    return status;
-}
-
 static lockdb_status copy_block(sqlite3_stmt *statement, int column, const char *id, uint32_t block,
                                 struct blob *blob, lockdb_error *error)
 {
@@ -252,7 +202,7 @@ lockdb_status sets_read_block(struct store *store, const char *id, uint32_t bloc
     if (status == LOCKDB_OK)
         status = copy_block(statement, 0, id, block, blob, error);
     sqlite3_reset(statement);
-    return status == LOCKDB_NOT_FOUND ? sets_fail_missing(store, id, error) : status;
+    return status == LOCKDB_NOT_FOUND ? sets_fail_missing(store->name, id, error) : status;
 }
 
 lockdb_status sets_read_record(struct store *store, const char *id, struct record **record,
@@ -318,25 +268,59 @@ static lockdb_status insert_blocks(struct store *store, int64_t key, const struc
     return LOCKDB_OK;
 }
 
-static lockdb_status insert_if_absent(struct store *store, const struct record *record,
-                                      bool *is_new, lockdb_error *error)
+static lockdb_status insert_row(struct store *store, int64_t key, const struct set_row *row,
+                                bool *is_new, lockdb_error *error)
 {
-    const struct set_row *row = &record->row;
     sqlite3_stmt *statement;
-    TRY(prepare_for_id(store, SQL_INSERT_SET,
-                       "INSERT INTO @.lockdb_sets (id, " ROW_COLUMNS
-                       ") VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO NOTHING",
-                       row->info.id, &statement, error));
+    TRY(prepare_for_id(
+        store, SQL_INSERT_SET,
+        "INSERT INTO @.lockdb_sets (id, " ROW_COLUMNS
+        ", key) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO NOTHING",
+        row->info.id, &statement, error));
     int64_t numbers[ROW_NUMBERS];
     row_numbers(row, numbers);
     sqlite3_bind_blob(statement, 2, row->digest_tail, DIGEST_TAIL_BYTES, SQLITE_STATIC);
     for (int i = 0; i < ROW_NUMBERS; i++)
         sqlite3_bind_int64(statement, 3 + i, numbers[i]);
+    sqlite3_bind_int64(statement, 3 + ROW_NUMBERS, key);
     TRY(store_run(store, statement, error));
-
     *is_new = sqlite3_changes(store->sql) == 1;
-    return *is_new ? insert_blocks(store, sqlite3_last_insert_rowid(store->sql), record, error)
-                   : LOCKDB_OK;
+    return LOCKDB_OK;
+}
+
+static lockdb_status delete_unused_blocks(struct store *store, int64_t key, lockdb_error *error)
+{
+    sqlite3_stmt *statement;
+    TRY(store_prepare(
+        store, SQL_DELETE_UNUSED_BLOCKS,
+        "DELETE FROM @.lockdb_blocks WHERE key BETWEEN ?1 * 10000 AND ?1 * 10000 + 9999",
+        &statement, error));
+    sqlite3_bind_int64(statement, 1, key);
+    return store_run(store, statement, error);
+}
+
+/*
+ * The row comes last, because a guest inside a statement that writes cannot roll back. Blocks
+ * without a row are no set, and harm nothing even if they cannot be deleted again.
+ */
+static lockdb_status insert_if_absent(struct store *store, const struct record *record,
+                                      bool *is_new, lockdb_error *error)
+{
+    *is_new = false;
+    if (store->free_key == 0)
+        TRY(store_ask(store, SQL_LAST_KEY,
+                      "SELECT min(ifnull(max(key), 0), 1 << 62) + 1 FROM @.lockdb_sets",
+                      &store->free_key, error));
+    lockdb_status status = insert_blocks(store, store->free_key, record, error);
+    if (status == LOCKDB_OK)
+        status = insert_row(store, store->free_key, &record->row, is_new, error);
+    if (status == LOCKDB_OK && *is_new)
+        store->free_key++;
+    else if (status == LOCKDB_OK)
+        status = delete_unused_blocks(store, store->free_key, error);
+    else if (sqlite3_txn_state(store->sql, store->schema) == SQLITE_TXN_WRITE)
+        delete_unused_blocks(store, store->free_key, NULL);
+    return status;
 }
 
 lockdb_status sets_insert(struct store *store, const struct record *record, bool *is_new,

@@ -14,8 +14,11 @@ struct set_id {
 lockdb_status sets_ids_from(struct store *store, const char *lowest, struct set_id *ids,
                             size_t capacity, size_t *count, lockdb_error *error);
 
-/* For progress only: 0 if the sets cannot be counted. */
-uint64_t sets_estimate_count(struct store *store);
+/* Counts without the index. 0 if the sets cannot be counted. */
+uint64_t sets_count(struct store *store);
+
+/* Asks the index alone, so it works for a damaged set. LOCKDB_NOT_FOUND leaves `error` alone. */
+lockdb_status sets_have(struct store *store, const char *id, lockdb_error *error);
 
 struct naming {
     const char *name, *id;
@@ -26,17 +29,9 @@ struct naming {
 /* Inside a write transaction. A damaged name, or that of a set which is gone, is replaced. */
 lockdb_status sets_name(struct store *store, struct naming *naming, lockdb_error *error);
 
-/* Looks a name up, or completes a prefix. It reads no set's row, so it works for a damaged set. */
-lockdb_status sets_resolve(struct store *store, const char *name, size_t length,
-                           char id[LOCKDB_ID_SIZE], lockdb_error *error);
-
 /* Reads a set's row and checks it. LOCKDB_NOT_FOUND leaves `error` alone, being no surprise. */
 lockdb_status sets_find(struct store *store, const char *id, struct set_row *row,
                         lockdb_error *error);
-
-/* Both of the above, in one state of the file. */
-lockdb_status sets_locate(struct store *store, const char *name, size_t length, struct set_row *row,
-                          lockdb_error *error);
 
 /* Whether the set is stored, with all its checksums good. Another under its id is an error. */
 lockdb_status sets_contain(struct store *store, const char *id,
@@ -59,9 +54,7 @@ lockdb_status sets_insert(struct store *store, const struct record *record, bool
                           lockdb_error *error);
 lockdb_status sets_delete(struct store *store, const char *id, lockdb_error *error);
 
-/* The explanations for LOCKDB_NOT_FOUND and LOCKDB_AMBIGUOUS. */
-lockdb_status sets_fail_missing(const struct store *store, const char *name, lockdb_error *error);
+lockdb_status sets_fail_missing(const char *database, const char *id, lockdb_error *error);
 lockdb_status sets_fail_unindexed(const char *id, lockdb_error *error); /* the index gave that id */
-lockdb_status sets_fail_ambiguous(const char *id, const char *other_id, lockdb_error *error);
 
 #endif

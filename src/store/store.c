@@ -1,13 +1,9 @@
 #include "store/store.h"
 
-#include "base/progress.h"
-
 #include <string.h>
 
 /* As schema.sql sets them. */
 enum { APPLICATION_ID = 0x4c4f434b, FORMAT_VERSION = 1 };
-
-enum { STEPS_BETWEEN_REPORTS = 100000 };
 
 static const char schema_sql[] = {
 #include "schema.inc"
@@ -19,13 +15,20 @@ lockdb_status store_fail_foreign(const char *name, lockdb_error *error)
                 show_bare(name).text);
 }
 
-static lockdb_status fail_damaged_file(const struct store *store, const char *cause,
-                                       lockdb_error *error)
+lockdb_status store_fail_damaged(const struct store *store, const char *cause, lockdb_error *error)
 {
-    return FAIL(error, LOCKDB_DAMAGED,
-                "%s: the file is damaged (%s); restore a copy, or merge it into a new "
-                "database, which saves its sound sets, and build the rest again",
+    return FAIL(error, LOCKDB_DAMAGED, "%s: the file is damaged (%s); " FILE_CURE,
                 show_bare(store->name).text, show_bare(cause).text);
+}
+
+bool store_allows_threads(void)
+{
+    /* sqlite3_threadsafe only tells how it was compiled. */
+    sqlite3 *sql;
+    sqlite3_open_v2(":memory:", &sql, SQLITE_OPEN_READONLY | SQLITE_OPEN_FULLMUTEX, NULL);
+    const bool has_mutex = sql && sqlite3_db_mutex(sql);
+    sqlite3_close(sql);
+    return has_mutex;
 }
 
 static const char *cure_for(int result)
@@ -44,7 +47,7 @@ static const char *cure_for(int result)
 
 lockdb_status store_status(const struct store *store, int result, lockdb_error *error)
 {
-    switch (result) {
+    switch (primary_result(result)) {
     case SQLITE_OK:
     case SQLITE_ROW:
     case SQLITE_DONE:
@@ -58,7 +61,7 @@ lockdb_status store_status(const struct store *store, int result, lockdb_error *
     case SQLITE_CONSTRAINT:
     case SQLITE_MISMATCH:
     case SQLITE_TOOBIG:
-        return fail_damaged_file(store, sqlite3_errmsg(store->sql), error);
+        return store_fail_damaged(store, sqlite3_errmsg(store->sql), error);
     case SQLITE_INTERRUPT:
         return FAIL_STOPPED(error);
     case SQLITE_BUSY:
@@ -70,8 +73,13 @@ lockdb_status store_status(const struct store *store, int result, lockdb_error *
                     show_bare(store->name).text);
     default:
         return FAIL(error, LOCKDB_IO, "%s: %s; %s", show_bare(store->name).text,
-                    sqlite3_errstr(result), cure_for(result));
+                    sqlite3_errstr(result), cure_for(primary_result(result)));
     }
+}
+
+static lockdb_status keep_open(struct store *store, lockdb_error *error)
+{
+    return store->sql ? LOCKDB_OK : store->reopen(store, error);
 }
 
 /* Puts the schema's name for every @. NULL if out of memory; else for sqlite3_free. */
@@ -84,9 +92,10 @@ static char *expand(const struct store *store, const char *text)
     return sqlite3_str_finish(expanded);
 }
 
-static lockdb_status prepare(struct store *store, const char *text, sqlite3_stmt **statement,
-                             lockdb_error *error)
+lockdb_status store_prepare_once(struct store *store, const char *text, sqlite3_stmt **statement,
+                                 lockdb_error *error)
 {
+    TRY(keep_open(store, error));
     char *sql = expand(store, text);
     const int result =
         sql ? sqlite3_prepare_v2(store->sql, sql, -1, statement, NULL) : SQLITE_NOMEM;
@@ -98,7 +107,7 @@ lockdb_status store_prepare(struct store *store, enum statement kept_as, const c
                             sqlite3_stmt **statement, lockdb_error *error)
 {
     if (!store->statements[kept_as])
-        TRY(prepare(store, text, &store->statements[kept_as], error));
+        TRY(store_prepare_once(store, text, &store->statements[kept_as], error));
     store->has_statements = true;
     *statement = store->statements[kept_as];
     return LOCKDB_OK;
@@ -117,6 +126,7 @@ void store_release(struct store *store)
 
 lockdb_status store_execute(struct store *store, const char *text, lockdb_error *error)
 {
+    TRY(keep_open(store, error));
     char *sql = expand(store, text);
     const int result = sql ? sqlite3_exec(store->sql, sql, NULL, NULL, NULL) : SQLITE_NOMEM;
     sqlite3_free(sql);
@@ -133,10 +143,21 @@ lockdb_status store_read_number(struct store *store, const char *text, int64_t *
                                 lockdb_error *error)
 {
     sqlite3_stmt *statement = NULL;
-    TRY(prepare(store, text, &statement, error));
+    TRY(store_prepare_once(store, text, &statement, error));
     const lockdb_status status = store_status(store, sqlite3_step(statement), error);
     *number = sqlite3_column_int64(statement, 0);
     sqlite3_finalize(statement);
+    return status;
+}
+
+lockdb_status store_ask(struct store *store, enum statement kept_as, const char *text,
+                        int64_t *number, lockdb_error *error)
+{
+    sqlite3_stmt *statement;
+    TRY(store_prepare(store, kept_as, text, &statement, error));
+    const lockdb_status status = store_status(store, sqlite3_step(statement), error);
+    *number = sqlite3_column_int64(statement, 0);
+    sqlite3_reset(statement);
     return status;
 }
 
@@ -145,8 +166,8 @@ static lockdb_status check_format(struct store *store, lockdb_error *error)
 {
     int64_t application;
     int64_t version;
-    TRY(store_read_number(store, "PRAGMA @.application_id", &application, error));
-    TRY(store_read_number(store, "PRAGMA @.user_version", &version, error));
+    TRY(store_ask(store, SQL_APPLICATION, "PRAGMA @.application_id", &application, error));
+    TRY(store_ask(store, SQL_FORMAT, "PRAGMA @.user_version", &version, error));
     store->has_tables = application == APPLICATION_ID && version == FORMAT_VERSION;
     if (store->has_tables)
         return LOCKDB_OK;
@@ -161,11 +182,11 @@ static lockdb_status check_format(struct store *store, lockdb_error *error)
     int64_t objects;
     int64_t ours;
     TRY(store_read_number(store, "SELECT count(*) FROM @.sqlite_master", &objects, error));
-    TRY(store_read_number(
-        store,
-        "SELECT count(*) FROM @.sqlite_master WHERE type = 'table' AND (name = 'lockdb_blocks' OR "
-        "name = 'lockdb_sets' AND sql LIKE '%digest_tail%checksum%')",
-        &ours, error));
+    TRY(store_read_number(store,
+                          "SELECT count(*) FROM @.sqlite_master WHERE type = 'table' AND "
+                          "(lower(name) = 'lockdb_blocks' OR "
+                          "lower(name) = 'lockdb_sets' AND sql LIKE '%digest_tail%checksum%')",
+                          &ours, error));
     store->has_tables = ours == 2;
     return objects == 0 || store->has_tables ? LOCKDB_OK : store_fail_foreign(store->name, error);
 }
@@ -206,16 +227,36 @@ static lockdb_status run(struct store *store, enum statement kept_as, const char
 static void roll_back(struct store *store)
 {
     store->has_names = false;
-    if (store->is_guest && !store->is_outermost && store->has_savepoint)
-        sqlite3_exec(store->sql, "ROLLBACK TO lockdb; RELEASE lockdb", NULL, NULL, NULL);
-    else if ((!store->is_guest || store->has_savepoint) && !sqlite3_get_autocommit(store->sql))
+    if (store->is_guest && !store->is_outermost) {
+        if (store->has_savepoint)
+            sqlite3_exec(store->sql, "ROLLBACK TO lockdb; RELEASE lockdb", NULL, NULL, NULL);
+        return;
+    }
+    if (!sqlite3_get_autocommit(store->sql))
         sqlite3_exec(store->sql, "ROLLBACK", NULL, NULL, NULL);
+    /* A host that is cancelling cancels that too. But SQLite rolls back for a cancelled write. */
+    if (store->is_guest && !sqlite3_get_autocommit(store->sql))
+        store_run(store, store->statements[SQL_IDLE_WRITE], NULL);
+}
+
+/* A guest may not BEGIN, but a statement that is left unfinished holds the lock just as well. */
+static lockdb_status hold_as_guest(struct store *store, lockdb_error *error)
+{
+    sqlite3_stmt *statement;
+    TRY(store_prepare(store, SQL_BEGIN, "PRAGMA @.schema_version", &statement, error));
+    const lockdb_status status = store_status(store, sqlite3_step(statement), error);
+    if (status != LOCKDB_OK)
+        sqlite3_reset(statement);
+    return status;
 }
 
 lockdb_status store_begin_read(struct store *store, lockdb_error *error)
 {
+    TRY(keep_open(store, error));
+    if (store->read_depth == 0 && store->is_guest)
+        TRY(hold_as_guest(store, error));
     /* For want of memory the last may not have ended, and then it serves again. */
-    if (store->read_depth == 0 && !store->is_guest && sqlite3_get_autocommit(store->sql))
+    else if (store->read_depth == 0 && sqlite3_get_autocommit(store->sql))
         TRY(run(store, SQL_BEGIN, "BEGIN", error));
     store->read_depth++;
     return LOCKDB_OK;
@@ -223,25 +264,32 @@ lockdb_status store_begin_read(struct store *store, lockdb_error *error)
 
 void store_end_read(struct store *store)
 {
-    if (--store->read_depth == 0 && !store->is_guest &&
-        run(store, SQL_COMMIT, "COMMIT", NULL) != LOCKDB_OK)
+    if (--store->read_depth > 0)
+        return;
+    if (store->is_guest)
+        sqlite3_reset(store->statements[SQL_BEGIN]);
+    else if (run(store, SQL_COMMIT, "COMMIT", NULL) != LOCKDB_OK)
         roll_back(store);
 }
 
-uint32_t store_version(const struct store *store)
+uint64_t store_version(const struct store *store)
 {
-    unsigned version = 0;
-    sqlite3_file_control(store->sql, store->schema, SQLITE_FCNTL_DATA_VERSION, &version);
-    return version;
+    unsigned version = 0; /* which begins again each time that the file is opened */
+    if (store->sql)
+        sqlite3_file_control(store->sql, store->schema, SQLITE_FCNTL_DATA_VERSION, &version);
+    return ((uint64_t)store->openings + 1) << 32 | version;
 }
 
 static lockdb_status begin_as_guest(struct store *store, lockdb_error *error)
 {
-    /* Inside a statement that writes there can be no savepoint, and it is all or nothing anyway. */
+    sqlite3_stmt *for_roll_back;
+    store->has_savepoint = false;
     store->is_outermost = sqlite3_get_autocommit(store->sql);
+    TRY(store_prepare(store, SQL_IDLE_WRITE, "BEGIN IMMEDIATE", &for_roll_back, error));
+    /* Inside a statement that writes there can be no savepoint: SQLite says that it is busy. */
     const int result = sqlite3_exec(store->sql, "SAVEPOINT lockdb", NULL, NULL, NULL);
     store->has_savepoint = result == SQLITE_OK;
-    return result == SQLITE_BUSY ? LOCKDB_OK : store_status(store, result, error);
+    return primary_result(result) == SQLITE_BUSY ? LOCKDB_OK : store_status(store, result, error);
 }
 
 lockdb_status store_begin_write(struct store *store, lockdb_error *error)
@@ -255,64 +303,19 @@ lockdb_status store_begin_write(struct store *store, lockdb_error *error)
         status = check_format(store, error); /* a later release may have migrated it meanwhile */
     if (status != LOCKDB_OK)
         roll_back(store);
+    store->read_depth += status == LOCKDB_OK; /* so that a read inside it does not end it */
+    store->free_key = 0;
     return status;
 }
 
 lockdb_status store_end_write(struct store *store, lockdb_status status, lockdb_error *error)
 {
+    store->read_depth--;
     if (status == LOCKDB_OK && !store->is_guest)
         status = run(store, SQL_COMMIT, "COMMIT", error);
     else if (status == LOCKDB_OK && store->has_savepoint)
         status = store_execute(store, "RELEASE lockdb", error);
     if (status != LOCKDB_OK)
         roll_back(store);
-    return status;
-}
-
-static lockdb_status check_table(struct store *store, const char *pragma, lockdb_error *error)
-{
-    sqlite3_stmt *statement = NULL;
-    lockdb_status status = prepare(store, pragma, &statement, error);
-    /* A table that is yet to be made, or a user's index on it that needs what we lack. */
-    if (sqlite3_errcode(store->sql) == SQLITE_ERROR)
-        return LOCKDB_OK;
-    TRY(status);
-    status = store_status(store, sqlite3_step(statement), error);
-    if (status == LOCKDB_OK) {
-        const char *verdict = (const char *)sqlite3_column_text(statement, 0);
-        const char *heading_end = verdict ? strchr(verdict, '\n') : NULL;
-        if (!verdict)
-            status = FAIL_NO_MEMORY(error);
-        else if (strstr(verdict, "unable to get the page") ||
-                 strstr(verdict, "failed to get page")) /* a read error */
-            status = store_status(store, SQLITE_IOERR, error);
-        else if (strcmp(verdict, "ok") != 0)
-            status = fail_damaged_file(store, heading_end ? heading_end + 1 : verdict, error);
-    }
-    sqlite3_finalize(statement);
-    return status;
-}
-
-static int is_asked_to_stop(void *options)
-{
-    return progress_report(options, STAGE_CHECKING, 0, 0, NULL) != LOCKDB_OK;
-}
-
-lockdb_status store_check_integrity(struct store *store, const lockdb_options *report_to,
-                                    lockdb_error *error)
-{
-    /* Table by table, since the user's may need collations, functions or modules that we lack. */
-    static const char *const pragmas[] = {
-        "PRAGMA @.integrity_check(sqlite_master)", /* which covers the free pages */
-        "PRAGMA @.integrity_check(lockdb_sets)",
-        "PRAGMA @.integrity_check(lockdb_blocks)",
-        "PRAGMA @.integrity_check(lockdb_names)",
-    };
-    lockdb_options options = *report_to;
-    lockdb_status status = progress_report(&options, STAGE_CHECKING, 0, 0, error);
-    sqlite3_progress_handler(store->sql, STEPS_BETWEEN_REPORTS, is_asked_to_stop, &options);
-    for (size_t i = 0; i < COUNT_OF(pragmas) && status == LOCKDB_OK; i++)
-        status = check_table(store, pragmas[i], error);
-    sqlite3_progress_handler(store->sql, 0, NULL, NULL);
     return status;
 }

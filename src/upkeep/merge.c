@@ -37,10 +37,10 @@ lockdb_status lockdb_merge(lockdb *db, lockdb *source, lockdb_damage_fn *damaged
                            lockdb_error *error)
 {
     TRY(database_prepare_to_write(db, error));
-    const bool is_alone = db == source || pool_jobs(db->file.options.jobs) == 1;
+    const bool is_alone = db == source || pool_jobs(db->files.options.jobs) == 1;
     struct merge merge = {.queue = {.db = db, .is_alone = is_alone}};
-    merge.scan = (struct set_scan){.source = &source->file.store,
-                                   .options = &db->file.options,
+    merge.scan = (struct set_scan){.db = source,
+                                   .options = &db->files.options,
                                    .stage = "merging",
                                    .damaged = damaged,
                                    .damage_context = context,
@@ -48,9 +48,6 @@ lockdb_status lockdb_merge(lockdb *db, lockdb *source, lockdb_damage_fn *damaged
                                    .keep = copy_in,
                                    .context = &merge};
     lockdb_status status = scan_sets(&merge.scan, NULL, 0, error);
-    /* A damaged index could have hidden sets. Asked last, it overlaps the writer's work. */
-    if (status == LOCKDB_OK)
-        status = scan_file(&merge.scan, error);
     /* What was proved before a failure is kept, but one wait for a busy database is enough. */
     const lockdb_status stored =
         status == LOCKDB_BUSY ? status : commit_queue_flush(&merge.queue, error);

@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "base/progress.h"
 #include "store/id_scan.h"
+#include "store/integrity.h"
 #include "store/name_rows.h"
 #include "upkeep/verify_record.h"
 
@@ -33,28 +34,46 @@ struct page {
 
 struct scanner {
     struct set_scan *scan;
-    bool takes_all; /* and not only the named sets */
+    struct set_id *named; /* the sets to scan; none means all */
+    size_t named_count;
     struct pool *pool;
     struct page *ring;
     uint32_t ring_size;
     uint64_t read, settled; /* pages */
     uint64_t done, total;   /* sets */
     struct set_id *ids;     /* STRETCH_IDS of them */
-    uint32_t listed_in;     /* the version of the file that had those */
+    uint64_t listed_in;     /* the version of the file that had those */
     struct verifier verifiers[MAX_WORKERS];
 };
 
+/* Removing a set helps only where the file around it is sound. */
+static void give_cure(const struct set_scan *scan, lockdb_error *fault)
+{
+    char *advice = strstr(fault->message, SET_ADVICE);
+    if (!advice)
+        return;
+    *advice = '\0';
+    const char *cure = scan->is_file_damaged     ? "; " FILE_CURE
+                       : scan->checks_file_first ? "; remove it and build it again"
+                                                 : "; build it again";
+    if (scan->db->files.is_folder)
+        error_format(fault, "%s: %s%s", show_bare(scan->source->name).text, fault->message, cure);
+    else
+        error_format(fault, "%s%s", fault->message, cure);
+}
+
 /* Reports LOCKDB_DAMAGED as a fault and turns it into LOCKDB_OK. `id` may be NULL. */
 static lockdb_status scan_tolerate(struct set_scan *scan, const char *id, lockdb_status status,
-                                   const lockdb_error *cause, lockdb_error *error)
+                                   lockdb_error *cause, lockdb_error *error)
 {
-    if (status == LOCKDB_DAMAGED) {
-        scan->faults++;
-        if (scan->damaged)
-            scan->damaged(scan->damage_context, id, cause->message);
-        return LOCKDB_OK;
-    }
-    return error_pass_on(status, cause, error);
+    if (status != LOCKDB_DAMAGED)
+        return error_pass_on(status, cause, error);
+    scan->faults++;
+    scan->is_file_damaged |= !id;
+    give_cure(scan, cause);
+    if (scan->damaged)
+        scan->damaged(scan->damage_context, id, cause->message);
+    return LOCKDB_OK;
 }
 
 lockdb_status scan_verdict(const struct set_scan *scan, const char *sequel, lockdb_error *error)
@@ -62,7 +81,7 @@ lockdb_status scan_verdict(const struct set_scan *scan, const char *sequel, lock
     if (scan->faults == 0)
         return LOCKDB_OK;
     return FAIL(error, LOCKDB_DAMAGED, "%s: damaged in %llu place%s%s",
-                show_bare(scan->source->name).text, (unsigned long long)scan->faults,
+                show_bare(scan->db->files.name).text, (unsigned long long)scan->faults,
                 scan->faults == 1 ? "" : "s", sequel);
 }
 
@@ -76,7 +95,8 @@ static lockdb_status read_item(const struct scanner *scanner, struct item *item,
     if (item->status == LOCKDB_NOT_FOUND && store_version(source) == scanner->listed_in)
         item->status = sets_fail_unindexed(item->id.text, &item->error);
     if (item->status == LOCKDB_NOT_FOUND) /* it has been removed since */
-        return scanner->takes_all ? LOCKDB_OK : sets_fail_missing(source, item->id.text, error);
+        return scanner->named_count == 0 ? LOCKDB_OK
+                                         : sets_fail_missing(source->name, item->id.text, error);
     return item->status == LOCKDB_DAMAGED ? LOCKDB_OK
                                           : error_pass_on(item->status, &item->error, error);
 }
@@ -182,7 +202,7 @@ static lockdb_status scan_all(struct scanner *scanner, lockdb_error *error)
 {
     struct store *source = scanner->scan->source;
     struct id_scan ids_left = {0};
-    scanner->total = sets_estimate_count(source);
+    scanner->total += sets_count(source);
     for (;;) {
         lockdb_error cause;
         size_t count;
@@ -197,44 +217,69 @@ static lockdb_status scan_all(struct scanner *scanner, lockdb_error *error)
     }
 }
 
-static lockdb_status scan_named(struct scanner *scanner, const char *const *names, size_t count,
-                                lockdb_error *error)
+/* Of a folder's files, each is asked only for the sets that it has. */
+static lockdb_status scan_named(struct scanner *scanner, lockdb_error *error)
 {
     struct store *source = scanner->scan->source;
-    scanner->total = count;
-    for (size_t i = 0; i < count; i++) {
-        TRY(sets_resolve(source, names[i], strlen(names[i]), scanner->ids->text, error));
+    scanner->total = scanner->named_count;
+    for (size_t i = 0; i < scanner->named_count; i++) {
+        *scanner->ids = scanner->named[i];
+        const lockdb_status status = sets_have(source, scanner->ids->text, error);
+        if (status == LOCKDB_NOT_FOUND)
+            continue;
+        TRY(status);
         scanner->listed_in = store_version(source);
         TRY(scan_listed(scanner, 1, error));
     }
     return LOCKDB_OK;
 }
 
-lockdb_status scan_file(struct set_scan *scan, lockdb_error *error)
+static lockdb_status check_pages(struct set_scan *scan, lockdb_error *error)
 {
     lockdb_error cause;
     return scan_tolerate(scan, NULL, store_check_integrity(scan->source, scan->options, &cause),
                          &cause, error);
 }
 
+static lockdb_status scan_file(struct scanner *scanner, struct store *source, lockdb_error *error)
+{
+    struct set_scan *scan = scanner->scan;
+    lockdb_error cause;
+    scan->source = source;
+    scan->is_file_damaged = false;
+    if (scan->checks_file_first)
+        TRY(check_pages(scan, error));
+    source->names_checked_in = 0;
+    TRY(scan_tolerate(scan, NULL, names_check(source, NULL, NULL, &cause), &cause, error));
+    scan->has_names = source->has_names;
+    TRY(scanner->named_count == 0 ? scan_all(scanner, error) : scan_named(scanner, error));
+    return scan->checks_file_first ? LOCKDB_OK : check_pages(scan, error);
+}
+
+static lockdb_status scan_files(struct scanner *scanner, const char *const *names,
+                                lockdb_error *error)
+{
+    lockdb *db = scanner->scan->db;
+    for (size_t i = 0; i < scanner->named_count; i++)
+        TRY(lockdb_resolve(db, names[i], scanner->named[i].text, error));
+    for (uint32_t file = 0; file < db->files.count; file++)
+        TRY(scan_file(scanner, files_store(&db->files, file), error));
+    return LOCKDB_OK;
+}
+
 lockdb_status scan_sets(struct set_scan *scan, const char *const *names, size_t count,
                         lockdb_error *error)
 {
-    lockdb_error cause;
-    TRY(scan_tolerate(scan, NULL, names_read(scan->source, NULL, NULL, &cause), &cause, error));
-    scan->has_names = scan->source->has_names;
-
-    struct scanner scanner = {
-        .scan = scan, .takes_all = count == 0, .pool = pool_new(scan->options->jobs)};
+    struct scanner scanner = {.scan = scan,
+                              .named = allocate_zeroed(count, sizeof *scanner.named),
+                              .named_count = count,
+                              .pool = pool_new(scan->options->jobs)};
     scanner.ring_size = scanner.pool ? 2 * pool_workers(scanner.pool) : 0;
     scanner.ring = allocate_zeroed(scanner.ring_size, sizeof *scanner.ring);
     scanner.ids = allocate_zeroed(STRETCH_IDS, sizeof *scanner.ids);
-    lockdb_status status;
-    if (!scanner.pool || !scanner.ring || !scanner.ids)
-        status = FAIL_NO_MEMORY(error);
-    else
-        status = scanner.takes_all ? scan_all(&scanner, error)
-                                   : scan_named(&scanner, names, count, error);
+    const lockdb_status status = scanner.named && scanner.pool && scanner.ring && scanner.ids
+                                     ? scan_files(&scanner, names, error)
+                                     : FAIL_NO_MEMORY(error);
 
     pool_free(scanner.pool);
     for (size_t i = 0; scanner.ring && i < (size_t)scanner.ring_size * PAGE_IDS; i++)
@@ -243,5 +288,6 @@ lockdb_status scan_sets(struct set_scan *scan, const char *const *names, size_t 
         proof_free(scanner.verifiers[worker].proof);
     free(scanner.ring);
     free(scanner.ids);
+    free(scanner.named);
     return status;
 }

@@ -2,19 +2,26 @@
 #ifndef UPKEEP_SET_SCAN_H
 #define UPKEEP_SET_SCAN_H
 
-#include "codec/record.h"
-#include "store/store.h"
+#include "store/database.h"
 
 struct set_scan {
-    struct store *source;
+    lockdb *db;
     const lockdb_options *options;
     const char *stage;
+    /*
+     * SQLite's own check of a file shows whether its index has hidden sets. Made first, it lets
+     * each fault be told with its cure; made last, it overlaps the work of a writer.
+     */
+    bool checks_file_first;
 
     /* Damage in the source is told here, unless this is NULL, and the scan goes on. */
     lockdb_damage_fn *damaged;
     void *damage_context;
     uint64_t faults;
-    bool has_names; /* found out before the first set */
+
+    struct store *source; /* the file that is being read */
+    bool has_names;       /* found out before its first set */
+    bool is_file_damaged;
 
     /*
      * Either may be NULL. A set is not proved if it has a copy in the store that `copies` gives, if
@@ -26,10 +33,7 @@ struct set_scan {
     void *context;
 };
 
-/* SQLite's own check of the pages and indexes. */
-lockdb_status scan_file(struct set_scan *scan, lockdb_error *error);
-
-/* Checks the stored names, then the sets in `names`; with a `count` of 0, all of them. */
+/* Checks each file and its names, and the sets in `names`; with a `count` of 0, all of them. */
 lockdb_status scan_sets(struct set_scan *scan, const char *const *names, size_t count,
                         lockdb_error *error);
 

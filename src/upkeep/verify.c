@@ -4,12 +4,12 @@
 lockdb_status lockdb_verify(lockdb *db, const char *const *names, size_t count,
                             lockdb_damage_fn *damaged, void *context, lockdb_error *error)
 {
-    struct set_scan scan = {.source = &db->file.store,
-                            .options = &db->file.options,
+    struct set_scan scan = {.db = db,
+                            .options = &db->files.options,
                             .stage = "verifying",
+                            .checks_file_first = true,
                             .damaged = damaged,
                             .damage_context = context};
-    TRY(scan_file(&scan, error));
     TRY(scan_sets(&scan, names, count, error));
     return scan_verdict(&scan, "", error);
 }

@@ -59,15 +59,6 @@ static void print_receipts(void *context, const lockdb_receipt *receipts, size_t
     output_flush();
 }
 
-static void note_move(void *context, const char *name, const char *old_id, const char *id)
-{
-    (void)context;
-    lockdb_error note;
-    error_format(&note, "the name %s has moved from set %s to %s", show_string(name).text, old_id,
-                 id);
-    say(note.message);
-}
-
 static lockdb_status check_may_go_on(lockdb_error *error)
 {
     return signals_caught() ? FAIL_STOPPED(error) : output_status(error);
@@ -103,7 +94,7 @@ static lockdb_status add_case(void *context, const struct puzzle_case *each, siz
         TRY(given_names_add(&build->names, each->name, each, &call->error));
     if (!build->batch) {
         TRY(open_database(call, call->db_path, LOCKDB_CREATE, &call->db));
-        lockdb_on_clash(call->db, note_move, NULL);
+        lockdb_on_clash(call->db, note_moved_name, NULL);
         TRY(lockdb_batch_open(call->db, print_receipts, build, &build->batch, &call->error));
     }
     build->sets_read++;

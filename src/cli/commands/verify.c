@@ -36,7 +36,7 @@ static lockdb_status verify(struct call *call, const char *const *ids)
 static lockdb_status run(struct call *call)
 {
     terminal_start_clock();
-    return with_ids(call, LOCKDB_READ, verify);
+    return with_ids(call, LOCKDB_READ, call->operand_count, verify);
 }
 
 const struct command verify_command = {

@@ -1,9 +1,31 @@
-/* lock_solve(deadends, target): one question on the standard lock, with no database. */
-#include "base/array.h"
-#include "base/memory.h"
-#include "sqlite/functions.h"
+#include "sqlite/values.h"
+
+#include "lock/code.h"
+
+#include <string.h>
 
 static const lockdb_lock standard = LOCKDB_STANDARD_LOCK;
+
+lockdb_status value_code(sqlite3_value *value, const lockdb_lock *lock, lockdb_code *code,
+                         lockdb_error *error)
+{
+    const int type = sqlite3_value_type(value);
+    const lockdb_lock decimal = {lock->wheels, 10, 0};
+    const double number =
+        type == SQLITE_INTEGER || type == SQLITE_FLOAT ? sqlite3_value_double(value) : -1;
+    if (number >= 0 && number < code_count(&decimal) && number == (lockdb_code)number) {
+        *code = (lockdb_code)number;
+        if (lock->slots == 10 ||
+            code_read(lock, code_text(&decimal, *code).text, lock->wheels, code))
+            return LOCKDB_OK;
+    }
+    const char *text = (const char *)sqlite3_value_text(value);
+    const size_t length = text ? (size_t)sqlite3_value_bytes(value) : 0;
+    if (type == SQLITE_TEXT || type == SQLITE_INTEGER)
+        return code_parse(lock, text, length, code, error);
+    return FAIL(error, LOCKDB_INVALID, "%s is not a code; give it as text or as a whole number",
+                show_quoted(text, length).text);
+}
 
 /* json_valid takes only plain JSON, on every version of SQLite. All else becomes a bad list. */
 static const char members_sql[] =
@@ -15,6 +37,12 @@ static lockdb_status fail_no_list(lockdb_error *error)
     return FAIL(error, LOCKDB_INVALID,
                 "the deadends are not a JSON array of codes; write them as '[\"0201\",\"0101\"]', "
                 "or use json_group_array");
+}
+
+static lockdb_status fail_in_sqlite(sqlite3 *sql, lockdb_error *error)
+{
+    const bool was_stopped = primary_result(sqlite3_errcode(sql)) == SQLITE_INTERRUPT;
+    return FAIL(error, was_stopped ? LOCKDB_STOPPED : LOCKDB_IO, "%s", sqlite3_errmsg(sql));
 }
 
 static lockdb_status take_members(sqlite3_stmt *members, struct code_array *deadends,
@@ -30,11 +58,11 @@ static lockdb_status take_members(sqlite3_stmt *members, struct code_array *dead
         TRY(value_code(sqlite3_column_value(members, 0), &standard,
                        &deadends->items[deadends->count++], error));
     }
-    return result == SQLITE_DONE ? LOCKDB_OK : FAIL(error, LOCKDB_IO, "%s", sqlite3_errstr(result));
+    return result == SQLITE_DONE ? LOCKDB_OK : fail_in_sqlite(sqlite3_db_handle(members), error);
 }
 
-static lockdb_status read_deadends(sqlite3 *sql, sqlite3_value *list, struct code_array *deadends,
-                                   lockdb_error *error)
+lockdb_status value_deadends(sqlite3 *sql, sqlite3_value *list, struct code_array *deadends,
+                             lockdb_error *error)
 {
     const char *text = (const char *)sqlite3_value_text(list);
     if (!text)
@@ -47,39 +75,7 @@ static lockdb_status read_deadends(sqlite3 *sql, sqlite3_value *list, struct cod
         sqlite3_prepare_v2(sql, members_sql, -1, &members, NULL) == SQLITE_OK &&
                 sqlite3_bind_text(members, 1, text, -1, SQLITE_STATIC) == SQLITE_OK
             ? take_members(members, deadends, error)
-            : FAIL(error, LOCKDB_IO, "%s", sqlite3_errmsg(sql));
+            : fail_in_sqlite(sql, error);
     sqlite3_finalize(members);
     return status;
-}
-
-static lockdb_status solve(sqlite3_context *context, sqlite3_value **arguments,
-                           struct code_array *deadends, lockdb_error *error)
-{
-    lockdb_code target;
-    lockdb_answer answer;
-    TRY(read_deadends(sqlite3_context_db_handle(context), arguments[0], deadends, error));
-    TRY(value_code(arguments[1], &standard, &target, error));
-    TRY(lockdb_solve(&(lockdb_set){standard, deadends->items, deadends->count}, target, &answer,
-                     NULL, error));
-    sqlite3_result_int(context, answer.distance);
-    return LOCKDB_OK;
-}
-
-static void lock_solve(sqlite3_context *context, int count, sqlite3_value **arguments)
-{
-    (void)count;
-    if (sqlite3_value_type(arguments[0]) == SQLITE_NULL ||
-        sqlite3_value_type(arguments[1]) == SQLITE_NULL)
-        return;
-    lockdb_error error;
-    struct code_array deadends = {0};
-    result_status(context, solve(context, arguments, &deadends, &error), &error);
-    free(deadends.items);
-}
-
-int register_lock_solve(sqlite3 *sql)
-{
-    return sqlite3_create_function_v2(sql, "lock_solve", 2,
-                                      SQLITE_UTF8 | SQLITE_DETERMINISTIC | SQLITE_INNOCUOUS, NULL,
-                                      lock_solve, NULL, NULL, NULL);
 }
