@@ -15,7 +15,7 @@ COMMA := ,
 # For tests/support/reading.c, which cuts the input into pieces.
 FEED_READS := -Wl,--wrap=read
 
-.PHONY: test test-programs sanitize sanitize-memory sanitize-threads check-newest-sqlite
+.PHONY: test test-programs sanitize sanitize-memory sanitize-threads check-newest-sqlite check-ssh
 
 $(BUILD)/obj/tests/%.o: OWN_FLAGS = -Itests $(shell $(PKG_CONFIG) --cflags cmocka)
 $(BUILD)/tidy/tests/%.ok: OWN_FLAGS = -Itests $(shell $(PKG_CONFIG) --cflags cmocka)
@@ -60,6 +60,9 @@ sanitize-memory: $(EXTENSION)
 
 sanitize-threads: $(EXTENSION)
 	$(MAKE) BUILD=$(BUILD)/tsan $(call SANITIZED,thread) test TESTS='batch commands lookup pool processes suite'
+
+check-ssh: $(PROGRAM)
+	tests/check-ssh $(PROGRAM)
 
 # The same tests on a later SQLite than the system's, whose JSON and planner differ.
 NEWEST := $(abspath $(BUILD))/newest-sqlite
