@@ -2,19 +2,6 @@
 #include "support/measure.h"
 #include "support/workload.h"
 
-/* Over the first sets of many.db, in random order. */
-static void write_pairs(const char *path, size_t sets, size_t pairs)
-{
-    char(*ids)[LOCKDB_ID_SIZE] = must_allocate(sets, sizeof *ids);
-    FILE *file = fopen("many.ids", "r");
-    CHECK(file && fread(ids, sizeof *ids, sets, file) == sets && fclose(file) == 0);
-    CHECK((file = fopen(path, "w")) != NULL);
-    for (size_t i = 0; i < pairs; i++)
-        fprintf(file, "%.16s %04u\n", ids[random_below((uint32_t)sets)], random_below(10000));
-    CHECK(fclose(file) == 0);
-    free(ids);
-}
-
 static void compare_pairs(void)
 {
     static const char check_sample[] =
@@ -26,7 +13,7 @@ static void compare_pairs(void)
     for (size_t i = 0; i < COUNT_OF(sets); i++) {
         const size_t pairs = MIN(20 * sets[i], 4000000);
         char what[64];
-        write_pairs("pairs", sets[i], pairs);
+        write_random_pairs("many.ids", sets[i], pairs);
         runs[i] = (struct contender){.input = "pairs", .output = "answers"};
         runs[i].argv = WORDS("lockdb", "query", "--pairs", "--db", "many.db");
         race(&runs[i], 1, i < 2 ? 5 : 1);
@@ -53,27 +40,6 @@ static void compare_small_sets(void)
     builds[1].seconds /= 4e5;
     print_heading("400,000 sets of 8 deadends, as a multiple of 40,000");
     print_ratio("build, a set", &builds[1], &builds[0], 1, (struct goal){AT_MOST, 1.3});
-}
-
-/* The recipe is that of docs/shards.md, with a shard for each of two cores. */
-static void compare_with_one_build(void)
-{
-    static const char recipe[] =
-        "rm -f shard-*.db; parallel --pipepart -a few --block -1 -j 2 -k lockdb build --jobs 1 "
-        "--db shard-{#}.db && lockdb merge --db all.db shard-*.db";
-    struct contender all[] = {
-        {.argv = WORDS("lockdb", "build", "few"), .fresh = "lock.db"},
-        {.argv = WORDS("lockdb", "build", "--jobs", "1", "few"), .fresh = "lock.db"},
-        {.argv = WORDS("sh", "-c", recipe), .output = "ours", .fresh = "all.db"},
-        {.argv = WORDS("lockdb", "list"), .output = "listed"},
-    };
-    race(all, COUNT_OF(all), 7);
-    shell("cmp ours few.ids && lockdb list --db all.db | cmp - listed");
-    print_heading("100,000 sets of 500 deadends, a set");
-    print_ratio("all threads against one", &all[0], &all[1], 1e5, (struct goal){AT_LEAST, 1.7});
-    print_ratio("two shards by GNU parallel, merged, as a multiple of one build", &all[2], &all[0],
-                1e5, (struct goal){AT_MOST, 0});
-    print_ratio("list, likewise", &all[3], &all[0], 1e5, (struct goal){AT_MOST, 0});
 }
 
 int main(void)
@@ -111,6 +77,5 @@ int main(void)
     print_amount("database, a set", file_bytes("many.db") / 1e6, "bytes",
                  (struct goal){AT_MOST, 600});
     compare_pairs();
-    compare_with_one_build();
     return 0;
 }

@@ -55,6 +55,38 @@ static void compare(sqlite3 *db, const char *id, const char *what, const char *t
     sqlite3_free(setup);
 }
 
+struct single_questions {
+    sqlite3 *db;
+    const char *sql;
+};
+
+enum { STATEMENTS = 10000 };
+
+static void ask_one_by_one(const void *context)
+{
+    const struct single_questions *questions = context;
+    sqlite3_stmt *statement;
+    CHECK(sqlite3_prepare_v2(questions->db, questions->sql, -1, &statement, NULL) == SQLITE_OK);
+    for (int code = 0; code < STATEMENTS; code++) {
+        sqlite3_bind_int(statement, 1, code);
+        CHECK(sqlite3_step(statement) == SQLITE_ROW);
+        sqlite3_reset(statement);
+    }
+    sqlite3_finalize(statement);
+}
+
+static void compare_statements(sqlite3 *db, const char *id)
+{
+    char *call = sqlite3_mprintf("SELECT lock_distance(%Q, ?)", id);
+    const struct single_questions questions[] = {
+        {db, "SELECT distance FROM distances WHERE code = ?"}, {db, call}};
+    struct contender all[] = {{.call = ask_one_by_one, .context = &questions[0]},
+                              {.call = ask_one_by_one, .context = &questions[1]}};
+    race(all, COUNT_OF(all), 5);
+    print_ratio("a statement for each question", &all[1], &all[0], STATEMENTS, (struct goal){0});
+    sqlite3_free(call);
+}
+
 int main(void)
 {
     char id[LOCKDB_ID_SIZE];
@@ -70,6 +102,7 @@ int main(void)
     print_heading("lock_distance, a row, against an indexed join");
     compare(db, id, "codes as text", "TEXT");
     compare(db, id, "codes as integers", "INTEGER");
+    compare_statements(db, id);
     CHECK(sqlite3_close(db) == SQLITE_OK);
     return 0;
 }

@@ -80,6 +80,18 @@ void check_same_answers(const char *id, const char *wheels, const char *row, con
     run_once(WORDS("cmp", "ours", "theirs"), NULL, NULL);
 }
 
+void write_random_pairs(const char *listed, size_t sets, size_t pairs)
+{
+    char(*ids)[LOCKDB_ID_SIZE] = must_allocate(sets, sizeof *ids);
+    FILE *file = fopen(listed, "r");
+    CHECK(file && fread(ids, sizeof *ids, sets, file) == sets && fclose(file) == 0);
+    CHECK((file = fopen("pairs", "w")) != NULL);
+    for (size_t i = 0; i < pairs; i++)
+        fprintf(file, "%.16s %04u\n", ids[random_below((uint32_t)sets)], random_below(10000));
+    CHECK(fclose(file) == 0);
+    free(ids);
+}
+
 double file_bytes(const char *path)
 {
     struct stat facts;

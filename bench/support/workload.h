@@ -13,6 +13,9 @@ void random_deadends(uint32_t codes, lockdb_code *deadends, size_t count);
 void write_sets(const char *path, uint32_t wheels, size_t sets, size_t deadends, bool as_objects);
 void write_targets(const char *path, uint32_t wheels, size_t count);
 
+/* Writes the file "pairs": in random order, over the first `sets` ids in the file `listed`. */
+void write_random_pairs(const char *listed, size_t sets, size_t pairs);
+
 /* The id on this line of the output of `lockdb build`, counting from 0. */
 void read_id(const char *path, size_t line, char id[LOCKDB_ID_SIZE]);
 
