@@ -251,6 +251,9 @@ static lockdb_status scan_file(struct scanner *scanner, struct store *source, lo
         TRY(check_pages(scan, error));
     source->names_checked_in = 0;
     TRY(scan_tolerate(scan, NULL, names_check(source, NULL, NULL, &cause), &cause, error));
+    const lockdb_status looked = names_look_for_table(source, error);
+    if (looked != LOCKDB_DAMAGED) /* which has just been told */
+        TRY(looked);
     scan->has_names = source->has_names;
     TRY(scanner->named_count == 0 ? scan_all(scanner, error) : scan_named(scanner, error));
     return scan->checks_file_first ? LOCKDB_OK : check_pages(scan, error);
