@@ -2,12 +2,11 @@
 
 #include "base/memory.h"
 
-void deadends_mark(struct deadends *deadends, const lockdb_set *set)
+void deadends_add(struct deadends *deadends, const lockdb_set *set)
 {
     uint64_t *bits = deadends->bits;
     const lockdb_code *codes = set->deadends;
     const size_t count = set->count;
-    memset(bits, 0, bits_words(code_count(&set->lock)) * sizeof *bits);
     /* In a sorted list each update would wait for the last, so walk four parts side by side. */
     const size_t part = count / 4;
     for (size_t i = 0; i < part; i++) {
@@ -16,6 +15,12 @@ void deadends_mark(struct deadends *deadends, const lockdb_set *set)
     }
     for (size_t i = 4 * part; i < count; i++)
         bits_add(bits, codes[i]);
+}
+
+void deadends_mark(struct deadends *deadends, const lockdb_set *set)
+{
+    memset(deadends->bits, 0, bits_words(code_count(&set->lock)) * sizeof *deadends->bits);
+    deadends_add(deadends, set);
 }
 
 void deadends_identify(struct deadends *deadends, const lockdb_lock *lock)

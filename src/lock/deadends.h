@@ -14,6 +14,9 @@ struct deadends {
 /* Fills in `bits` from a set whose codes fit its lock. */
 void deadends_mark(struct deadends *deadends, const lockdb_set *set);
 
+/* The same for bits that are zero already, of which a large lock then touches few. */
+void deadends_add(struct deadends *deadends, const lockdb_set *set);
+
 /* Fills in `count` and `digest` from `bits`. */
 void deadends_identify(struct deadends *deadends, const lockdb_lock *lock);
 

@@ -82,8 +82,10 @@ uint32_t lock_neighbours(const struct lock *lock, lockdb_code code,
                          lockdb_code neighbours[MAX_NEIGHBOURS])
 {
     uint32_t count = 0;
-    for (uint32_t wheel = 0; wheel < lock->wheels; wheel++) {
-        const uint32_t digit = lock_digit(lock, code, wheel);
+    for (uint32_t wheel = 0, rest = code; wheel < lock->wheels; wheel++) {
+        const uint32_t higher = divide_code(rest, lock->slot_reciprocal);
+        const uint32_t digit = rest - higher * lock->slots;
+        rest = higher;
         for (uint32_t way = 0; way < 2; way++)
             neighbours[count++] =
                 code + (lock_turn(lock, digit, way) - digit) * lock->stride[wheel];

@@ -15,30 +15,41 @@ static struct row *mask_for(struct plan *plan, const struct move *move)
     return &shifts[(*count)++].mask;
 }
 
+static void add_row(struct row *row, const struct row *more)
+{
+    for (size_t i = 0; i < ROW_WORDS; i++)
+        row->words[i] |= more->words[i];
+}
+
 static void plan_shifts(struct plan *plan, const struct lock *lock, uint32_t wheel)
 {
-    const uint32_t stride = lock->stride[wheel];
     for (uint32_t digit = 0; digit < lock->slots; digit++) {
-        for (uint32_t way = 0; way < 2; way++) {
-            struct row *mask = mask_for(plan, &plan->moves.of[wheel][digit][way]);
-            for (uint32_t first = lock_turn(lock, digit, way) * stride; first < plan->row_codes;
-                 first += lock->stride[wheel + 1]) {
-                for (uint32_t bit = first; bit < first + stride; bit++)
-                    bits_add(mask->words, bit);
-            }
-        }
+        for (uint32_t way = 0; way < 2; way++)
+            add_row(mask_for(plan, &plan->moves.of[wheel][digit][way]),
+                    &plan->showing[wheel][lock_turn(lock, digit, way)]);
     }
 }
 
+/* Each wheel in turn spreads the rings of those before it. */
 static void plan_rings(struct plan *plan, const struct lock *lock)
 {
-    const lockdb_code home = lock->start - lock->start % plan->row_codes;
-    plan->rings = plan->inner_wheels * (lock->slots / 2) + 1;
-    memset(plan->ring, 0, sizeof plan->ring);
-    plan->whole = (struct row){{0}};
-    for (uint32_t bit = 0; bit < plan->row_codes; bit++) {
-        bits_add(plan->ring[lock_free_distance(lock, home + bit)].words, bit);
-        bits_add(plan->whole.words, bit);
+    const uint32_t most_turns = lock->slots / 2;
+    plan->ring[0] = plan->whole;
+    plan->rings = 1;
+    for (uint32_t wheel = 0; wheel < plan->inner_wheels; wheel++) {
+        struct row turned[MAX_SLOTS / 2 + 1] = {0};
+        for (uint32_t digit = 0; digit < lock->slots; digit++)
+            add_row(&turned[lock->turns[wheel][digit]], &plan->showing[wheel][digit]);
+        memset(plan->ring + plan->rings, 0, most_turns * sizeof *plan->ring);
+        for (uint32_t ring = plan->rings; ring-- > 0;) {
+            const struct row before = plan->ring[ring];
+            plan->ring[ring] = (struct row){{0}};
+            for (uint32_t turns = 0; turns <= most_turns; turns++) {
+                for (size_t i = 0; i < ROW_WORDS; i++)
+                    plan->ring[ring + turns].words[i] |= before.words[i] & turned[turns].words[i];
+            }
+        }
+        plan->rings += most_turns;
     }
 }
 
@@ -53,7 +64,7 @@ static void plan_outward_order(struct plan *plan, const struct lock *lock, uint3
     }
 }
 
-void plan_init(struct plan *plan, const struct lock *lock)
+void plan_for_size(struct plan *plan, const struct lock *lock)
 {
     uint32_t inner = lock->wheels;
     while (lock->stride[inner] > ROW_BITS)
@@ -61,6 +72,19 @@ void plan_init(struct plan *plan, const struct lock *lock)
     plan->inner_wheels = inner;
     plan->row_codes = lock->stride[inner];
     plan->rows = lock->codes / plan->row_codes;
+    plan->whole = (struct row){{0}};
+    memset(plan->showing, 0, inner * sizeof *plan->showing);
+    for (uint32_t bit = 0; bit < plan->row_codes; bit++) {
+        bits_add(plan->whole.words, bit);
+        const packed_code at = pack_code(lock, bit);
+        for (uint32_t wheel = 0; wheel < inner; wheel++)
+            bits_add(plan->showing[wheel][packed_digit(at, wheel)].words, bit);
+    }
+}
+
+void plan_for_start(struct plan *plan, const struct lock *lock)
+{
+    const uint32_t inner = plan->inner_wheels;
     moves_init(&plan->moves, lock);
     plan_rings(plan, lock);
 

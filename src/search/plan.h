@@ -28,6 +28,7 @@ struct shift {
 struct plan {
     struct row whole;           /* the bits of a row that are codes */
     struct row ring[MAX_RINGS]; /* those whose inner wheels are this many moves from the start */
+    struct row showing[MAX_WHEELS][MAX_SLOTS]; /* those with this digit on an inner wheel */
     struct shift shifts[MOVE_COSTS][MAX_SHIFTS];
     uint32_t shift_count[MOVE_COSTS];
     uint32_t rings, inner_wheels, row_codes, rows;
@@ -35,6 +36,8 @@ struct plan {
     struct moves moves;
 };
 
-void plan_init(struct plan *plan, const struct lock *lock);
+/* The first is needed once for locks of one size, and the second then for each start. */
+void plan_for_size(struct plan *plan, const struct lock *lock);
+void plan_for_start(struct plan *plan, const struct lock *lock);
 
 #endif

@@ -50,7 +50,9 @@ static bool fit_to_lock(struct search *search, const lockdb_lock *spec)
         return true;
     const bool same_size = lock->wheels == spec->wheels && lock->slots == spec->slots;
     lock_init(&search->lock, spec, NULL);
-    plan_init(&search->plan, lock);
+    if (!same_size)
+        plan_for_size(&search->plan, lock);
+    plan_for_start(&search->plan, lock);
     if (same_size)
         return true;
 

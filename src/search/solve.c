@@ -13,9 +13,10 @@
  * Code by code is a hundred times slower than a sweep. So on a large lock, a search that has not
  * ended within a small share of the codes makes way for that of the whole table.
  */
+#include "search/solve.h"
+
 #include "base/array.h"
 #include "base/memory.h"
-
 #include "search/moves.h"
 #include "search/whole_table.h"
 
@@ -39,29 +40,19 @@ struct side {
 
 struct solver {
     const struct lock *lock;
-    const lockdb_set *set;
+    const uint64_t *dead;
     uint8_t *marks; /* on a large lock, only the pages that the search touches are ever backed */
     struct side from_start, from_target;
     struct frontier next;
     size_t budget; /* codes that may yet be expanded; at 0 the answer means nothing */
 };
 
-static lockdb_status dead_or_not(void *marks, lockdb_code code, int32_t *entry, lockdb_error *error)
+static lockdb_status dead_or_not(void *solver, lockdb_code code, int32_t *entry,
+                                 lockdb_error *error)
 {
     (void)error;
-    *entry = ((const uint8_t *)marks)[code] == DEAD ? LOCKDB_DEADEND : LOCKDB_UNREACHED;
-    return LOCKDB_OK;
-}
-
-static lockdb_status mark_only_deadends(struct solver *solver, lockdb_error *error)
-{
-    free(solver->marks);
-    uint8_t *marks = solver->marks = allocate_zeroed(solver->lock->codes, 1);
-    if (!marks)
-        return FAIL_NO_MEMORY(error);
-    const lockdb_code *deadends = solver->set->deadends;
-    for (size_t i = 0, count = solver->set->count; i < count; i++)
-        marks[deadends[i]] = DEAD;
+    *entry =
+        bits_has(((const struct solver *)solver)->dead, code) ? LOCKDB_DEADEND : LOCKDB_UNREACHED;
     return LOCKDB_OK;
 }
 
@@ -107,7 +98,8 @@ static ALWAYS_INLINE uint32_t expand(struct solver *solver, const struct side *s
     uint32_t old[MAX_NEIGHBOURS];
     for (uint32_t move = 0; move < 2 * wheels; move++) {
         next[move] = at + move_from(&side->moves, at, move)->step;
-        old[move] = marks[unpack_code(next[move])];
+        old[move] = marks[unpack_code(next[move])] |
+                    DEAD * (uint32_t)bits_has(solver->dead, unpack_code(next[move]));
     }
     const uint32_t mark = side->mark;
     packed_code *out = solver->next.items + solver->next.count;
@@ -143,7 +135,9 @@ static lockdb_status meet(struct solver *solver, lockdb_code target, bool only_d
     struct side *other = &solver->from_target;
     const uint32_t wheels = solver->lock->wheels;
     choose_moves(solver, target, only_direct);
-    if (!begin_side(solver, side, FROM_START, solver->lock->start) ||
+    free(solver->marks);
+    solver->marks = allocate_zeroed(solver->lock->codes, 1);
+    if (!solver->marks || !begin_side(solver, side, FROM_START, solver->lock->start) ||
         !begin_side(solver, other, FROM_TARGET, target))
         return FAIL_NO_MEMORY(error);
     *met = false;
@@ -190,31 +184,11 @@ static void trace_back(const struct solver *solver, const struct side *side, loc
     }
 }
 
-/* Turns any wheel that can go the short way, for as long as one can. Whether that arrives. */
-static bool walks_straight(const struct solver *solver, lockdb_code target)
-{
-    const struct lock *lock = solver->lock;
-    lockdb_code at = target;
-    for (lockdb_code before = lock->codes; at != before;) {
-        before = at;
-        for (uint32_t wheel = 0; wheel < lock->wheels; wheel++) {
-            const uint32_t digit = lock_digit(lock, at, wheel);
-            const uint8_t *turns = lock->turns[wheel];
-            const uint32_t next =
-                lock_turn(lock, digit, turns[lock_turn(lock, digit, 1)] < turns[digit]);
-            const lockdb_code step = at + (next - digit) * lock->stride[wheel];
-            at = turns[digit] > 0 && solver->marks[step] != DEAD ? step : at;
-        }
-    }
-    return at == lock->start;
-}
-
 static lockdb_status find_distance(struct solver *solver, lockdb_code target, bool wants_route,
                                    lockdb_answer *answer, lockdb_error *error)
 {
     const struct lock *lock = solver->lock;
-    TRY(mark_only_deadends(solver, error));
-    const struct table_view view = {lock, dead_or_not, solver->marks};
+    const struct table_view view = {lock, dead_or_not, solver};
     answer->distance = -1;
     TRY(explain_reason(&view, target, &answer->reason, error));
     if (target == lock->start && answer->reason != LOCKDB_START_DEAD) {
@@ -223,17 +197,17 @@ static lockdb_status find_distance(struct solver *solver, lockdb_code target, bo
     }
     if (answer->reason != LOCKDB_CUT_OFF)
         return LOCKDB_OK;
-    if (!wants_route && walks_straight(solver, target)) {
+    bool met = false;
+    if (!wants_route)
+        TRY(walk_straight(view, target, &met, error));
+    if (met) {
         *answer = (lockdb_answer){(int32_t)lock_free_distance(lock, target), LOCKDB_REACHED};
         return LOCKDB_OK;
     }
 
-    bool met;
     TRY(meet(solver, target, true, &met, error));
-    if (!met && solver->budget > 0) {
-        TRY(mark_only_deadends(solver, error));
+    if (!met && solver->budget > 0)
         TRY(meet(solver, target, false, &met, error));
-    }
     if (met)
         *answer = (lockdb_answer){solver->from_start.depth + 1 + solver->from_target.depth,
                                   LOCKDB_REACHED};
@@ -252,6 +226,22 @@ static lockdb_status find_route(const struct solver *solver, int32_t distance, l
         trace_back(solver, &solver->from_target, *route + solver->from_start.depth + 1, 1);
     }
     return LOCKDB_OK;
+}
+
+lockdb_status solve_within(const struct lock *lock, const uint64_t *dead, size_t *budget,
+                           lockdb_code target, lockdb_answer *answer, lockdb_code **route,
+                           lockdb_error *error)
+{
+    struct solver solver = {.lock = lock, .dead = dead, .budget = *budget};
+    lockdb_status status = find_distance(&solver, target, route != NULL, answer, error);
+    if (status == LOCKDB_OK && route && answer->distance >= 0)
+        status = find_route(&solver, answer->distance, route, error);
+    free(solver.from_start.frontier.items);
+    free(solver.from_target.frontier.items);
+    free(solver.next.items);
+    free(solver.marks);
+    *budget = solver.budget;
+    return status;
 }
 
 static lockdb_status solve_by_table(const lockdb_set *set, lockdb_code target,
@@ -274,16 +264,14 @@ lockdb_status lockdb_solve(const lockdb_set *set, lockdb_code target, lockdb_ans
     TRY(lock_init(&lock, &set->lock, error));
     TRY(lock_check_codes(lock.codes, &target, 1, error));
     TRY(lock_check_codes(lock.codes, set->deadends, set->count, error));
-    struct solver solver = {
-        .lock = &lock, .set = set, .budget = MAX(lock.codes / SHARE_OF_CODES, LEAST_BUDGET)};
-    lockdb_status status = find_distance(&solver, target, route != NULL, answer, error);
-    if (status == LOCKDB_OK && route && answer->distance >= 0)
-        status = find_route(&solver, answer->distance, route, error);
-    free(solver.from_start.frontier.items);
-    free(solver.from_target.frontier.items);
-    free(solver.next.items);
-    free(solver.marks);
-    return status == LOCKDB_OK && solver.budget == 0
-               ? solve_by_table(set, target, answer, route, error)
-               : status;
+    struct deadends deadends = {.bits = allocate_zeroed(bits_words(lock.codes), sizeof(uint64_t))};
+    if (!deadends.bits)
+        return FAIL_NO_MEMORY(error);
+    deadends_add(&deadends, set);
+    size_t budget = MAX(lock.codes / SHARE_OF_CODES, LEAST_BUDGET);
+    const lockdb_status status =
+        solve_within(&lock, deadends.bits, &budget, target, answer, route, error);
+    free(deadends.bits);
+    return status == LOCKDB_OK && budget == 0 ? solve_by_table(set, target, answer, route, error)
+                                              : status;
 }

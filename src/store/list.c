@@ -198,13 +198,13 @@ lockdb_status lockdb_list_named(lockdb *db, lockdb_info_fn *visit, lockdb_name_f
                               .page_sets = MIN(SETS_IN_ALL_PAGES / count + 1, PAGE_SETS),
                               .wants_names = named != NULL};
     struct listed *sets = allocate(count * listing.page_sets, sizeof *sets);
-    for (; listing.pages && sets && listing.page_count < count; listing.page_count++)
+    const bool has_room = listing.pages && sets;
+    for (; has_room && listing.page_count < count; listing.page_count++)
         listing.pages[listing.page_count] =
             (struct page){.store = files_store(&db->files, listing.page_count),
                           .sets = sets + listing.page_count * listing.page_sets};
-    const lockdb_status status = listing.page_count == count
-                                     ? visit_sets(&listing, visit, named, context, error)
-                                     : FAIL_NO_MEMORY(error);
+    const lockdb_status status =
+        has_room ? visit_sets(&listing, visit, named, context, error) : FAIL_NO_MEMORY(error);
     for (uint32_t i = 0; i < listing.page_count; i++)
         free(listing.pages[i].names.items);
     pile_free(&listing.pile);
