@@ -254,7 +254,7 @@ typedef struct lockdb_info {
     uint32_t deadends;
     uint32_t reachable;   /* counts a live start */
     int32_t max_distance; /* -1 if nothing is reachable */
-    uint32_t bytes;       /* of the stored table */
+    uint32_t bytes;       /* of the stored table; 0 for one that is only in memory */
 } lockdb_info;
 
 /* Returns false to stop. No lock is held meanwhile. */
@@ -278,6 +278,16 @@ typedef struct lockdb_table lockdb_table;
 
 LOCKDB_API lockdb_status lockdb_load(lockdb *db, const char *name, lockdb_table **table,
                                      lockdb_error *error);
+
+/*
+ * These two search at once, and give a table that is only in memory: that of `set`, or the one that
+ * `table` would be with another start. It depends on no database and on no other table.
+ */
+LOCKDB_API lockdb_status lockdb_table_of(const lockdb_set *set, lockdb_table **table,
+                                         lockdb_error *error);
+LOCKDB_API lockdb_status lockdb_table_from(lockdb_table *table, lockdb_code start,
+                                           lockdb_table **other, lockdb_error *error);
+
 LOCKDB_API void lockdb_unload(lockdb_table *table);
 
 /* Lives as long as `table`. */
@@ -295,6 +305,22 @@ LOCKDB_API lockdb_status lockdb_distances(lockdb_table *table, const lockdb_code
 LOCKDB_API lockdb_status lockdb_explain(lockdb_table *table, lockdb_code target,
                                         lockdb_answer *answer, lockdb_code **route,
                                         lockdb_error *error);
+
+/*
+ * The same two from any start; in the first, each target has its own. A start that is asked once
+ * costs about a lockdb_solve, and one that is asked often is searched once and kept as blocks are.
+ */
+LOCKDB_API lockdb_status lockdb_distances_from(lockdb_table *table, const lockdb_code *starts,
+                                               const lockdb_code *targets, size_t count,
+                                               int32_t *distances, size_t *done,
+                                               lockdb_error *error);
+LOCKDB_API lockdb_status lockdb_explain_from(lockdb_table *table, lockdb_code start,
+                                             lockdb_code target, lockdb_answer *answer,
+                                             lockdb_code **route, lockdb_error *error);
+
+/* Gives the table's deadends in ascending order. Free them with lockdb_route_free. */
+LOCKDB_API lockdb_status lockdb_deadends(lockdb_table *table, lockdb_code **deadends, size_t *count,
+                                         lockdb_error *error);
 
 enum { LOCKDB_UNREACHED = -1, LOCKDB_DEADEND = -2 };
 

@@ -26,7 +26,7 @@ lockdb_status encode_block(struct encoder *encoder, const struct fresh_table *ta
 /* A block as two ascending lists of places in it. Every other code is at its free distance. */
 struct decoded_block {
     uint32_t size, dead_count, indirect_count;
-    uint16_t dead[BLOCK_CODES], indirect[BLOCK_CODES];
+    uint16_t dead[BLOCK_CODES + LIST_SLACK], indirect[BLOCK_CODES + LIST_SLACK];
     uint32_t detour[BLOCK_CODES]; /* of each of `indirect`; 0 if it is unreached */
 };
 

@@ -43,6 +43,37 @@ int32_t block_exception(const struct cached_block *block, uint32_t index, uint32
     return LOCKDB_DEADEND;
 }
 
+void block_entries(const struct cached_block *block, uint32_t first, uint32_t count,
+                   int32_t *entries)
+{
+    const struct cached_block own = *block; /* which no store to `entries` can change */
+    if (own.bits > 1) {
+        for (uint32_t i = 0; i < count; i++)
+            entries[i] = block_entry(&own, first + i, (uint32_t)entries[i]);
+        return;
+    }
+    /* Only the codes whose bit is clear are touched: all as deadends, then the exceptions again. */
+    int32_t unusual[MAX_EXCEPTIONS];
+    uint32_t places[MAX_EXCEPTIONS];
+    for (uint32_t i = 0; i < own.exceptions; i++) {
+        const uint32_t index =
+            (uint32_t)load_little(own.cells + EXCEPTIONS_AT + (size_t)i * EXCEPTION_BYTES, 2);
+        places[i] = index - first;
+        unusual[i] =
+            places[i] < count ? block_exception(&own, index, (uint32_t)entries[places[i]]) : 0;
+    }
+    for (uint32_t done = 0; done < count; done += 24) {
+        const uint32_t index = first + done;
+        const uint64_t clear = ~load_little(own.cells + index / 8, 4) >> index % 8;
+        for (uint64_t left = clear & ((1U << MIN(count - done, 24)) - 1); left; left &= left - 1)
+            entries[done + lowest_bit(left)] = LOCKDB_DEADEND;
+    }
+    for (uint32_t i = 0; i < own.exceptions; i++) {
+        if (places[i] < count)
+            entries[places[i]] = unusual[i];
+    }
+}
+
 static struct cached_block choose_cells(const struct decoded_block *decoded)
 {
     if (decoded->indirect_count <= MAX_EXCEPTIONS)
@@ -104,7 +135,7 @@ bool block_cache_put(struct block_cache *cache, struct cached_block *block,
                            ? EXCEPTIONS_AT + (size_t)block->exceptions * EXCEPTION_BYTES
                            : ((size_t)decoded->size * block->bits + 7) / 8);
     const size_t bytes = sizeof(struct resident) + cell_bytes;
-    while (cache->bytes > 0 && cache->bytes + bytes > cache->budget)
+    while (cache->ring.newer != &cache->ring && cache->bytes + bytes > cache->budget)
         block_cache_drop(cache, cache->ring.newer->handle);
 
     struct resident *resident = allocate(bytes, 1);

@@ -37,15 +37,23 @@ struct block_cache {
     struct resident ring; /* no block itself: its `newer` is the oldest one */
     size_t bytes, budget;
     struct lock usual_lock; /* that of the first table, which later ones share if they can */
+    struct starts *starts;  /* of the tables that have any, newest first */
+    size_t starts_bytes;    /* of those; they count in `bytes` too */
+    struct search *search;  /* kept for the next, if it is small */
 };
 
-/* NULL if out of memory. Release it with free(), once its blocks are dropped. */
+/* NULL if out of memory. Release it with free(), once its tables are unloaded. */
 struct block_cache *block_cache_new(void);
 
 /* Drops the oldest blocks if it needs the room. False if out of memory. */
 bool block_cache_put(struct block_cache *cache, struct cached_block *block,
                      const struct decoded_block *decoded);
 void block_cache_drop(struct block_cache *cache, struct cached_block *block);
+
+/* `entries` holds the free distances of `count` codes from number `first` on, and gets their
+ * entries. */
+void block_entries(const struct cached_block *block, uint32_t first, uint32_t count,
+                   int32_t *entries);
 
 int32_t block_exception(const struct cached_block *block, uint32_t index, uint32_t free_distance);
 

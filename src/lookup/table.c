@@ -64,6 +64,9 @@ void lockdb_unload(lockdb_table *table)
         return;
     for (uint32_t block = 0; block < block_count(table->lock->codes); block++)
         block_cache_drop(table->cache, &table->blocks[block]);
+    starts_free(table->starts);
+    if (!table->source.store)
+        free(table->cache);
     free(table);
 }
 
@@ -72,9 +75,8 @@ const lockdb_info *lockdb_table_info(const lockdb_table *table)
     return &table->source.row.info;
 }
 
-/* Out of line, so that its large frame stays off the path of a lookup. */
-static NEVER_INLINE lockdb_status load_block(lockdb_table *table, uint32_t block,
-                                             lockdb_error *error)
+lockdb_status table_decode(lockdb_table *table, uint32_t block, struct decoded_block *decoded,
+                           lockdb_error *error)
 {
     const lockdb_info *set = &table->source.row.info;
     if (!table->is_reading)
@@ -82,16 +84,26 @@ static NEVER_INLINE lockdb_status load_block(lockdb_table *table, uint32_t block
     table->is_reading = true;
 
     struct blob blob;
-    struct decoded_block decoded;
     TRY(sets_read_block(table->source.store, set->id, block, &blob, error));
-    const lockdb_status status = decode_block(set, block, &blob, &decoded, error);
+    const lockdb_status status = decode_block(set, block, &blob, decoded, error);
     free(blob.bytes);
-    TRY(status);
+    return status;
+}
+
+/* Out of line, so that its large frame stays off the path of a lookup. */
+static NEVER_INLINE lockdb_status load_block(lockdb_table *table, uint32_t block,
+                                             lockdb_error *error)
+{
+    if (!table->source.store)
+        return starts_search_into(table->starts, table->cache, table->blocks, block,
+                                  &table->source.row.info, error);
+    struct decoded_block decoded;
+    TRY(table_decode(table, block, &decoded, error));
     return block_cache_put(table->cache, &table->blocks[block], &decoded) ? LOCKDB_OK
                                                                           : FAIL_NO_MEMORY(error);
 }
 
-static lockdb_status finish(lockdb_table *table, lockdb_status status)
+lockdb_status table_finish(lockdb_table *table, lockdb_status status)
 {
     if (table->is_reading)
         store_end_read(table->source.store);
@@ -99,10 +111,9 @@ static lockdb_status finish(lockdb_table *table, lockdb_status status)
     return status;
 }
 
-static inline lockdb_status entry_of(void *context, lockdb_code code, int32_t *entry,
+static inline lockdb_status entry_of(lockdb_table *table, lockdb_code code, int32_t *entry,
                                      lockdb_error *error)
 {
-    lockdb_table *table = context;
     if (code >= table->lock->codes)
         return lock_fail_code(table->lock->codes, code, error);
     const struct lookup lookup = table_aim(table, table->lock, code);
@@ -112,13 +123,18 @@ static inline lockdb_status entry_of(void *context, lockdb_code code, int32_t *e
     return LOCKDB_OK;
 }
 
+lockdb_status table_entry(void *table, lockdb_code code, int32_t *entry, lockdb_error *error)
+{
+    return entry_of(table, code, entry, error);
+}
+
 lockdb_status lockdb_distance(lockdb_table *table, lockdb_code target, int32_t *distance,
                               lockdb_error *error)
 {
     int32_t entry = 0;
     const lockdb_status status = entry_of(table, target, &entry, error);
     *distance = MAX(entry, -1);
-    return finish(table, status);
+    return table_finish(table, status);
 }
 
 bool look_up_group(const struct lookup *lookups, size_t count, int32_t *distances)
@@ -163,25 +179,36 @@ lockdb_status lockdb_distances(lockdb_table *table, const lockdb_code *targets, 
                                int32_t *distances, size_t *done, lockdb_error *error)
 {
     size_t ignored;
-    return finish(table,
-                  find_distances(table, targets, count, distances, done ? done : &ignored, error));
+    return table_finish(
+        table, find_distances(table, targets, count, distances, done ? done : &ignored, error));
 }
 
-/* Goes by runs of codes that share their block and all but their last two digits. */
+/* Goes by runs of codes that share all but their last two digits. */
+static void fill_free_distances(const struct lock *lock, lockdb_code code, uint32_t count,
+                                int32_t *restrict distances)
+{
+    const uint32_t pair_codes = lock->stride[MIN(lock->wheels, 2)];
+    int32_t turns[MAX_SLOTS * MAX_SLOTS];
+    for (uint32_t i = 0; i < COUNT_OF(turns); i++)
+        turns[i] = lock->pair_turns[0][i];
+    for (uint32_t run, low = code % pair_codes; count > 0;
+         code += run, distances += run, count -= run, low = 0) {
+        const int32_t outer_turns = (int32_t)lock_free_distance(lock, code) - turns[low];
+        run = MIN(count, pair_codes - low);
+        for (size_t i = 0; i < run; i++)
+            distances[i] = outer_turns + turns[low + i];
+    }
+}
+
 static lockdb_status find_entries(lockdb_table *table, lockdb_code code, size_t count,
                                   int32_t *entries, lockdb_error *error)
 {
-    const struct lock *lock = table->lock;
-    const uint32_t pair_codes = lock->stride[MIN(lock->wheels, 2)];
     for (uint32_t run; count > 0; code += run, entries += run, count -= run) {
         TRY(entry_of(table, code, entries, error));
-        const struct lookup first = table_aim(table, lock, code);
-        const struct cached_block block = *first.block;
-        const uint8_t *turns = lock->pair_turns[0] + code % pair_codes;
-        const uint32_t outer_turns = first.free_distance - turns[0];
-        run = (uint32_t)MIN(count, MIN(pair_codes - code % pair_codes, BLOCK_CODES - first.index));
-        for (uint32_t i = 1; i < run; i++)
-            entries[i] = block_entry(&block, first.index + i, outer_turns + turns[i]);
+        const uint32_t block = code / BLOCK_CODES;
+        run = (uint32_t)MIN(count, block_codes(table->lock->codes, block) - code % BLOCK_CODES);
+        fill_free_distances(table->lock, code, run, entries);
+        block_entries(&table->blocks[block], code % BLOCK_CODES, run, entries);
     }
     return LOCKDB_OK;
 }
@@ -189,12 +216,12 @@ static lockdb_status find_entries(lockdb_table *table, lockdb_code code, size_t 
 lockdb_status lockdb_entries(lockdb_table *table, lockdb_code first, size_t count, int32_t *entries,
                              lockdb_error *error)
 {
-    return finish(table, find_entries(table, first, count, entries, error));
+    return table_finish(table, find_entries(table, first, count, entries, error));
 }
 
 lockdb_status lockdb_explain(lockdb_table *table, lockdb_code target, lockdb_answer *answer,
                              lockdb_code **route, lockdb_error *error)
 {
-    const struct table_view view = {table->lock, entry_of, table};
-    return finish(table, explain_target(&view, target, answer, route, error));
+    const struct table_view view = {table->lock, table_entry, table};
+    return table_finish(table, explain_target(&view, target, answer, route, error));
 }

@@ -11,20 +11,23 @@
 #ifndef LOOKUP_TABLE_H
 #define LOOKUP_TABLE_H
 
-#include "lookup/block_cache.h"
+#include "lookup/starts.h"
 #include "store/database.h"
 
 /* Where a set is stored. */
 struct table_source {
-    struct store *store;
+    struct store *store; /* NULL for a table that is only in memory, which owns its cache */
     struct set_row row;
 };
 
 struct lockdb_table {
     struct table_source source;
     struct block_cache *cache;
-    bool is_reading;  /* a read transaction is open until the public call returns */
-    uint32_t sharers; /* owners beyond the first; lockdb_unload lets go for one of them */
+    bool is_reading;         /* a read transaction is open until the public call returns */
+    uint32_t sharers;        /* owners beyond the first; lockdb_unload lets go for one of them */
+    struct starts *starts;   /* NULL until needed, unless it is only in memory */
+    uint32_t credit;         /* see any_start.c */
+    lockdb_code last_target; /* likewise */
     struct lock *lock;
     struct cached_block blocks[];
 };
@@ -44,6 +47,14 @@ size_t table_bytes(const lockdb_table *table);
 
 /* The cache that the tables of `db` share. NULL if out of memory. */
 struct block_cache *database_blocks(lockdb *db);
+
+/* An entry, as lockdb_entries has it. Pass the outcome of a public call through table_finish. */
+lockdb_status table_entry(void *table, lockdb_code code, int32_t *entry, lockdb_error *error);
+lockdb_status table_finish(lockdb_table *table, lockdb_status status);
+
+/* Reads and checks a stored block, likewise. */
+lockdb_status table_decode(lockdb_table *table, uint32_t block, struct decoded_block *decoded,
+                           lockdb_error *error);
 
 struct lookup {
     const struct cached_block *block;

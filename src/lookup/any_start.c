@@ -1,0 +1,203 @@
+/*
+ * Questions that each bring their own start.
+ *
+ * A search answers all later questions from its start, but costs as much as many single ones. So a
+ * table earns credit for every question, at about what solving it alone would cost, and searches
+ * from the start in hand whenever it can pay for that. Starts that come often are soon searched,
+ * one that comes once is only solved, and the whole never costs much more than solving each.
+ */
+#include "lookup/fresh_table.h"
+#include "search/solve.h"
+
+/* Credit is counted in codes that the solver expands. */
+enum { CREDIT_PER_QUESTION = 8, CODES_PER_CREDIT = 128, MOST_CREDIT = 1 << 30 };
+
+static uint32_t price_of_search(const lockdb_table *table)
+{
+    return table->lock->codes / CODES_PER_CREDIT + 2 * CREDIT_PER_QUESTION;
+}
+
+static void earn(lockdb_table *table, uint64_t credit)
+{
+    table->credit = (uint32_t)MIN(table->credit + credit, MOST_CREDIT);
+}
+
+static ALWAYS_INLINE uint32_t turns_between(uint32_t wheels, uint32_t slots, lockdb_code a,
+                                            lockdb_code b)
+{
+    uint32_t turns = 0;
+    for (uint32_t wheel = 0; wheel < wheels; wheel++, a /= slots, b /= slots) {
+        const int32_t ahead = (int32_t)(a % slots) - (int32_t)(b % slots);
+        const int32_t apart = ahead < 0 ? -ahead : ahead;
+        turns += (uint32_t)MIN(apart, (int32_t)slots - apart);
+    }
+    return turns;
+}
+
+/* With constants, the divisions become multiplications. */
+static ALWAYS_INLINE uint32_t free_distance(const struct lock *lock, lockdb_code a, lockdb_code b)
+{
+    return has_standard_wheels(&lock->spec) ? turns_between(4, 10, a, b)
+           : lock->slots == 10              ? turns_between(lock->wheels, 10, a, b)
+                                            : turns_between(lock->wheels, lock->slots, a, b);
+}
+
+/* The block that has `to` as seen from `from`. Its cells are NULL unless it is in memory. */
+static const struct cached_block *block_from(const lockdb_table *table, struct hashed *first,
+                                             lockdb_code from, lockdb_code to)
+{
+    static const struct cached_block absent;
+    const struct start_table *searched = starts_match(first, from);
+    if (searched)
+        return &searched->blocks[to / BLOCK_CODES];
+    return from == table->lock->start ? &table->blocks[to / BLOCK_CODES] : &absent;
+}
+
+static bool is_at_hand(const lockdb_table *table, lockdb_code from, lockdb_code to, int32_t *entry)
+{
+    const struct cached_block *block =
+        block_from(table, table->starts ? starts_first(table->starts, from) : NULL, from, to);
+    if (block->cells)
+        *entry = block_entry(block, to % BLOCK_CODES, free_distance(table->lock, from, to));
+    return block->cells;
+}
+
+/* Between live codes, within the credit that a search would take. */
+static lockdb_status solve_alone(lockdb_table *table, lockdb_code start, lockdb_code target,
+                                 int32_t *entry, bool *is_solved, lockdb_error *error)
+{
+    struct lock lock;
+    TRY(lock_init(&lock, &(lockdb_lock){table->lock->wheels, table->lock->slots, start}, error));
+    /* On a large lock, this reads only a few of the stored blocks. */
+    TRY(walk_straight((struct table_view){&lock, table_entry, table}, target, is_solved, error));
+    *entry = (int32_t)lock_free_distance(&lock, target);
+    if (*is_solved)
+        return LOCKDB_OK;
+
+    lockdb_answer answer;
+    const size_t allowed = price_of_search(table);
+    size_t budget = allowed;
+    TRY(table_read_deadends(table, error));
+    TRY(solve_within(&lock, table->starts->deadends.bits, &budget, target, &answer, NULL, error));
+    earn(table, allowed - budget);
+    *is_solved = budget > 0;
+    *entry = answer.distance;
+    return LOCKDB_OK;
+}
+
+/* Distances between live codes are the same both ways, so either end may be searched from. */
+static lockdb_status entry_between(lockdb_table *table, lockdb_code start, lockdb_code target,
+                                   int32_t *entry, lockdb_error *error)
+{
+    if (target == table->lock->start)
+        return table_entry(table, start, entry, error);
+    const bool repeats_target = target == table->last_target;
+    table->last_target = target;
+    bool is_solved = is_at_hand(table, target, start, entry);
+    if (!is_solved && table->credit < price_of_search(table))
+        TRY(solve_alone(table, start, target, entry, &is_solved, error));
+    if (is_solved)
+        return LOCKDB_OK;
+    const lockdb_code from = repeats_target ? target : start;
+    const lockdb_code to = repeats_target ? start : target;
+    table->credit -= MIN(table->credit, price_of_search(table));
+    TRY(table_read_deadends(table, error));
+    TRY(starts_search(table->starts, from, to / BLOCK_CODES, error));
+    is_at_hand(table, from, to, entry);
+    return LOCKDB_OK;
+}
+
+static lockdb_status entry_from(lockdb_table *table, lockdb_code start, lockdb_code target,
+                                int32_t *entry, lockdb_error *error)
+{
+    const uint32_t codes = table->lock->codes;
+    if (start >= codes || target >= codes)
+        return lock_fail_code(codes, start >= codes ? start : target, error);
+    if (is_at_hand(table, start, target, entry))
+        return LOCKDB_OK;
+    TRY(table_entry(table, target, entry, error));
+    if (*entry == LOCKDB_DEADEND || start == table->lock->start)
+        return LOCKDB_OK;
+    /* What the table's own start can reach, it tells apart from all the rest. */
+    int32_t of_start;
+    TRY(table_entry(table, start, &of_start, error));
+    if (of_start != LOCKDB_DEADEND && (of_start < 0) == (*entry < 0))
+        return entry_between(table, start, target, entry, error);
+    *entry = LOCKDB_UNREACHED;
+    return LOCKDB_OK;
+}
+
+/* Gives NOT_AT_HAND where it cannot. All the codes fit the lock. */
+static void answer_at_hand(const lockdb_table *table, const lockdb_code *starts,
+                           const lockdb_code *targets, size_t count, int32_t *distances)
+{
+    struct hashed *firsts[LOOKUP_GROUP];
+    struct lookup lookups[LOOKUP_GROUP];
+    for (size_t i = 0; i < count; i++) {
+        firsts[i] = table->starts ? starts_first(table->starts, starts[i]) : NULL;
+        __builtin_prefetch(firsts[i]);
+    }
+    for (size_t i = 0; i < count; i++)
+        lookups[i].free_distance = free_distance(table->lock, starts[i], targets[i]);
+    for (size_t i = 0; i < count; i++) {
+        lookups[i].block = block_from(table, firsts[i], starts[i], targets[i]);
+        lookups[i].index = targets[i] % BLOCK_CODES;
+    }
+    look_up_group(lookups, count, distances);
+}
+
+static lockdb_status find_distances(lockdb_table *table, const lockdb_code *starts,
+                                    const lockdb_code *targets, size_t count, int32_t *distances,
+                                    size_t *done, lockdb_error *error)
+{
+    earn(table, (uint64_t)count * CREDIT_PER_QUESTION);
+    for (*done = 0; *done < count;) {
+        const size_t first = *done;
+        const size_t end = MIN(first + LOOKUP_GROUP, count);
+        size_t fit = first;
+        while (fit < end && MAX(starts[fit], targets[fit]) < table->lock->codes)
+            fit++;
+        answer_at_hand(table, starts + first, targets + first, fit - first, distances + first);
+        for (size_t at = first; at < end; *done = ++at) {
+            if (at < fit && distances[at] != NOT_AT_HAND)
+                continue;
+            TRY(entry_from(table, starts[at], targets[at], &distances[at], error));
+            distances[at] = MAX(distances[at], -1);
+        }
+    }
+    return LOCKDB_OK;
+}
+
+lockdb_status lockdb_distances_from(lockdb_table *table, const lockdb_code *starts,
+                                    const lockdb_code *targets, size_t count, int32_t *distances,
+                                    size_t *done, lockdb_error *error)
+{
+    size_t ignored;
+    return table_finish(table, find_distances(table, starts, targets, count, distances,
+                                              done ? done : &ignored, error));
+}
+
+struct viewpoint {
+    lockdb_table *table;
+    lockdb_code start;
+};
+
+static lockdb_status entry_in_view(void *context, lockdb_code code, int32_t *entry,
+                                   lockdb_error *error)
+{
+    const struct viewpoint *viewpoint = context;
+    earn(viewpoint->table, CREDIT_PER_QUESTION);
+    return entry_from(viewpoint->table, viewpoint->start, code, entry, error);
+}
+
+lockdb_status lockdb_explain_from(lockdb_table *table, lockdb_code start, lockdb_code target,
+                                  lockdb_answer *answer, lockdb_code **route, lockdb_error *error)
+{
+    if (start == table->lock->start)
+        return lockdb_explain(table, target, answer, route, error);
+    /* Explaining needs the start and the neighbours, but not the free distances. */
+    struct lock lock = *table->lock;
+    lock.start = start;
+    const struct table_view view = {&lock, entry_in_view, &(struct viewpoint){table, start}};
+    return table_finish(table, explain_target(&view, target, answer, route, error));
+}
