@@ -130,6 +130,27 @@ TEST(lock_table_gives_the_rows_of_a_plain_table)
                 "4|202;6|202;6|202;");
 }
 
+TEST(any_start)
+{
+    assert_rows("SELECT lock_distance(" ID ", 202, '0203'), lock_path(" ID
+                ", 202, 303), lock_distance(" ID ", 202, 201), lock_distance(" ID ", 202, NULL)",
+                "1|[\"0303\",\"0203\",\"0202\"]|-1|NULL;");
+    assert_rows("SELECT count(*), sum(distance = lock_distance(" ID
+                ", 4321, code)) FROM lock_table(" ID ", 4321)",
+                "10000|10000;");
+    assert_rows("CREATE TABLE asked(start, target); INSERT INTO asked VALUES (0, '0202'), (201, "
+                "'0202'), (203, '0202'), (NULL, '0202');"
+                "SELECT start, distance, reason FROM asked, lock_table(" ID
+                ", start) WHERE code = target",
+                "0|6|NULL;201|-1|start-dead;203|1|NULL;");
+    assert_rows("SELECT distance FROM lock_table(" ID
+                ", (SELECT max(start) FROM asked)) WHERE code = '0202' OR distance = 0 ORDER BY 1",
+                "0;1;");
+    assert_refused("SELECT * FROM lock_table(" ID ") WHERE lock_start > 5", "no start here");
+    assert_refused("SELECT lock_distance(" ID ", 202, '20')", "not a code");
+    assert_refused("SELECT * FROM lock_table(" ID ", 10000)", "not a code");
+}
+
 TEST(errors)
 {
     assert_refused("SELECT lock_distance('ffffff', 1)", "no set \"ffffff\"");
@@ -336,6 +357,7 @@ int main(void)
         CONNECTED(answers),
         CONNECTED(joins),
         CONNECTED(lock_table_gives_the_rows_of_a_plain_table),
+        CONNECTED(any_start),
         CONNECTED(errors),
         CONNECTED(sets_come_and_go_between_statements),
         CONNECTED(a_scan_keeps_its_table_when_the_name_moves),

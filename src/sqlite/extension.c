@@ -18,8 +18,8 @@ static const struct function {
     sql_fn *scalar, *step;
     void (*finish)(sqlite3_context *context);
 } functions[] = {
-    {"lock_distance", 2, 2, 0, .scalar = lock_distance},
-    {"lock_path", 2, 2, SQLITE_RESULT_SUBTYPE, .scalar = lock_path},
+    {"lock_distance", 2, 3, 0, .scalar = lock_distance},
+    {"lock_path", 2, 3, SQLITE_RESULT_SUBTYPE, .scalar = lock_path},
     {"lock_solve", 2, 2, SQLITE_DETERMINISTIC | SQLITE_INNOCUOUS, .scalar = lock_solve},
     {"lock_add", 1, 2, SQLITE_DIRECTONLY, .scalar = lock_add},
     {"lock_build", 1, 2, SQLITE_DIRECTONLY, .step = lock_build_step, .finish = lock_build_finish},

@@ -5,24 +5,26 @@
 
 enum { JSON_SUBTYPE = 'J' };
 
-typedef lockdb_status answer_fn(sqlite3_context *context, lockdb_table *table, lockdb_code target,
-                                lockdb_error *error);
+typedef lockdb_status answer_fn(sqlite3_context *context, lockdb_table *table, lockdb_code start,
+                                lockdb_code target, lockdb_error *error);
 
 static lockdb_status answer_distance(sqlite3_context *context, lockdb_table *table,
-                                     lockdb_code target, lockdb_error *error)
+                                     lockdb_code start, lockdb_code target, lockdb_error *error)
 {
     int32_t distance;
-    TRY(lockdb_distance(table, target, &distance, error));
+    TRY(start == table->lock->start
+            ? lockdb_distance(table, target, &distance, error)
+            : lockdb_distances_from(table, &start, &target, 1, &distance, NULL, error));
     sqlite3_result_int(context, distance);
     return LOCKDB_OK;
 }
 
-static lockdb_status answer_path(sqlite3_context *context, lockdb_table *table, lockdb_code target,
-                                 lockdb_error *error)
+static lockdb_status answer_path(sqlite3_context *context, lockdb_table *table, lockdb_code start,
+                                 lockdb_code target, lockdb_error *error)
 {
     lockdb_answer answer;
     lockdb_code *route;
-    TRY(lockdb_explain(table, target, &answer, &route, error));
+    TRY(lockdb_explain_from(table, start, target, &answer, &route, error));
     if (!route)
         return LOCKDB_OK;
     sqlite3_str *json = sqlite3_str_new(sqlite3_context_db_handle(context));
@@ -40,31 +42,34 @@ static lockdb_status answer_path(sqlite3_context *context, lockdb_table *table, 
     return LOCKDB_OK;
 }
 
-static inline void call(sqlite3_context *context, int count, sqlite3_value **arguments,
-                        answer_fn *answer)
+/* The arguments are a set, a target, and perhaps a start. */
+static ALWAYS_INLINE lockdb_status ask(sqlite3_context *context, int count,
+                                       sqlite3_value **arguments, answer_fn *answer,
+                                       lockdb_error *error)
 {
     if (has_null(arguments, count))
-        return;
+        return LOCKDB_OK;
     lockdb_table *table;
     lockdb_code target;
-    lockdb_error error;
-    lockdb_status status =
-        connection_table(connection_of_call(context), arguments[0], &table, &error);
-    if (status == LOCKDB_OK)
-        status = value_code(arguments[1], &lockdb_table_info(table)->lock, &target, &error);
-    if (status == LOCKDB_OK)
-        status = answer(context, table, target, &error);
-    conclude_call(context, status, &error);
+    TRY(connection_table(connection_of_call(context), arguments[0], &table, error));
+    const lockdb_lock *lock = &table->lock->spec;
+    lockdb_code start = lock->start;
+    TRY(value_code(arguments[1], lock, &target, error));
+    if (count > 2)
+        TRY(value_code(arguments[2], lock, &start, error));
+    return answer(context, table, start, target, error);
 }
 
 void lock_distance(sqlite3_context *context, int count, sqlite3_value **arguments)
 {
-    call(context, count, arguments, answer_distance);
+    lockdb_error error;
+    conclude_call(context, ask(context, count, arguments, answer_distance, &error), &error);
 }
 
 void lock_path(sqlite3_context *context, int count, sqlite3_value **arguments)
 {
-    call(context, count, arguments, answer_path);
+    lockdb_error error;
+    conclude_call(context, ask(context, count, arguments, answer_path, &error), &error);
 }
 
 static lockdb_status solve(sqlite3_context *context, sqlite3_value **arguments,

@@ -1,10 +1,13 @@
-/* lock_table(set): a table-valued function with a row for each code, in ascending order. */
+/* lock_table(set [, start]): a table-valued function with a row for each code, in ascending order.
+ */
 #include "base/array.h"
 #include "base/memory.h"
 #include "sqlite/functions.h"
 
-enum column { COLUMN_CODE, COLUMN_DISTANCE, COLUMN_REASON, COLUMN_SET, COLUMN_ROWID };
-enum plan { PLAN_ALL, PLAN_ONE_CODE, PLAN_LIST_OF_CODES };
+enum column { COLUMN_CODE, COLUMN_DISTANCE, COLUMN_REASON, COLUMN_SET, COLUMN_START, COLUMN_ROWID };
+
+/* Bits. The arguments of a scan are the set, then the start if any, then the codes if any. */
+enum plan { PLAN_START = 1, PLAN_ONE_CODE = 2, PLAN_LIST_OF_CODES = 4 };
 
 struct vtab {
     sqlite3_vtab base;
@@ -13,7 +16,8 @@ struct vtab {
 
 struct cursor {
     sqlite3_vtab_cursor base;
-    sqlite3_value *name;
+    sqlite3_value *name, *given_start; /* as they were given; the latter may be NULL */
+    lockdb_code start;
     lockdb_table *table;      /* shared with the cache, which may drop it between two rows */
     struct code_array chosen; /* the only codes that can match, ascending; or none, for all */
     size_t at, end;
@@ -25,10 +29,11 @@ static int connect_table(sqlite3 *sql, void *connection, int count, const char *
     (void)count;
     (void)arguments;
     (void)message;
-    /* SQLite joins the sides of an OR by this key, so it has to tell sets apart too. */
-    const int result = sqlite3_declare_vtab(
-        sql, "CREATE TABLE x(code TEXT, distance INTEGER, reason TEXT, set_id HIDDEN, rowid "
-             "INTEGER HIDDEN, PRIMARY KEY (set_id, code)) WITHOUT ROWID");
+    /* SQLite joins the sides of an OR by this key, so it has to tell arguments apart too. */
+    const int result =
+        sqlite3_declare_vtab(sql, "CREATE TABLE x(code TEXT, distance INTEGER, reason TEXT, set_id "
+                                  "HIDDEN, lock_start HIDDEN, rowid "
+                                  "INTEGER HIDDEN, PRIMARY KEY (set_id, rowid)) WITHOUT ROWID");
     if (result != SQLITE_OK)
         return result;
     struct vtab *made = allocate_zeroed(1, sizeof *made);
@@ -78,8 +83,10 @@ static int plan_scan(sqlite3_vtab *table, sqlite3_index_info *plan)
 {
     (void)table;
     bool has_set = false;
+    bool has_start = false;
     bool has_code = false;
     const int set = find_equality(plan, COLUMN_SET, &has_set);
+    const int start = find_equality(plan, COLUMN_START, &has_start);
     const int code = find_equality(plan, COLUMN_CODE, &has_code);
     /*
      * SQLite also asks about each side of an OR alone, so a plan without a set fails only if it
@@ -89,15 +96,21 @@ static int plan_scan(sqlite3_vtab *table, sqlite3_index_info *plan)
         plan->estimatedCost = 1e30;
         return has_set ? SQLITE_CONSTRAINT : SQLITE_OK;
     }
+    if (has_start && start < 0)
+        return SQLITE_CONSTRAINT;
     plan->aConstraintUsage[set] =
         (struct sqlite3_index_constraint_usage){.argvIndex = 1, .omit = 1};
+    if (has_start)
+        plan->aConstraintUsage[start] =
+            (struct sqlite3_index_constraint_usage){.argvIndex = 2, .omit = 1};
+    plan->idxNum = has_start ? PLAN_START : 0;
     /*
      * A join on the code is a lookup, and SQLite still checks the match. It does so by the right
      * affinity for IN only if the whole list is taken at once.
      */
     if (code >= 0) {
-        plan->aConstraintUsage[code].argvIndex = 2;
-        plan->idxNum = sqlite3_vtab_in(plan, code, 1) ? PLAN_LIST_OF_CODES : PLAN_ONE_CODE;
+        plan->aConstraintUsage[code].argvIndex = 2 + has_start;
+        plan->idxNum |= sqlite3_vtab_in(plan, code, 1) ? PLAN_LIST_OF_CODES : PLAN_ONE_CODE;
     }
     plan->estimatedRows = code >= 0 ? 1 : BLOCK_CODES;
     plan->estimatedCost = (double)plan->estimatedRows;
@@ -117,6 +130,7 @@ static int close_cursor(sqlite3_vtab_cursor *base)
 {
     struct cursor *cursor = (struct cursor *)base;
     sqlite3_value_free(cursor->name);
+    sqlite3_value_free(cursor->given_start);
     lockdb_unload(cursor->table);
     free(cursor->chosen.items);
     connection_leave(connection_of(base->pVtab));
@@ -124,7 +138,8 @@ static int close_cursor(sqlite3_vtab_cursor *base)
     return SQLITE_OK;
 }
 
-static lockdb_status load_table(struct cursor *cursor, sqlite3_value *name, lockdb_error *error)
+static lockdb_status load_table(struct cursor *cursor, sqlite3_value *name, sqlite3_value *start,
+                                lockdb_error *error)
 {
     lockdb_table *cached;
     TRY(connection_table(connection_of(cursor->base.pVtab), name, &cached, error));
@@ -133,12 +148,24 @@ static lockdb_status load_table(struct cursor *cursor, sqlite3_value *name, lock
     cursor->table = cached;
     sqlite3_value_free(cursor->name);
     cursor->name = sqlite3_value_dup(name);
-    return cursor->name ? LOCKDB_OK : FAIL_NO_MEMORY(error);
+    sqlite3_value_free(cursor->given_start);
+    cursor->given_start = sqlite3_value_dup(start);
+    if (!cursor->name || (start && !cursor->given_start))
+        return FAIL_NO_MEMORY(error);
+    cursor->start = cached->lock->start;
+    return start ? value_code(start, &cached->lock->spec, &cursor->start, error) : LOCKDB_OK;
 }
 
 static lockdb_code code_at(const struct cursor *cursor)
 {
     return cursor->chosen.count > 0 ? cursor->chosen.items[cursor->at] : (lockdb_code)cursor->at;
+}
+
+static lockdb_status distance_at(const struct cursor *cursor, int32_t *distance,
+                                 lockdb_error *error)
+{
+    const lockdb_code code = code_at(cursor);
+    return lockdb_distances_from(cursor->table, &cursor->start, &code, 1, distance, NULL, error);
 }
 
 /* Whatever the affinities, a value can equal only the code that it reads as. */
@@ -185,21 +212,22 @@ static int begin_scan(sqlite3_vtab_cursor *base, int plan, const char *plan_name
     if (count == 0)
         return report(base->pVtab, LOCKDB_INVALID,
                       &(lockdb_error){"lock_table needs a set; write lock_table('ID')"});
-    if (sqlite3_value_type(arguments[0]) == SQLITE_NULL)
+    if (has_null(arguments, plan & PLAN_START ? 2 : 1))
         return SQLITE_OK;
     lockdb_error error;
-    const lockdb_status status = load_table(cursor, arguments[0], &error);
+    const lockdb_status status =
+        load_table(cursor, arguments[0], plan & PLAN_START ? arguments[1] : NULL, &error);
     if (status != LOCKDB_OK)
         return report(base->pVtab, status, &error);
 
-    if (plan != PLAN_ALL && !(plan == PLAN_ONE_CODE ? choose : choose_list)(cursor, arguments[1]))
+    const bool has_codes = plan & (PLAN_ONE_CODE | PLAN_LIST_OF_CODES);
+    if (has_codes && !(plan & PLAN_ONE_CODE ? choose : choose_list)(cursor, arguments[count - 1]))
         return SQLITE_NOMEM;
-    cursor->end = plan == PLAN_ALL ? cursor->table->lock->codes : cursor->chosen.count;
+    cursor->end = has_codes ? cursor->chosen.count : cursor->table->lock->codes;
 
     /* Reading the first row now makes a damaged table an error even for count(*). */
     int32_t distance;
-    return report(base->pVtab, lockdb_distance(cursor->table, code_at(cursor), &distance, &error),
-                  &error);
+    return report(base->pVtab, distance_at(cursor, &distance, &error), &error);
 }
 
 static int next_row(sqlite3_vtab_cursor *base)
@@ -225,16 +253,23 @@ static int read_column(sqlite3_vtab_cursor *base, sqlite3_context *context, int 
             context, code_text(&lockdb_table_info(cursor->table)->lock, code_at(cursor)).text, -1,
             SQLITE_TRANSIENT);
     } else if (column == COLUMN_DISTANCE) {
-        status = lockdb_distance(cursor->table, code_at(cursor), &answer.distance, &error);
+        status = distance_at(cursor, &answer.distance, &error);
         sqlite3_result_int(context, answer.distance);
     } else if (column == COLUMN_REASON) {
-        status = lockdb_explain(cursor->table, code_at(cursor), &answer, NULL, &error);
+        status = lockdb_explain_from(cursor->table, cursor->start, code_at(cursor), &answer, NULL,
+                                     &error);
         if (answer.reason != LOCKDB_REACHED)
             sqlite3_result_text(context, lockdb_reason_name(answer.reason), -1, SQLITE_STATIC);
     } else if (column == COLUMN_ROWID) {
-        sqlite3_result_int64(context, code_at(cursor));
-    } else {
+        const int64_t tables_before = cursor->given_start ? (int64_t)cursor->start + 1 : 0;
+        sqlite3_result_int64(context, tables_before * MAX_CODES + code_at(cursor));
+    } else if (column == COLUMN_SET) {
         sqlite3_result_value(context, cursor->name);
+    } else if (cursor->given_start) {
+        sqlite3_result_value(context, cursor->given_start);
+    } else { /* a condition on it would only filter the rows of the set's own start */
+        status = FAIL(&error, LOCKDB_INVALID,
+                      "lock_table has no start here; write lock_table('ID', '0000')");
     }
     return report(base->pVtab, status, &error);
 }
