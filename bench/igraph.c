@@ -69,6 +69,52 @@ static void compare(const char *name, struct sample sample)
     free(sample.codes);
 }
 
+static int16_t matrix[CODES][CODES];
+
+static void fill_by_lockdb(const void *set)
+{
+    lockdb_table *table;
+    CHECK(lockdb_table_of(set, &table, NULL) == LOCKDB_OK);
+    for (lockdb_code start = 0; start < CODES; start++) {
+        lockdb_table *other;
+        int32_t entries[CODES];
+        CHECK(lockdb_table_from(table, start, &other, NULL) == LOCKDB_OK);
+        CHECK(lockdb_entries(other, 0, CODES, entries, NULL) == LOCKDB_OK);
+        lockdb_unload(other);
+        for (size_t code = 0; code < CODES; code++)
+            matrix[start][code] = (int16_t)MAX(entries[code], -1);
+    }
+    lockdb_unload(table);
+}
+
+static void fill_by_igraph(const void *graph)
+{
+    CHECK(igraph_distances(graph, &result, igraph_vss_all(), igraph_vss_all(), IGRAPH_ALL) ==
+          IGRAPH_SUCCESS);
+}
+
+static void compare_all_pairs(void)
+{
+    const struct sample sample = sample_random(500);
+    const lockdb_set set = {LOCKDB_STANDARD_LOCK, sample_set(&sample, 0), sample.size};
+    build_graph(graphs, set.deadends, set.count);
+    struct contender both[] = {{.call = fill_by_lockdb, .context = &set},
+                               {.call = fill_by_igraph, .context = graphs}};
+    race(&both[0], 1, 5);
+    race(&both[1], 1, 1);
+    for (size_t i = 0; i < set.count; i++) /* to igraph, a deadend is no move away from itself */
+        MATRIX(result, set.deadends[i], set.deadends[i]) = CODES;
+    for (igraph_integer_t target = 0; target < CODES; target++) {
+        for (igraph_integer_t start = 0; start < CODES; start++)
+            CHECK(matrix[start][target] ==
+                  (MATRIX(result, start, target) < CODES ? MATRIX(result, start, target) : -1));
+    }
+    print_ratio("all 10^8 distances, with 500 deadends", &both[0], &both[1], 1,
+                (struct goal){AT_LEAST, 30});
+    igraph_destroy(graphs);
+    free(sample.codes);
+}
+
 int main(void)
 {
     igraph_matrix_init(&result, 0, 0);
@@ -77,6 +123,7 @@ int main(void)
     compare("500 deadends", sample_random(500));
     compare("3,000 deadends", sample_random(3000));
     compare("snake-3392", sample_maze("snake-3392"));
+    compare_all_pairs();
     igraph_matrix_destroy(&result);
     return 0;
 }

@@ -1,5 +1,5 @@
 # make bench, or only some of it: make bench BENCHES='search query'
-BENCHES ?= search igraph batch growth shards query rows names statements large sql suite
+BENCHES ?= search igraph batch growth shards query rows starts names statements large sql suite
 BENCH_PROGRAMS := $(patsubst %.c,$(BUILD)/%,$(wildcard bench/*.c)) $(BUILD)/bench/obvious
 BENCH_OBJECTS := $(call objects,$(wildcard bench/support/*.c) bench/baseline/queue_bfs.c)
 

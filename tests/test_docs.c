@@ -16,6 +16,11 @@ TEST(the_input_page)
     run("replay-page docs/input.md");
 }
 
+TEST(the_routes_page)
+{
+    run("replay-page docs/routes.md");
+}
+
 TEST(the_testing_page)
 {
     run("replay-page docs/testing.md");
@@ -57,6 +62,7 @@ int main(void)
         SANDBOXED(the_readme),
         SANDBOXED(the_commands_page),
         SANDBOXED(the_input_page),
+        SANDBOXED(the_routes_page),
         SANDBOXED(the_testing_page),
         SANDBOXED(the_sql_page),
         SANDBOXED(the_recipe_for_shards_equals_one_build),

@@ -44,6 +44,8 @@ TEST(commands_answer_a_line_at_a_time_and_hold_no_lock)
              (const char *[]){"a,target\n", "a,target,distance\n", "b,0202\n", "b,0202,6\n", NULL});
     converse("lockdb query --pairs",
              (const char *[]){EXAMPLE_ID " 0202\n", "6\n", "e3b0c4 0202\n", "4\n", NULL});
+    converse("lockdb query 67cf2e --start-column s",
+             (const char *[]){"s,target\n0203,0202\n", "1\n", ",0202\n", "6\n", NULL});
     converse("lockdb solve", (const char *[]){"[8888]\n0009\n", "1\n", NULL});
 }
 

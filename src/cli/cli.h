@@ -18,10 +18,14 @@ enum option_id {
     OPTION_STRICT,
     OPTION_NAME,
     OPTION_NAME_COLUMN,
+    OPTION_START_COLUMN,
     OPTION_DELETE,
     OPTION_PATH,
+    OPTION_ALL,
+    OPTION_COUNT_ROUTES,
     OPTION_WALL,
     OPTION_EXPECTED,
+    OPTION_ROUTE_COLUMN,
     OPTION_DEADENDS,
     OPTION_COUNT,
     OPTION_MAX_DEADENDS,
@@ -59,6 +63,7 @@ struct call {
     uint32_t jobs;
 
     lockdb *db;             /* opened on demand, and closed by main */
+    bool has_doubted_lock;  /* a stored set has disagreed with the options */
     bool is_merging;        /* so signals are caught whenever there is work to save */
     enum exit_code verdict; /* for a command that ends without a failure */
     lockdb_error error;
@@ -67,7 +72,7 @@ struct call {
 struct loaded_set {
     lockdb_table *table;
     const lockdb_info *info;
-    lockdb_lock lock;
+    lockdb_lock lock; /* with the start that the command is to answer from */
     uint32_t codes;
     bool came_from_file;
 };
@@ -82,6 +87,7 @@ struct command {
     const char *example;
     uint64_t options;      /* that it uses, besides --help */
     uint64_t idle_options; /* that it accepts too, besides --db and --jobs */
+    bool keeps_start;      /* of the stored set, whatever --start says */
     size_t min_operands, max_operands;
     /* One or the other; the second gets the set that the first operand names. */
     lockdb_status (*run)(struct call *call);

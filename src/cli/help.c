@@ -35,7 +35,7 @@ void help_command(const struct command *command)
         char form[32];
         snprintf(form, sizeof form, "%s--%s %s", spec->letter ? letter : "", spec->name,
                  spec->argument ? spec->argument : "");
-        output_format("  %-20s%s\n", form, spec->help);
+        output_format("  %-21s%s\n", form, spec->help);
     }
     output_string("\nexample:\n");
     output_string(command->example);

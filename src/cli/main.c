@@ -63,7 +63,8 @@ static lockdb_status run(int argc, char **argv, struct call *call)
     TRY(options_settle(command, call));
     call->input.warn = say;
     call->input.before_read = flush_if_idle;
-    return command->run ? command->run(call) : with_set(call, command->run_on_set);
+    return command->run ? command->run(call)
+                        : with_set(call, command->keeps_start, command->run_on_set);
 }
 
 int main(int argc, char **argv)

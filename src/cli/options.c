@@ -20,6 +20,12 @@ const struct option_spec option_specs[OPTION_TOTAL] = {
     [OPTION_NAME] = {"name", 0, "NAME", "give the input's one set a name"},
     [OPTION_NAME_COLUMN] = {"name-column", 0, "NAME",
                             "the column or JSON key that holds the sets' names"},
+    [OPTION_START_COLUMN] = {"start-column", 0, "NAME",
+                             "the column or JSON key that holds each row's start"},
+    [OPTION_ROUTE_COLUMN] = {"route-column", 0, "NAME",
+                             "check the route in that column or JSON key"},
+    [OPTION_ALL] = {"all", 0, NULL, "print every shortest route"},
+    [OPTION_COUNT_ROUTES] = {"count", 0, NULL, "print how many shortest routes there are"},
     [OPTION_DELETE] = {"delete", 0, NULL, "take the names away, and keep their sets"},
     [OPTION_WALL] = {"wall", 0, NULL, "with no route, print deadends that cut the target off"},
     [OPTION_PATH] = {"path", 0, NULL, "add a shortest route"},
@@ -32,11 +38,11 @@ const struct option_spec option_specs[OPTION_TOTAL] = {
     [OPTION_FORMAT] = {"format", 0, "NAME", "print text, csv or json"},
     [OPTION_WHEELS] = {"wheels", 0, "N", "1 to 8 wheels (default: as many as --start has, or 4)"},
     [OPTION_SLOTS] = {"slots", 0, "M", "2 to 10 slots a wheel (default: 10)"},
-    [OPTION_START] = {"start", 0, "CODE", "where the lock starts (default: all zeros)"},
+    [OPTION_START] = {"start", 0, "CODE", "where the lock starts (default: the set's, or zeros)"},
     [OPTION_FORM] = {"form", 0, "NAME", "read json, brackets, source, table, list or lines"},
     [OPTION_COLUMN] = {"column", 0, "NAME", "the column of a table that holds the codes"},
     [OPTION_PAD] = {"pad", 0, NULL, "restore leading zeros: read 201 as 0201"},
-    [OPTION_DB] = {"db", 0, "FILE", "a database or folder (default: $LOCKDB_PATH, else lock.db)"},
+    [OPTION_DB] = {"db", 0, "FILE", "a database or folder (default: $LOCKDB_PATH, or lock.db)"},
     [OPTION_JOBS] = {"jobs", 0, "N", "threads (default: one for each processor)"},
     [OPTION_HELP] = {"help", 'h', NULL, "show this help"},
     [OPTION_VERSION] = {"version", 0, NULL, "show the version and the search kernel"},
@@ -73,19 +79,29 @@ static lockdb_status take_option(struct call *call, int found, const char *writt
                     show_string(written).text);
     const char *earlier = call->given[option];
     if (earlier && (option == OPTION_NAME || option == OPTION_TARGET || option == OPTION_TARGETS ||
-                    option == OPTION_EXPECTED))
+                    option == OPTION_EXPECTED || option == OPTION_START_COLUMN ||
+                    option == OPTION_ROUTE_COLUMN))
         return FAIL(&call->error, LOCKDB_INVALID, "--%s is given twice; give it once",
                     option_specs[option].name);
     call->given[option] = optarg ? optarg : "";
     return LOCKDB_OK;
 }
 
+/* --count is a flag to `path`, and takes a number elsewhere. */
+static void fill_table(struct option table[OPTION_TOTAL], const char *command)
+{
+    const int hidden = strcmp(command, "path") == 0 ? OPTION_COUNT : OPTION_COUNT_ROUTES;
+    for (int i = 0; i < OPTION_TOTAL; i++) {
+        if (i != hidden)
+            *table++ = (struct option){option_specs[i].name, option_specs[i].argument != NULL, NULL,
+                                       FIRST_LONG_OPTION + i};
+    }
+}
+
 lockdb_status options_split(int argc, char **argv, struct call *call)
 {
-    struct option table[OPTION_TOTAL + 1] = {{0}};
-    for (int i = 0; i < OPTION_TOTAL; i++)
-        table[i] = (struct option){option_specs[i].name, option_specs[i].argument != NULL, NULL,
-                                   FIRST_LONG_OPTION + i};
+    struct option table[OPTION_TOTAL] = {{0}};
+    fill_table(table, "");
 
     /*
      * The leading "-" yields operands in place, so options may stand anywhere whatever the
@@ -98,6 +114,8 @@ lockdb_status options_split(int argc, char **argv, struct call *call)
             argv[count++] = optarg;
         else
             TRY(take_option(call, found, argv[at]));
+        if (count == 1)
+            fill_table(table, argv[0]);
     }
     while (optind < argc)
         argv[count++] = argv[optind++];
@@ -215,6 +233,8 @@ lockdb_status options_settle(const struct command *command, struct call *call)
     call->input.form = (enum form)form;
     call->input.column = call->given[OPTION_COLUMN];
     call->input.name_column = call->given[OPTION_NAME_COLUMN];
+    call->input.start_column = call->given[OPTION_START_COLUMN];
+    call->input.route_column = call->given[OPTION_ROUTE_COLUMN];
     call->input.is_strict = call->given[OPTION_STRICT] != NULL;
     call->input.keeps_going = call->given[OPTION_KEEP_GOING] != NULL;
     call->input.appends = call->given[OPTION_APPEND] != NULL;

@@ -28,6 +28,7 @@ void cases_close(struct cases *cases)
     text_close(&cases->text);
     scanner_free(cases->source);
     free(cases->draft.deadends.items);
+    free(cases->draft.route.items);
     long_table_free(&cases->long_table);
     csv_free(&cases->opening.csv);
     free(cases->header.items);
@@ -55,7 +56,8 @@ static lockdb_status read_case(struct cases *cases, bool *found, lockdb_error *e
         if (!byte_array_append(&cases->header, header.bytes, header.length))
             return FAIL_NO_MEMORY(error);
         if (cases->opening.form == FORM_JSON && cases->options->form == FORM_ANY &&
-            !cases->options->name_column && !json_holds_a_case(cases))
+            !cases->options->name_column && !cases->options->route_column &&
+            !json_holds_a_case(cases))
             cases->opening.form = FORM_SOURCE;
     }
     if (cases->opening.form == FORM_TABLE && cases->options->name_column &&
@@ -93,6 +95,13 @@ lockdb_status cases_next(struct cases *cases, const struct puzzle_case **next, l
         return FAIL_AT(error, &draft->parts.place,
                        "this object has no key %s; add it, or check --name-column",
                        show_string(cases->options->name_column).text);
+    if (cases->options->route_column && !draft->has_route)
+        return FAIL_AT(error, &draft->parts.place,
+                       "this case has no route under %s; add one, or null if there is none, or "
+                       "check --route-column",
+                       show_string(cases->options->route_column).text);
+    draft->parts.route = draft->route.items;
+    draft->parts.route_length = draft->route.count;
     draft->parts.set.deadends = draft->deadends.items;
     draft->parts.set.count = draft->deadends.count;
 

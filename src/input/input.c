@@ -30,3 +30,11 @@ void warn_once(const struct input_options *options, bool *has_warned, const stru
     error_locate(&warning, place);
     options->warn(warning.message);
 }
+
+void warn_of_idle_start(const struct input_options *options, bool *has_warned,
+                        const struct place *place)
+{
+    warn_once(options, has_warned, place,
+              "\"start\" is not used; to answer from the start that each row gives, pass "
+              "--start-column start");
+}

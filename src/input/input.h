@@ -25,9 +25,11 @@ typedef lockdb_status before_read_fn(void *context, const struct byte_source *so
 struct input_options {
     lockdb_lock lock;
     enum form form;
-    const char *column;      /* a table's column, in place of the usual names; or NULL */
-    bool column_is_optional; /* the usual names will do if it is missing */
-    const char *name_column; /* a column or a JSON key that names each set; or NULL */
+    const char *column;       /* a table's column, in place of the usual names; or NULL */
+    bool column_is_optional;  /* the usual names will do if it is missing */
+    const char *name_column;  /* a column or a JSON key that names each set; or NULL */
+    const char *start_column; /* likewise, for the start of each question */
+    const char *route_column; /* likewise, for the route that a case claims */
     bool pad;
     bool is_strict;   /* line n is item n */
     bool keeps_going; /* past a bad row, so each row is owed an answer */
@@ -35,10 +37,16 @@ struct input_options {
     bool has_pairs;   /* each target comes with its set */
     bool wants_sets;  /* and nothing else of a case */
     bool needs_target, needs_answer;
+    bool takes_answer;                 /* where a case has one */
     void (*warn)(const char *message); /* may be NULL */
     before_read_fn *before_read;       /* likewise */
     void *context;
 };
+
+static inline bool reads_answers(const struct input_options *options)
+{
+    return options->needs_answer || options->takes_answer;
+}
 
 /* Lines and columns count from 1, columns in characters. A line of 0 means the file as a whole. */
 struct place {
@@ -86,6 +94,8 @@ static inline lockdb_status locate(lockdb_status status, struct place place, loc
 /* Warns unless `has_warned` is set, and sets it. */
 void warn_once(const struct input_options *options, bool *has_warned, const struct place *place,
                const char *format, ...) PRINTF_LIKE(4, 5);
+void warn_of_idle_start(const struct input_options *options, bool *has_warned,
+                        const struct place *place);
 #define WARN_AT(options, place, ...) warn_once(options, &(bool){false}, place, __VA_ARGS__)
 
 #endif

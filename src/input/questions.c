@@ -36,6 +36,11 @@ static lockdb_status split_file(struct questions *questions, const char *path)
         opening->form = is_json_line(&questions->text) ? FORM_JSON : FORM_LINES;
     else
         TRY(opening_read(&questions->text, FIELD_TARGET, options, opening, cause));
+    if (options->start_column && opening->form != FORM_JSON && opening->form != FORM_TABLE &&
+        text_byte(&questions->text, 0) != TEXT_END)
+        return FAIL_AT(cause, &questions->text.place,
+                       "--strict reads no header, so --start-column needs JSON objects; leave one "
+                       "of them out");
     text_on_move(&questions->text, catch_up, questions);
     if (opening->form == FORM_TABLE)
         questions->batch.header = *opening->csv.rows;
@@ -62,6 +67,7 @@ static lockdb_status finish(struct questions *questions, lockdb_status split)
     batch_free(&questions->batch);
     free(questions->name.items);
     free(questions->target.items);
+    free(questions->start.items);
     return status;
 }
 

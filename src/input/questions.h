@@ -10,7 +10,7 @@
 
 /* One row, as it was written. */
 struct question {
-    struct excerpt name, target;
+    struct excerpt name, target, start;
     struct input_row row;
 };
 
@@ -20,6 +20,7 @@ struct batch {
     size_t count;
     lockdb_code *targets;   /* for one set, whose lock is known */
     lockdb_pair *pairs;     /* for many sets; only its set can tell whether a target is a code */
+    struct excerpt *starts; /* with a column of them; the rows are then pairs, even for one set */
     struct input_row *rows; /* if the options append; TEXT_SLACK bytes may be loaded past each */
 
     bool has_column_of_names, is_json;

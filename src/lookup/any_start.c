@@ -37,9 +37,12 @@ static ALWAYS_INLINE uint32_t turns_between(uint32_t wheels, uint32_t slots, loc
 /* With constants, the divisions become multiplications. */
 static ALWAYS_INLINE uint32_t free_distance(const struct lock *lock, lockdb_code a, lockdb_code b)
 {
-    return has_standard_wheels(&lock->spec) ? turns_between(4, 10, a, b)
-           : lock->slots == 10              ? turns_between(lock->wheels, 10, a, b)
-                                            : turns_between(lock->wheels, lock->slots, a, b);
+    if (has_standard_wheels(&lock->spec))
+        return turns_between(4, 10, a, b);
+    if (a == lock->start)
+        return lock_free_distance(lock, b);
+    return lock->slots == 10 ? turns_between(lock->wheels, 10, a, b)
+                             : turns_between(lock->wheels, lock->slots, a, b);
 }
 
 /* The block that has `to` as seen from `from`. Its cells are NULL unless it is in memory. */

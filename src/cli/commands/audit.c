@@ -1,27 +1,20 @@
 #include "cli/commands/solve.h"
 #include "cli/output/messages.h"
+#include "cli/report.h"
 #include "cli/session.h"
 #include "input/text/lines.h"
 #include "input/text/values.h"
 
-#include <inttypes.h>
-#include <stdio.h>
 #include <string.h>
 
+#define COLUMNS "file,line,expected," ANSWER_COLUMNS ",path,case"
 #define CURE "give one a line for every case; with --strict, line n is the answer to case n"
 
 struct audit {
     struct solving solving;
-    struct rows rows;
+    struct report report;
     struct text answers; /* from --expected */
     struct lines lines;
-    uint64_t cases, wrong;
-};
-
-struct expectation {
-    bool is_number;
-    int32_t number;
-    struct shown words; /* what stood in its place */
 };
 
 static lockdb_status next_answer(struct audit *audit, struct token *word, lockdb_error *error)
@@ -33,8 +26,7 @@ static lockdb_status next_answer(struct audit *audit, struct token *word, lockdb
 }
 
 /* Under --strict, whatever is wrong with a line is wrong with the solver that wrote it. */
-static lockdb_status next_line(struct audit *audit, struct expectation *expected,
-                               lockdb_error *error)
+static lockdb_status next_line(struct audit *audit, struct claim *claim, lockdb_error *error)
 {
     struct token word;
     const bool has_line = lines_read(&audit->lines, 1);
@@ -42,78 +34,63 @@ static lockdb_status next_line(struct audit *audit, struct expectation *expected
     TRY(text_outcome(&audit->answers, LOCKDB_OK, error));
     const struct excerpt given = between(line.begin, line.end);
     struct text cell = text_over(given);
-    expected->words = has_line ? show_quoted(given.bytes, given.length) : (struct shown){"nothing"};
-    expected->is_number =
+    claim->words = has_line && !is_blank(given, " ") ? show_quoted(given.bytes, given.length)
+                                                     : (struct shown){"no answer"};
+    const bool is_number =
         has_line && !line_is_too_long(&line) && read_only_word(&cell, &word, NULL) == LOCKDB_OK &&
-        word.kind == TOKEN_WORD && token_answer(&word, &expected->number, NULL) == LOCKDB_OK;
+        word.kind == TOKEN_WORD && token_answer(&word, &claim->number, NULL) == LOCKDB_OK;
+    claim->is = is_number ? CLAIM_NUMBER : CLAIM_OTHER;
     return LOCKDB_OK;
 }
 
-static lockdb_status find_expected(struct audit *audit, const struct puzzle_case *each,
-                                   struct expectation *expected, lockdb_error *error)
+static lockdb_status find_claim(struct audit *audit, const struct puzzle_case *each,
+                                struct claim *claim, lockdb_error *error)
 {
-    expected->is_number = true;
-    expected->number = each->expected;
+    claim->is = each->has_expected || audit->answers.stream ? CLAIM_NUMBER : CLAIM_ABSENT;
+    claim->number = each->expected;
     if (!audit->answers.stream)
         return LOCKDB_OK;
     if (audit->solving.call->input.is_strict)
-        return next_line(audit, expected, error);
+        return next_line(audit, claim, error);
     struct token word;
     TRY(next_answer(audit, &word, error));
     if (word.kind == TOKEN_END)
         return FAIL_AT(error, &each->place, "%s has no answer left for this case; " CURE,
                        show_bare(word.place.file).text);
-    return token_answer(&word, &expected->number, error);
-}
-
-static void print_wrong(struct audit *audit, const struct place *place,
-                        struct expectation *expected, const struct finding *finding)
-{
-    struct rows *rows = &audit->rows;
-    if (rows->format != FORMAT_TEXT) {
-        row_string(rows, "file", place->file);
-        row_number(rows, "line", (int64_t)place->line);
-        if (expected->is_number)
-            row_number(rows, "expected", expected->number);
-        else
-            row_null(rows, "expected");
-        row_finding(rows, finding);
-        row_number(rows, "case", (int64_t)audit->cases);
-    } else {
-        if (expected->is_number)
-            *write_number(expected->words.text, expected->number) = '\0';
-        output_format("%s:%" PRIu64 ": case %" PRIu64 ": expected %s, but the answer is %d: ",
-                      show_bare(place->file).text, place->line, audit->cases, expected->words.text,
-                      finding->answer.distance);
-        if (finding->route)
-            output_route(finding);
-        else
-            output_string(reason_in_words(finding).text);
-    }
-    row_end(rows);
+    return token_answer(&word, &claim->number, error);
 }
 
 static lockdb_status check_case(void *context, const struct puzzle_case *each, size_t file)
 {
     (void)file;
     struct audit *audit = context;
-    struct expectation expected;
-    struct finding finding = {.wants_route = true};
-    TRY(find_expected(audit, each, &expected, &audit->solving.call->error));
-    TRY(solve_case(&audit->solving, each, &finding));
-    audit->cases++;
-    if (!expected.is_number || finding.answer.distance != expected.number) {
-        audit->wrong++;
-        print_wrong(audit, &each->place, &expected, &finding);
-    }
-    lockdb_route_free(finding.route);
-    return LOCKDB_OK;
+    lockdb_error *error = &audit->solving.call->error;
+    struct claim claim;
+    struct finding right = {.wants_route = true};
+    struct grade grade;
+    grade.fault = NULL;
+    grade.words.message[0] = '\0';
+    TRY(find_claim(audit, each, &claim, error));
+    TRY(solve_case(&audit->solving, each, &right));
+    const lockdb_status status =
+        audit->report.has_routes ? grade_route(each, &right, &grade, error) : LOCKDB_OK;
+    if (!grade.fault && claim.is != CLAIM_ABSENT &&
+        (claim.is == CLAIM_OTHER || claim.number != right.answer.distance))
+        grade.fault = "wrong-answer";
+    if (status == LOCKDB_OK)
+        report_case(&audit->report, each, &claim, &right, &grade);
+    lockdb_route_free(right.route);
+    return status;
 }
 
 static lockdb_status check_all(struct call *call, struct audit *audit)
 {
     const char *answers = call->given[OPTION_EXPECTED];
-    call->input.needs_answer = !answers;
+    call->input.takes_answer = !answers;
+    call->input.needs_answer = !answers && !call->input.route_column;
+    if (call->input.is_strict && !answers)
+        say("warning: --strict is for the lines of --expected FILE, and changes nothing without "
+            "it");
     if (answers && strcmp(answers, "-") == 0 && strcmp(file_operand(call, 0), "-") == 0)
         return FAIL(&call->error, LOCKDB_INVALID,
                     "the cases and their answers cannot both be standard input; name a file");
@@ -139,20 +116,18 @@ static lockdb_status check_all(struct call *call, struct audit *audit)
 
 static lockdb_status run(struct call *call)
 {
+    const bool has_routes = call->input.route_column;
     struct audit audit = {
-        .rows = {.format = call->format,
-                 .csv_header = "file,line,expected," ANSWER_COLUMNS ",path,case"},
-    };
+        .report = {
+            .rows = {.format = call->format, .csv_header = has_routes ? COLUMNS ",fault" : COLUMNS},
+            .is_of_solver = call->given[OPTION_EXPECTED],
+            .has_routes = has_routes}};
     TRY(solving_begin(&audit.solving, call));
     const lockdb_status status = check_all(call, &audit);
     text_close(&audit.answers);
     TRY(status);
-
-    char summary[64];
-    snprintf(summary, sizeof summary, "%" PRIu64 " case%s, %" PRIu64 " wrong\n", audit.cases,
-             plural(audit.cases), audit.wrong);
-    rows_sum_up(&audit.rows, summary);
-    call->verdict = audit.wrong > 0 ? EXIT_NO : EXIT_DONE;
+    report_finish(&audit.report);
+    call->verdict = audit.report.wrong > 0 ? EXIT_NO : EXIT_DONE;
     return LOCKDB_OK;
 }
 
@@ -161,11 +136,13 @@ const struct command audit_command = {
     .operands = "[FILE...]",
     .summary = "check the expected answers of test cases",
     .details = "Checks each case's expected answer, with no database. Prints each wrong one\n"
-               "with a route or a reason as proof, and then exits with 1.\n",
+               "with a route or a reason as proof, and then exits with 1. With --route-column\n"
+               "it checks each case's route, and names its first fault.\n",
     .example = "  $ echo '[\"8888\"] \"0009\" 9' | lockdb audit\n"
                "  -:1: case 1: expected 9, but the answer is 1: 0000 -> 0009\n"
                "  1 case, 1 wrong\n  [exit 1]\n",
-    .options = TAKES(TARGET) | TAKES(EXPECTED) | TAKES(FORMAT) | TAKES_INPUT | TAKES(STRICT),
+    .options = TAKES(TARGET) | TAKES(EXPECTED) | TAKES(ROUTE_COLUMN) | TAKES(FORMAT) | TAKES_INPUT |
+               TAKES(STRICT),
     .max_operands = ANY_NUMBER,
     .run = run,
 };

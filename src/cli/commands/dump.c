@@ -59,6 +59,12 @@ static lockdb_status dump_set(struct call *call, const struct loaded_set *set)
     return LOCKDB_OK;
 }
 
+static lockdb_status run(struct call *call, const struct loaded_set *set)
+{
+    return call->given[OPTION_DEADENDS] ? dump_set(call, set)
+                                        : with_whole_table(call, set, dump_set);
+}
+
 const struct command dump_command = {
     .name = "dump",
     .operands = "SET",
@@ -70,5 +76,5 @@ const struct command dump_command = {
     .options = TAKES(DEADENDS) | TAKES(FORMAT) | TAKES_INPUT | TAKES(DB),
     .min_operands = 1,
     .max_operands = 1,
-    .run_on_set = dump_set,
+    .run_on_set = run,
 };

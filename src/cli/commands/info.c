@@ -115,6 +115,7 @@ const struct command info_command = {
     .example = "  $ lockdb info 67cf2e8fb930da9d | grep farthest\n"
                "  The farthest target is 5555, at distance 20.\n",
     .options = TAKES(FORMAT) | TAKES_INPUT | TAKES(DB),
+    .keeps_start = true,
     .min_operands = 1,
     .max_operands = 1,
     .run_on_set = describe,

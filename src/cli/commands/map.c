@@ -43,11 +43,6 @@ static lockdb_status check_destination(struct call *call, const char *path)
 static lockdb_status draw(struct call *call, const struct loaded_set *set)
 {
     const char *path = call->given[OPTION_OUTPUT];
-    TRY(check_destination(call, path));
-    if (set->codes > MAX_MAP_CODES)
-        return FAIL(&call->error, LOCKDB_INVALID,
-                    "a map shows at most 10,000 codes, and this lock has %u; try `lockdb info`",
-                    set->codes);
     int32_t entries[MAX_MAP_CODES];
     TRY(lockdb_entries(set->table, 0, set->codes, entries, &call->error));
 
@@ -70,6 +65,16 @@ static lockdb_status draw(struct call *call, const struct loaded_set *set)
     return status;
 }
 
+static lockdb_status run(struct call *call, const struct loaded_set *set)
+{
+    TRY(check_destination(call, call->given[OPTION_OUTPUT]));
+    if (set->codes > MAX_MAP_CODES)
+        return FAIL(&call->error, LOCKDB_INVALID,
+                    "a map shows at most 10,000 codes, and this lock has %u; try `lockdb info`",
+                    set->codes);
+    return with_whole_table(call, set, draw);
+}
+
 const struct command map_command = {
     .name = "map",
     .operands = "SET",
@@ -81,5 +86,5 @@ const struct command map_command = {
     .options = TAKES(TARGET) | TAKES(OUTPUT) | TAKES_INPUT | TAKES(DB),
     .min_operands = 1,
     .max_operands = 1,
-    .run_on_set = draw,
+    .run_on_set = run,
 };

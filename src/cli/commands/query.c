@@ -65,6 +65,10 @@ static lockdb_status run(struct call *call)
     if (call->input.is_strict && (call->input.name_column || call->input.form == FORM_TABLE))
         return FAIL(&call->error, LOCKDB_INVALID,
                     "--strict reads no header, so it cannot read a table; leave it out");
+    if (call->input.start_column && !call->given[OPTION_PAIRS] && call->operand_count > 1)
+        return FAIL(&call->error, LOCKDB_INVALID,
+                    "--start-column is for rows in a file; for targets among the arguments, pass "
+                    "--start CODE");
     if (call->given[OPTION_PAIRS]) {
         if (call->operand_count + (targets != NULL) > 1)
             return FAIL(&call->error, LOCKDB_INVALID,
@@ -83,7 +87,7 @@ static lockdb_status run(struct call *call)
         say("warning: --targets is not read, because there are targets among the arguments");
     /* With two tables to read, --column may be meant for either. */
     call->input.column_is_optional = call->operand_count == 1;
-    return with_set(call, answer_all);
+    return with_set(call, false, answer_all);
 }
 
 const struct command query_command = {
@@ -93,12 +97,14 @@ const struct command query_command = {
     .details = "Prints the fewest moves to each target, or -1. The targets are the arguments,\n"
                "else those in --targets FILE, else standard input: a list, or a table or JSON\n"
                "Lines with a column called target or code. With --pairs there is no SET, only\n"
-               "an optional FILE: lines of SET TARGET, or rows with a column for each.\n",
+               "an optional FILE: lines of SET TARGET, or rows with a column for each.\n"
+               "--start and --start-column answer from other codes than the set's own start.\n",
     .example = "  $ lockdb query 67cf2e8fb930da9d 0202 0201\n"
                "  6\n"
                "  -1\n",
     .options = TAKES(TARGETS) | TAKES(PAIRS) | TAKES(APPEND) | TAKES(KEEP_GOING) | TAKES(FORMAT) |
-               TAKES_INPUT | TAKES(STRICT) | TAKES(NAME_COLUMN) | TAKES(DB) | TAKES(JOBS),
+               TAKES_INPUT | TAKES(STRICT) | TAKES(START_COLUMN) | TAKES(PATH) |
+               TAKES(NAME_COLUMN) | TAKES(DB) | TAKES(JOBS),
     .max_operands = ANY_NUMBER,
     .run = run,
 };

@@ -12,9 +12,18 @@ const char short_distances[101][2] = {"-1",     TEN(""),  TEN("1"), TEN("2"), TE
 void output_codes(const lockdb_lock *lock, const lockdb_code *codes, size_t count,
                   const char *between)
 {
-    for (size_t i = 0; i < count; i++) {
-        output_string(i > 0 ? between : "");
-        output_string(code_text(lock, codes[i]).text);
+    enum { GAP_BYTES = 4, CODES_PER_ROOM = OUTPUT_ROOM / (GAP_BYTES + MAX_WHEELS) };
+    const size_t gap_length = strlen(between);
+    const uint64_t gap = load_short(between, gap_length);
+    for (size_t i = 0; i < count;) {
+        char *out = output_room();
+        for (const size_t end = MIN(i + CODES_PER_ROOM, count); i < end; i++) {
+            store_little(out, gap, GAP_BYTES);
+            out += i > 0 ? gap_length : 0;
+            code_write(lock, codes[i], out);
+            out += lock->wheels;
+        }
+        output_advance(out);
     }
 }
 

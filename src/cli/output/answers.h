@@ -25,6 +25,8 @@ void row_route(struct rows *rows, const struct finding *finding);
 /* A field of codes: a JSON array, or spaced in one cell. */
 void row_codes(struct rows *rows, const char *key, const lockdb_lock *lock,
                const lockdb_code *codes, size_t count);
+
+/* `between` has 1 to 4 bytes. */
 void output_codes(const lockdb_lock *lock, const lockdb_code *codes, size_t count,
                   const char *between);
 

@@ -19,13 +19,16 @@ struct replies replies_for(const struct call *call)
 {
     const bool has_ids = call->given[OPTION_PAIRS];
     const bool wants_routes = call->given[OPTION_PATH];
-    const char *columns = has_ids        ? "id," ANSWER_COLUMNS
-                          : wants_routes ? ANSWER_COLUMNS ",path"
-                                         : ANSWER_COLUMNS;
-    return (struct replies){.rows = {.format = call->format, .csv_header = columns},
+    const bool has_starts = call->input.start_column && call->format != FORMAT_TEXT;
+    static const char *const columns[] = {"id," ANSWER_COLUMNS, "id," ANSWER_COLUMNS ",path",
+                                          "id," ANSWER_COLUMNS ",start",
+                                          "id," ANSWER_COLUMNS ",path,start"};
+    const char *header = columns[wants_routes + 2 * has_starts] + (has_ids ? 0 : strlen("id,"));
+    return (struct replies){.rows = {.format = call->format, .csv_header = header},
                             .appends = call->input.appends,
                             .has_ids = has_ids,
-                            .wants_routes = wants_routes};
+                            .wants_routes = wants_routes,
+                            .has_starts = has_starts};
 }
 
 /* The row, and a separator for each cell that it lacks and for the new one. */
@@ -98,6 +101,12 @@ static void print_route(const struct replies *replies, const struct input_row *r
         output_route(finding);
 }
 
+static void print_start(const struct replies *replies, struct excerpt start)
+{
+    row_bytes(&(struct rows){.format = replies->rows.format, .is_inside_row = true}, "start",
+              start.bytes ? start.bytes : "", start.length);
+}
+
 void reply(struct replies *replies, const struct input_row *row, const char *id,
            const struct finding *finding)
 {
@@ -107,6 +116,9 @@ void reply(struct replies *replies, const struct input_row *row, const char *id,
     output_advance(write_fields(output_room(), replies, id, finding));
     if (replies->wants_routes)
         print_route(replies, row, finding);
+    if (replies->has_starts)
+        print_start(replies, (struct excerpt){code_text(finding->lock, finding->lock->start).text,
+                                              finding->lock->wheels});
     output_advance(write_end(output_room(), replies));
 }
 
@@ -141,6 +153,8 @@ static void print_no_answer(struct replies *replies, const struct question *bad)
     }
     if (replies->wants_routes)
         print_route(replies, &bad->row, &(struct finding){0});
+    if (replies->has_starts)
+        print_start(replies, bad->start);
     output_advance(write_end(output_room(), replies));
 }
 

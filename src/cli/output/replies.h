@@ -10,7 +10,7 @@
 
 struct replies {
     struct rows rows;
-    bool appends, has_ids, wants_routes;
+    bool appends, has_ids, wants_routes, has_starts;
     bool is_in_json; /* it appends to objects */
 
     /* On a small lock, the answer to each code can be written once, and then copied. */

@@ -42,6 +42,15 @@ static lockdb_status take_cells(struct cases *cases, lockdb_error *error)
         TRY(header->has_cases ? draft_set_cell(draft, field, &text, error)
                               : draft_add_code(draft, &text, error));
     }
+    if (header->column[COLUMN_KIND])
+        draft_set_kind(draft,
+                       cell_name(csv_cell(csv, 0, header->column[COLUMN_KIND]), &cases->scratch));
+    if (header->column[COLUMN_ROUTE]) {
+        const struct excerpt route =
+            cell_content(csv_cell(csv, 0, header->column[COLUMN_ROUTE]), &cases->scratch);
+        TRY(route.bytes ? draft_add_route(draft, is_called(route, "null") ? NOTHING : route, error)
+                        : FAIL_NO_MEMORY(error));
+    }
     if (!header->column[COLUMN_OF_SETS])
         return LOCKDB_OK;
     const struct cell *cell = csv_cell(csv, 0, header->column[COLUMN_OF_SETS]);

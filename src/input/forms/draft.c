@@ -5,7 +5,8 @@
 void draft_begin(struct draft *draft)
 {
     draft->parts = (struct puzzle_case){.set.lock = draft->options->lock};
-    draft->deadends.count = 0;
+    draft->deadends.count = draft->route.count = 0;
+    draft->has_route = false;
     memset(draft->has, 0, sizeof draft->has);
 }
 
@@ -55,6 +56,52 @@ lockdb_status draft_set_name(struct draft *draft, struct excerpt name, struct pl
     memcpy(draft->name, name.bytes, name.length);
     draft->name[name.length] = '\0';
     draft->parts.name = draft->name;
+    return LOCKDB_OK;
+}
+
+void draft_set_kind(struct draft *draft, struct excerpt kind)
+{
+    if (kind.bytes && kind.length < KIND_SIZE)
+        ((char *)memcpy(draft->parts.kind, kind.bytes, kind.length))[kind.length] = '\0';
+}
+
+/* The width of what stands between two steps at the text's place, or 0. */
+static size_t gap_in_route(struct text *text)
+{
+    const struct glyph glyph = text_glyph(text, 0);
+    if (is_one_of(glyph.c, " \n,[]\"'"))
+        return glyph.width;
+    const struct excerpt rest = text_rest(text);
+    return rest.length >= 3 && memcmp(rest.bytes, "→", 3) == 0 ? 3 : text_match(text, 0, "->");
+}
+
+lockdb_status draft_add_route(struct draft *draft, struct excerpt words, lockdb_error *error)
+{
+    const struct input_options *options = draft->options;
+    struct code_array *route = &draft->route;
+    draft->has_route = true;
+    for (struct text text = text_over(words); text.at < text.end;) {
+        struct token word;
+        token_begin(&word, TOKEN_WORD, &text);
+        size_t gap = 0;
+        while (text.at < text.end && (gap = gap_in_route(&text)) == 0) {
+            const struct glyph glyph = text_glyph(&text, 0);
+            token_add(&word, text.at, glyph);
+            text.at += glyph.width;
+        }
+        text.at += gap;
+        if (word.glyphs == 0)
+            continue;
+        if (!ARRAY_RESERVE(route, 1))
+            return FAIL_NO_MEMORY(error);
+        lockdb_code *code = &route->items[route->count++];
+        if (token_code(&word, &options->lock, options->pad, code, NULL) == LOCKDB_OK)
+            continue;
+        *code = NO_CODE;
+        if (!draft->parts.stray_word)
+            draft->stray_word = token_shown(&word);
+        draft->parts.stray_word = draft->stray_word.text;
+    }
     return LOCKDB_OK;
 }
 

@@ -11,7 +11,9 @@ struct draft {
     const struct input_options *options;
     struct puzzle_case parts; /* all but the deadends */
     struct code_array deadends;
-    bool has[FIELD_NONE];
+    struct code_array route;
+    struct shown stray_word;
+    bool has[FIELD_NONE], has_route;
     char name[MAX_NAME_BYTES + 1];
 };
 
@@ -23,7 +25,7 @@ enum field draft_lack(const struct draft *draft);
 /* Data sets keep all sorts of things under "output", which matter only to an audit. */
 static inline bool draft_ignores(const struct draft *draft, enum field field)
 {
-    return is_answer(field) && !draft->options->needs_answer;
+    return is_answer(field) && !reads_answers(draft->options);
 }
 
 /* Sets the target, the start or an answer. `expected` wins, else the first answer. */
@@ -35,6 +37,11 @@ void draft_doubt_target(const struct draft *draft, const struct token *word);
 
 lockdb_status draft_set_name(struct draft *draft, struct excerpt name, struct place place,
                              lockdb_error *error);
+
+void draft_set_kind(struct draft *draft, struct excerpt kind);
+
+/* Adds the words of a cell or a string to the route, whatever they are. */
+lockdb_status draft_add_route(struct draft *draft, struct excerpt words, lockdb_error *error);
 
 /* Adds the one code of a table's cell or a JSON string to the deadends. */
 lockdb_status draft_add_code(struct draft *draft, struct text *cell, lockdb_error *error);

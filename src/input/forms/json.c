@@ -48,6 +48,35 @@ static lockdb_status take_deadends(struct cases *cases, lockdb_error *error)
     }
 }
 
+static lockdb_status take_step(struct cases *cases, struct json_item *item, lockdb_error *error)
+{
+    TRY(json_skip(&cases->json, item, error));
+    const struct excerpt words = json_content(&cases->json, item->value, &cases->scratch);
+    return words.bytes ? draft_add_route(&cases->draft, words, error) : FAIL_NO_MEMORY(error);
+}
+
+static lockdb_status take_route(struct cases *cases, struct json_item *item, lockdb_error *error)
+{
+    struct json *json = &cases->json;
+    if (cases->draft.has_route)
+        return json_fail_twice(json, cases->options->route_column, error);
+    cases->draft.has_route = true;
+    if (item->type == JSON_BOOLEAN || item->type == JSON_OBJECT) {
+        const struct place place = text_place_at(json->text, item->value.begin);
+        return FAIL_AT(
+            error, &place,
+            "this is no route; write an array or a string of codes, or null if there is none");
+    }
+    if (item->type != JSON_ARRAY)
+        return item->type == JSON_NULL ? LOCKDB_OK : take_step(cases, item, error);
+    for (struct json_item step;;) {
+        TRY(json_next(json, &step, error));
+        if (step.type == JSON_CLOSE)
+            return LOCKDB_OK;
+        TRY(take_step(cases, &step, error));
+    }
+}
+
 static lockdb_status take_member(struct cases *cases, struct members *members,
                                  struct json_item *item, lockdb_error *error)
 {
@@ -60,6 +89,10 @@ static lockdb_status take_member(struct cases *cases, struct members *members,
         TRY(json_word(json, item, true, &cases->scratch, &name, error));
         return draft_set_name(draft, name, draft->parts.place, error);
     }
+    if (has_key(cases, item, cases->options->route_column))
+        return take_route(cases, item, error);
+    if (item->type == JSON_STRING && has_key(cases, item, "kind"))
+        draft_set_kind(draft, json_content(json, item->value, &cases->scratch));
     if (json->depth == (item->type >= JSON_ARRAY ? 2 : 1) && has_key(cases, item, "input")) {
         if (item->type == JSON_OBJECT) /* its members count as the case's own */
             return LOCKDB_OK;

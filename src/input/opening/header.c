@@ -5,17 +5,27 @@
 /* For rows that are only looked at, and will be read again. */
 static const struct input_options silent;
 
+/* NULL if no column is for that use. */
+static const char *heading_for(uint32_t use, const struct input_options *options)
+{
+    const char *const others[] = {options->column,
+                                  "deadend",
+                                  "code",
+                                  options->route_column,
+                                  "kind",
+                                  options->name_column,
+                                  "id",
+                                  "set",
+                                  "name"};
+    if (use == FIELD_START && options->start_column)
+        return options->start_column;
+    return use < FIELD_NONE ? field_name(use) : others[use - FIELD_NONE];
+}
+
 struct header header_survey(struct excerpt line, char separator,
                             const struct input_options *options)
 {
     static const char *const group_words[] = {"set", "group", "case", NULL};
-    const char *const others[] = {options ? options->column : NULL,
-                                  "deadend",
-                                  "code",
-                                  options ? options->name_column : NULL,
-                                  "id",
-                                  "set",
-                                  "name"};
     struct text text = text_over(line);
     struct csv csv = {0};
     csv_start(&csv, &text, separator);
@@ -31,7 +41,7 @@ struct header header_survey(struct excerpt line, char separator,
         if (options && groups < MAX_GROUP_COLUMNS && has_part(heading, group_words))
             header.groups[groups++] = header.cells;
         for (uint32_t use = 0; options && use < COLUMN_COUNT; use++) {
-            const char *name = use < FIELD_NONE ? field_name(use) : others[use - FIELD_NONE];
+            const char *name = heading_for(use, options);
             if (name && is_called(heading, name)) {
                 header.repeated[use] = header.column[use] ? name : NULL;
                 header.column[use] = header.cells;
@@ -56,7 +66,8 @@ static bool choose_column(struct header *header, enum field field,
         header->column[COLUMN_OF_SETS] = header->column[other];
         header->repeated[COLUMN_OF_SETS] = header->repeated[other];
     }
-    header->has_cases = field == FIELD_DEADENDS && header->column[FIELD_TARGET] &&
+    header->has_cases = field == FIELD_DEADENDS &&
+                        (header->column[FIELD_TARGET] || header->column[COLUMN_ROUTE]) &&
                         header->column[field] == header->column[*use];
     header->may_have_cases = field == FIELD_DEADENDS && *use <= COLUMN_CHOSEN;
     header->field = field;
@@ -105,8 +116,8 @@ static lockdb_status fail_repeated(const struct text *text, const char *column, 
                    show_string(column).text);
 }
 
-static lockdb_status drop_idle_columns(const struct text *text, struct header *header,
-                                       lockdb_error *error)
+static lockdb_status drop_idle_columns(const struct text *text, const struct input_options *options,
+                                       struct header *header, lockdb_error *error)
 {
     const size_t names = header->column[COLUMN_OF_SETS];
     if (names == header->column[header->field])
@@ -115,10 +126,16 @@ static lockdb_status drop_idle_columns(const struct text *text, struct header *h
                        "and --column");
     if (header->repeated[COLUMN_OF_SETS])
         return fail_repeated(text, header->repeated[COLUMN_OF_SETS], error);
+    if (header->repeated[COLUMN_ROUTE])
+        return fail_repeated(text, header->repeated[COLUMN_ROUTE], error);
     for (enum field field = 0; field < FIELD_NONE; field++) {
-        if (field != header->field &&
-            (!header->has_cases || header->column[field] == header->column[header->field] ||
-             header->column[field] == names))
+        const size_t column = header->column[field];
+        const bool is_in_use = header->has_cases || (field == FIELD_START && options->start_column);
+        if (field == FIELD_START && column && header->field == FIELD_TARGET && !is_in_use &&
+            column != names && column != header->column[FIELD_TARGET])
+            warn_of_idle_start(options, &(bool){false}, &text->place);
+        if (field != header->field && (!is_in_use || column == header->column[header->field] ||
+                                       column == names || column == header->column[COLUMN_ROUTE]))
             header->column[field] = 0;
         if (header->column[field] && header->repeated[field])
             return fail_repeated(text, header->repeated[field], error);
@@ -144,11 +161,12 @@ lockdb_status header_read(struct text *text, const struct input_options *options
 
     /* An unquoted separator shifts the cells after it, but cannot reach a lone code in front. */
     const size_t column = header->column[header->field];
-    csv->takes_surplus = header->cells > 1 && column == 1 && !header->column[COLUMN_OF_SETS];
+    csv->takes_surplus = header->cells > 1 && column == 1 && !header->column[COLUMN_OF_SETS] &&
+                         !options->start_column;
     if (!header->has_cases && header->may_have_cases)
         header->has_cases = has_lists(*csv, column);
     csv->takes_surplus &= !header->has_cases;
-    TRY(drop_idle_columns(text, header, error));
+    TRY(drop_idle_columns(text, options, header, error));
     csv_start(csv, text, *separator);
     return csv_split(csv, 1, error);
 }

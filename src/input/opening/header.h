@@ -10,6 +10,8 @@ enum {
     COLUMN_CHOSEN = FIELD_NONE,
     COLUMN_DEADEND,
     COLUMN_CODE,
+    COLUMN_ROUTE,
+    COLUMN_KIND,
     COLUMN_OF_SETS,
     COLUMN_ID,
     COLUMN_SET,
@@ -43,9 +45,10 @@ bool header_find(struct excerpt line, const char *separators, enum field field,
 static inline bool header_is_of_pairs(const struct header *header,
                                       const struct input_options *options)
 {
-    return options->has_pairs && !options->name_column && header->cells == 2 &&
-           header->column[FIELD_TARGET] == 2 && !header->column[COLUMN_NAME] &&
-           !header->column[COLUMN_CHOSEN] && is_one_of(header->separator, CSV_SEPARATORS);
+    return options->has_pairs && !options->name_column && !options->start_column &&
+           header->cells == 2 && header->column[FIELD_TARGET] == 2 &&
+           !header->column[COLUMN_NAME] && !header->column[COLUMN_CHOSEN] &&
+           is_one_of(header->separator, CSV_SEPARATORS);
 }
 
 /*

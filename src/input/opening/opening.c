@@ -48,6 +48,24 @@ static lockdb_status check_for_names(const struct text *text, const struct input
                    header.text);
 }
 
+/* An option that names a column other than those of the codes and the sets. */
+static lockdb_status check_for_column(const struct text *text, const struct opening *opening,
+                                      const char *option, const char *name, uint32_t use,
+                                      lockdb_error *error)
+{
+    if (!name || opening->form == FORM_JSON ||
+        (opening->form == FORM_TABLE && opening->header.column[use]))
+        return LOCKDB_OK;
+    if (opening->form != FORM_TABLE)
+        return FAIL_AT(
+            error, &text->place,
+            "%s needs a table with a header, or JSON objects; add one, or leave the option out",
+            option);
+    return FAIL_AT(error, &text->place, "%s has no separate column %s; check %s",
+                   quote(text, (struct span){0, opening->csv.rows->text.length}).text,
+                   show_string(name).text, option);
+}
+
 /* Refuses, or warns of, what may not be as it seems. */
 static lockdb_status judge(const struct text *text, enum field field,
                            const struct input_options *options, const struct detection *seen,
@@ -105,7 +123,16 @@ lockdb_status opening_read(struct text *text, enum field field, const struct inp
         opening->form = opening->form != FORM_ANY ? opening->form : FORM_LIST;
     }
     text->saw_end = false; /* looking ahead to the end is not reaching it */
-    return field == FIELD_TARGET && text_rest(text).length == 0
-               ? LOCKDB_OK
-               : check_for_names(text, options, opening, error);
+    if (field == FIELD_TARGET && text_rest(text).length == 0)
+        return LOCKDB_OK;
+    TRY(check_for_column(text, opening, "--start-column", options->start_column, FIELD_START,
+                         error));
+    TRY(check_for_column(text, opening, "--route-column", options->route_column, COLUMN_ROUTE,
+                         error));
+    const bool uses_column =
+        opening->form == FORM_TABLE || (opening->form == FORM_JSON && field == FIELD_TARGET);
+    if (options->column && !options->column_is_optional && !uses_column)
+        WARN_AT(options, &text->place,
+                "--column is not used, because this is no table; leave it out");
+    return check_for_names(text, options, opening, error);
 }

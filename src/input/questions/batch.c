@@ -14,18 +14,23 @@ void batch_free(struct batch *batch)
     free(batch->targets);
     free(batch->pairs);
     free(batch->rows);
+    free(batch->starts);
 }
 
 bool batch_reserve(struct questions *questions, size_t rows)
 {
     const struct input_options *options = questions->options;
     struct batch *batch = &questions->batch;
-    rows = MIN(rows, options->appends ? MOST_ECHOED_ROWS : MOST_ROWS);
-    size_t old[] = {questions->capacity, questions->capacity};
+    const size_t most = options->appends ? MOST_ECHOED_ROWS : MOST_ROWS;
+    rows = MIN(rows, options->start_column ? most / 2 : most);
+    size_t old[] = {questions->capacity, questions->capacity, questions->capacity};
     const bool has_room =
-        (options->has_pairs ? array_grow(&batch->pairs, &old[0], rows, sizeof *batch->pairs)
-                            : array_grow(&batch->targets, &old[0], rows, sizeof *batch->targets)) &&
-        (!options->appends || array_grow(&batch->rows, &old[1], rows, sizeof *batch->rows));
+        (options->has_pairs || options->start_column
+             ? array_grow(&batch->pairs, &old[0], rows, sizeof *batch->pairs)
+             : array_grow(&batch->targets, &old[0], rows, sizeof *batch->targets)) &&
+        (!options->appends || array_grow(&batch->rows, &old[1], rows, sizeof *batch->rows)) &&
+        (!options->start_column ||
+         array_grow(&batch->starts, &old[2], rows, sizeof *batch->starts));
     questions->capacity = has_room ? rows : questions->capacity;
     if (options->has_pairs)
         text_widen(&questions->text, questions->capacity * BYTES_PER_PAIR);
@@ -58,6 +63,8 @@ lockdb_status batch_end(struct questions *questions, struct excerpt name, struct
     struct question odd = {.name = name, .target = target};
     if (batch->rows)
         odd.row = batch->rows[batch->count];
+    if (batch->starts)
+        odd.start = batch->starts[batch->count];
     batch->odd = &odd;
     batch->fault = fault;
     return batch_hand_over(questions);

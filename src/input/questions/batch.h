@@ -11,7 +11,7 @@ struct questions {
     size_t capacity;
     struct text text, copy;
     struct text *trail; /* stays behind the batch's rows, to find their places; one of those */
-    struct byte_array name, target; /* room to unescape one of each */
+    struct byte_array name, target, start; /* room to unescape one of each */
     struct opening opening;
     const struct input_options *options;
 
@@ -46,6 +46,12 @@ static ALWAYS_INLINE void batch_echo_line(struct questions *questions, struct ex
     if (questions->batch.rows)
         questions->batch.rows[questions->batch.count] =
             (struct input_row){line, 0, separator, false};
+}
+
+/* Likewise, if there is a column of starts. */
+static ALWAYS_INLINE void batch_start(struct questions *questions, struct excerpt start)
+{
+    questions->batch.starts[questions->batch.count] = start;
 }
 
 /* For an odd row, or a bad one, whose `cause` is in the batch. */

@@ -4,12 +4,22 @@
 
 enum { KEYS = 3 };
 
-/* The member that holds a row's target, or its name. */
+enum part { PART_NAME, PART_TARGET, PART_START, PART_COUNT };
+
+/* The member that holds one part of a row. */
 struct choice {
     const char *keys[KEYS]; /* the best first; NULL for none */
     size_t rank;            /* of the best that was met, or KEYS */
     bool is_twice;
     struct json_item item;
+};
+
+struct objects {
+    struct questions *questions;
+    struct json json;
+    struct choice choices[PART_COUNT];
+    uint32_t initials; /* of all their keys */
+    bool has_warned;
 };
 
 static inline void offer(struct choice *choice, struct excerpt key, const struct json_item *item)
@@ -23,37 +33,44 @@ static inline void offer(struct choice *choice, struct excerpt key, const struct
     }
 }
 
-static lockdb_status take(const struct json *json, const struct choice *choice, bool is_name,
-                          struct byte_array *scratch, struct excerpt *word, lockdb_error *error)
+static lockdb_status take(const struct objects *objects, enum part part, struct byte_array *scratch,
+                          struct excerpt *word)
 {
+    static const char *const options[] = {"--name-column", "--column", "--start-column"};
+    const struct json *json = &objects->json;
+    const struct choice *choice = &objects->choices[part];
+    lockdb_error *cause = &objects->questions->batch.cause;
     if (choice->rank == KEYS)
-        return FAIL_AT(error, &json->text->place,
+        return FAIL_AT(cause, &json->text->place,
                        "this object has no key %s; add it, or name another with %s",
-                       !choice->keys[1] ? show_string(choice->keys[0]).text
-                       : is_name        ? "id, set or name"
-                                        : "target or code",
-                       is_name ? "--name-column" : "--column");
+                       !choice->keys[1]    ? show_string(choice->keys[0]).text
+                       : part == PART_NAME ? "id, set or name"
+                                           : "target or code",
+                       options[part]);
     if (choice->is_twice)
-        return json_fail_twice(json, choice->keys[choice->rank], error);
-    return json_word(json, &choice->item, is_name, scratch, word, error);
+        return json_fail_twice(json, choice->keys[choice->rank], cause);
+    if (part == PART_START && choice->item.type == JSON_NULL)
+        return LOCKDB_OK;
+    return json_word(json, &choice->item, part == PART_NAME, scratch, word, cause);
 }
 
-static lockdb_status walk(struct questions *questions, struct json *json, uint32_t initials,
-                          struct choice *name, struct choice *target)
+static lockdb_status walk(struct objects *objects)
 {
+    struct questions *questions = objects->questions;
+    struct json *json = &objects->json;
     lockdb_error *cause = &questions->batch.cause;
-    name->rank = target->rank = KEYS;
+    for (enum part part = 0; part < PART_COUNT; part++)
+        objects->choices[part].rank = KEYS;
     TRY(json_enter(json, cause));
     for (struct json_item item;;) {
-        TRY(json_next_member(json, initials, &item, cause));
+        TRY(json_next_member(json, objects->initials, &item, cause));
         if (item.type == JSON_CLOSE)
             break;
         const struct excerpt key = json_content(json, item.key, &questions->name);
         if (!key.bytes)
             return FAIL_NO_MEMORY(cause);
-        if (questions->options->has_pairs)
-            offer(name, key, &item);
-        offer(target, key, &item);
+        for (enum part part = 0; part < PART_COUNT; part++)
+            offer(&objects->choices[part], key, &item);
     }
     if (questions->options->is_strict &&
         !ends_line(text_byte(json->text, text_skip(json->text, json->at, " ")))) {
@@ -74,58 +91,86 @@ static bool seek_line(struct json *json, bool is_first)
     return text_byte(text, 0) != TEXT_END;
 }
 
-static uint32_t initials_of(const struct choice *choice)
+/* The warning comes after the replies to the rows before, wherever a batch would have ended. */
+static lockdb_status doubt_start(struct objects *objects)
 {
-    uint32_t initials = 0;
-    for (size_t rank = 0; rank < KEYS; rank++)
-        initials |= choice->keys[rank] ? json_initial(*choice->keys[rank]) : 0;
-    return initials;
+    struct questions *questions = objects->questions;
+    const struct choice *choices = objects->choices;
+    const size_t key = choices[PART_START].item.key.begin;
+    for (enum part part = 0; part < PART_START; part++) {
+        if (choices[part].rank < KEYS && choices[part].item.key.begin == key)
+            return LOCKDB_OK;
+    }
+    TRY(batch_hand_over(questions));
+    warn_of_idle_start(questions->options, &objects->has_warned, &questions->text.place);
+    return LOCKDB_OK;
 }
 
-static lockdb_status add_object(struct questions *questions, struct json *json, uint32_t initials,
-                                struct choice *names, struct choice *targets)
+static lockdb_status add_object(struct objects *objects)
 {
-    lockdb_error *cause = &questions->batch.cause;
-    struct excerpt name = NOTHING;
-    struct excerpt target = NOTHING;
-    lockdb_status fault = walk(questions, json, initials, names, targets);
-    const struct input_row row = json_row(json);
-    if (fault == LOCKDB_OK && questions->options->has_pairs)
-        fault = take(json, names, true, &questions->name, &name, cause);
+    struct questions *questions = objects->questions;
+    const struct input_options *options = questions->options;
+    struct question parts = {NOTHING, NOTHING, NOTHING, .row.separator = 0};
+    lockdb_status fault = walk(objects);
+    parts.row = json_row(&objects->json);
+    if (fault == LOCKDB_OK && options->has_pairs)
+        fault = take(objects, PART_NAME, &questions->name, &parts.name);
     if (fault == LOCKDB_OK)
-        fault = take(json, targets, false, &questions->target, &target, cause);
-    const bool is_odd =
-        fault != LOCKDB_OK || names->item.value.has_escapes || targets->item.value.has_escapes;
+        fault = take(objects, PART_TARGET, &questions->target, &parts.target);
+    if (fault == LOCKDB_OK && options->start_column)
+        fault = take(objects, PART_START, &questions->start, &parts.start);
+    if (fault == LOCKDB_OK && !options->start_column && !objects->has_warned &&
+        objects->choices[PART_START].rank < KEYS)
+        TRY(doubt_start(objects));
+    bool is_odd = fault != LOCKDB_OK;
+    for (enum part part = 0; part < PART_COUNT; part++)
+        is_odd |=
+            objects->choices[part].rank < KEYS && objects->choices[part].item.value.has_escapes;
     if (is_odd)
         TRY(batch_hand_over(questions));
     if (questions->batch.count == 0)
         questions->copy = questions->text;
-    batch_echo(questions, &row);
-    return is_odd ? batch_end(questions, name, target, fault) : batch_add(questions, name, target);
+    batch_echo(questions, &parts.row);
+    if (options->start_column)
+        batch_start(questions, parts.start);
+    return is_odd ? batch_end(questions, parts.name, parts.target, fault)
+                  : batch_add(questions, parts.name, parts.target);
+}
+
+static void choose_keys(struct objects *objects, const struct input_options *options)
+{
+    struct choice *choices = objects->choices;
+    choices[PART_NAME] = options->has_pairs && !options->name_column
+                             ? (struct choice){.keys = {"id", "set", "name"}}
+                             : (struct choice){.keys = {options->name_column}};
+    choices[PART_TARGET] = options->column && !options->column_is_optional
+                               ? (struct choice){.keys = {options->column}}
+                               : (struct choice){.keys = {options->column, "target", "code"}};
+    choices[PART_START].keys[0] = options->start_column ? options->start_column : "start";
+    for (enum part part = 0; part < PART_COUNT; part++) {
+        for (const char *const *key = choices[part].keys; key < choices[part].keys + KEYS; key++)
+            objects->initials |= *key ? json_initial(**key) : 0;
+    }
 }
 
 lockdb_status split_objects(struct questions *questions)
 {
     const struct input_options *options = questions->options;
-    struct json json = {.text = &questions->text, .is_question = true};
-    struct choice targets = {.keys = {options->column, "target", "code"}};
-    struct choice names = {.keys = {options->name_column}};
-    if (options->column && !options->column_is_optional)
-        targets.keys[1] = targets.keys[2] = NULL;
-    if (options->has_pairs && !options->name_column)
-        names = (struct choice){.keys = {"id", "set", "name"}};
-    const uint32_t initials = initials_of(&names) | initials_of(&targets);
+    struct objects objects = {.questions = questions,
+                              .json = {.text = &questions->text, .is_question = true}};
+    struct json *json = &objects.json;
+    choose_keys(&objects, options);
     questions->batch.has_column_of_names = questions->batch.is_json = true;
     questions->trail = &questions->copy; /* the walker consumes each object in turn */
     for (bool found = false;;) {
         if (options->is_strict)
-            found = seek_line(&json, !found);
+            found = seek_line(json, !found);
         else
-            TRY(json_seek(&json, &found, &questions->batch.cause));
+            TRY(json_seek(json, &found, &questions->batch.cause));
         if (!found)
             return LOCKDB_OK;
         /* A line that is cut short must not swallow the next, where that is owed a reply. */
-        json.is_one_line = options->is_strict || (options->keeps_going && json.array.depth == 0);
-        TRY(add_object(questions, &json, initials, &names, &targets));
+        json->is_one_line = options->is_strict || (options->keeps_going && json->array.depth == 0);
+        TRY(add_object(&objects));
     }
 }

@@ -46,7 +46,7 @@ static bool negates(struct scanner *scanner, const struct lexeme *lexeme)
 void note_negation(struct scanner *scanner, const struct lexeme *lexeme)
 {
     struct frame *frame = top(scanner);
-    if (!scanner->pairing.options->needs_answer)
+    if (!reads_answers(scanner->pairing.options))
         return;
     if (negates(scanner, lexeme)) {
         frame->is_negated = true;

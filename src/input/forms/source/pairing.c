@@ -269,7 +269,7 @@ void pairing_guess_answer(struct pairing *pairing, uint64_t serial, const struct
 static bool is_final(struct pairing *pairing, const struct held_case *held)
 {
     const uint64_t name = held->of[FIELD_DEADENDS].label.name;
-    if (has_stated_answer(held) && !pairing->options->needs_answer)
+    if (has_stated_answer(held) && !reads_answers(pairing->options))
         return true;
     for (uint64_t serial = held->serial + 1; serial <= pairing->begun; serial++) {
         const struct part *list = &pairing_case(pairing, serial)->of[FIELD_DEADENDS];
