@@ -9,6 +9,8 @@
 #include "lookup/fresh_table.h"
 #include "search/solve.h"
 
+#include <stdlib.h>
+
 /* Credit is counted in codes that the solver expands. */
 enum { CREDIT_PER_QUESTION = 8, CODES_PER_CREDIT = 128, MOST_CREDIT = 1 << 30 };
 
@@ -22,44 +24,54 @@ static void earn(lockdb_table *table, uint64_t credit)
     table->credit = (uint32_t)MIN(table->credit + credit, MOST_CREDIT);
 }
 
-static ALWAYS_INLINE uint32_t turns_between(uint32_t wheels, uint32_t slots, lockdb_code a,
-                                            lockdb_code b)
+static uint32_t free_distance(const struct lock *lock, lockdb_code a, lockdb_code b)
 {
+    if (a == lock->start)
+        return lock_free_distance(lock, b);
     uint32_t turns = 0;
-    for (uint32_t wheel = 0; wheel < wheels; wheel++, a /= slots, b /= slots) {
-        const int32_t ahead = (int32_t)(a % slots) - (int32_t)(b % slots);
-        const int32_t apart = ahead < 0 ? -ahead : ahead;
-        turns += (uint32_t)MIN(apart, (int32_t)slots - apart);
+    for (uint32_t wheel = 0; wheel < lock->wheels; wheel++) {
+        const lockdb_code rest_of_a = divide_code(a, lock->slot_reciprocal);
+        const lockdb_code rest_of_b = divide_code(b, lock->slot_reciprocal);
+        const uint32_t apart =
+            (uint32_t)abs((int32_t)(a - b - (rest_of_a - rest_of_b) * lock->slots));
+        turns += MIN(apart, lock->slots - apart);
+        a = rest_of_a;
+        b = rest_of_b;
     }
     return turns;
 }
 
-/* With constants, the divisions become multiplications. */
-static ALWAYS_INLINE uint32_t free_distance(const struct lock *lock, lockdb_code a, lockdb_code b)
+/* The same on the standard wheels, whose codes fit in 16 bits, so that compilers take many at once.
+ */
+static void standard_free_distances(const lockdb_code *starts, const lockdb_code *targets,
+                                    size_t count, int16_t *restrict distances)
 {
-    if (has_standard_wheels(&lock->spec))
-        return turns_between(4, 10, a, b);
-    if (a == lock->start)
-        return lock_free_distance(lock, b);
-    return lock->slots == 10 ? turns_between(lock->wheels, 10, a, b)
-                             : turns_between(lock->wheels, lock->slots, a, b);
+    for (size_t i = 0; i < count; i++) {
+        uint16_t a = (uint16_t)starts[i];
+        uint16_t b = (uint16_t)targets[i];
+        int16_t turns = 0;
+        for (uint32_t wheel = 0; wheel < 4; wheel++, a /= 10, b /= 10) {
+            const int16_t ahead = (int16_t)(a % 10 - b % 10);
+            const int16_t apart = (int16_t)MAX(ahead, (int16_t)-ahead);
+            turns = (int16_t)(turns + MIN(apart, (int16_t)(10 - apart)));
+        }
+        distances[i] = turns;
+    }
 }
 
 /* The block that has `to` as seen from `from`. Its cells are NULL unless it is in memory. */
-static const struct cached_block *block_from(const lockdb_table *table, struct hashed *first,
-                                             lockdb_code from, lockdb_code to)
+static ALWAYS_INLINE const struct cached_block *block_from(const lockdb_table *table,
+                                                           lockdb_code from, lockdb_code to)
 {
     static const struct cached_block absent;
-    const struct start_table *searched = starts_match(first, from);
-    if (searched)
-        return &searched->blocks[to / BLOCK_CODES];
-    return from == table->lock->start ? &table->blocks[to / BLOCK_CODES] : &absent;
+    const struct cached_block *blocks =
+        from == table->lock->start ? table->blocks : starts_blocks(table->starts, from);
+    return blocks ? &blocks[to / BLOCK_CODES] : &absent;
 }
 
 static bool is_at_hand(const lockdb_table *table, lockdb_code from, lockdb_code to, int32_t *entry)
 {
-    const struct cached_block *block =
-        block_from(table, table->starts ? starts_first(table->starts, from) : NULL, from, to);
+    const struct cached_block *block = block_from(table, from, to);
     if (block->cells)
         *entry = block_entry(block, to % BLOCK_CODES, free_distance(table->lock, from, to));
     return block->cells;
@@ -134,18 +146,15 @@ static lockdb_status entry_from(lockdb_table *table, lockdb_code start, lockdb_c
 static void answer_at_hand(const lockdb_table *table, const lockdb_code *starts,
                            const lockdb_code *targets, size_t count, int32_t *distances)
 {
-    struct hashed *firsts[LOOKUP_GROUP];
     struct lookup lookups[LOOKUP_GROUP];
-    for (size_t i = 0; i < count; i++) {
-        firsts[i] = table->starts ? starts_first(table->starts, starts[i]) : NULL;
-        __builtin_prefetch(firsts[i]);
-    }
+    int16_t turns[LOOKUP_GROUP];
+    const bool is_standard = has_standard_wheels(&table->lock->spec);
+    if (is_standard)
+        standard_free_distances(starts, targets, count, turns);
     for (size_t i = 0; i < count; i++)
-        lookups[i].free_distance = free_distance(table->lock, starts[i], targets[i]);
-    for (size_t i = 0; i < count; i++) {
-        lookups[i].block = block_from(table, firsts[i], starts[i], targets[i]);
-        lookups[i].index = targets[i] % BLOCK_CODES;
-    }
+        lookups[i] = (struct lookup){
+            block_from(table, starts[i], targets[i]), targets[i] % BLOCK_CODES,
+            is_standard ? (uint32_t)turns[i] : free_distance(table->lock, starts[i], targets[i])};
     look_up_group(lookups, count, distances);
 }
 

@@ -5,8 +5,6 @@
 
 enum {
     ALL_STARTS_BYTES = 32 << 20, /* of one cache */
-    BYTES_PER_TABLE = 160,       /* its record and buckets, and malloc's share */
-    BYTES_PER_STARTS = 2400,     /* likewise */
     SMALL_SEARCH_CODES = 1 << 20,
 };
 
@@ -15,9 +13,16 @@ static uint32_t blocks_of(const struct starts *starts)
     return block_count(code_count(&starts->lock));
 }
 
-static size_t table_cost(const struct starts *starts)
+static size_t pages_for(const lockdb_lock *lock)
 {
-    return BYTES_PER_TABLE + blocks_of(starts) * sizeof(struct cached_block);
+    return (code_count(lock) + PAGE_STARTS - 1) / PAGE_STARTS;
+}
+
+/* Without any table. */
+static size_t bare_bytes(const lockdb_lock *lock)
+{
+    return sizeof(struct starts) + pages_for(lock) * sizeof(struct start_table *) +
+           bits_words(code_count(lock)) * sizeof(uint64_t);
 }
 
 static void set_bytes(struct starts *starts, size_t bytes)
@@ -27,25 +32,30 @@ static void set_bytes(struct starts *starts, size_t bytes)
     starts->bytes = bytes;
 }
 
-static void free_table(struct starts *starts, struct start_table **link)
+static void free_tables(struct starts *starts)
 {
-    struct start_table *table = *link;
-    *link = table->older;
-    for (uint32_t block = 0, count = blocks_of(starts); block < count; block++)
-        block_cache_drop(starts->cache, &table->blocks[block]);
-    hash_remove(&starts->by_start, &table->name);
-    set_bytes(starts, starts->bytes - table_cost(starts));
-    if (table->blocks != &table->only)
-        free(table->blocks);
-    free(table);
+    const uint32_t blocks = blocks_of(starts);
+    for (size_t number = 0, pages = pages_for(&starts->lock); number < pages; number++) {
+        struct start_table *page = starts->pages[number];
+        for (size_t i = 0; page && i < PAGE_STARTS; i++) {
+            for (uint32_t block = 0; page[i].blocks && block < blocks; block++)
+                block_cache_drop(starts->cache, &page[i].blocks[block]);
+            free(blocks > 1 ? page[i].blocks : NULL);
+        }
+        if (page) /* else its memory need never be backed */
+            starts->pages[number] = NULL;
+        free(page);
+    }
+    starts->searched = 0;
+    set_bytes(starts, bare_bytes(&starts->lock));
 }
 
 void starts_free(struct starts *starts)
 {
     if (!starts)
         return;
-    while (starts->newest)
-        free_table(starts, &starts->newest);
+    if (starts->bytes > bare_bytes(&starts->lock))
+        free_tables(starts);
     set_bytes(starts, 0);
     *starts->owner = NULL;
     *starts->link = starts->older;
@@ -55,21 +65,22 @@ void starts_free(struct starts *starts)
         search_free(starts->cache->search);
         starts->cache->search = NULL;
     }
-    hash_free(&starts->by_start);
     free(starts->deadends.bits);
     free(starts);
 }
 
-/* All the others go at once: that is rare, and each comes back for the price of a few lookups. */
-static void grow(struct starts *starts, size_t bytes)
+/* All go at once: that is rare, and each comes back for the price of some lookups. */
+static void make_room(struct starts *starts)
 {
-    set_bytes(starts, starts->bytes + bytes);
-    if (starts->cache->starts_bytes <= ALL_STARTS_BYTES)
+    struct block_cache *cache = starts->cache;
+    if (cache->starts_bytes <= ALL_STARTS_BYTES)
         return;
-    for (struct starts *each = starts->cache->starts, *older; each; each = older) {
+    for (struct starts *each = cache->starts, *older; each; each = older) {
         older = each->older;
         starts_free(each == starts ? NULL : each);
     }
+    if (cache->starts_bytes > ALL_STARTS_BYTES)
+        free_tables(starts);
 }
 
 lockdb_status starts_new(struct block_cache *cache, const lockdb_lock *lock, struct starts **owner,
@@ -77,7 +88,9 @@ lockdb_status starts_new(struct block_cache *cache, const lockdb_lock *lock, str
 {
     const size_t words = bits_words(code_count(lock));
     uint64_t *bits = allocate_zeroed(words, sizeof *bits);
-    struct starts *starts = *owner = bits ? allocate(1, sizeof *starts) : NULL;
+    struct starts *starts = *owner =
+        bits ? allocate_zeroed(1, sizeof *starts + pages_for(lock) * sizeof(struct start_table *))
+             : NULL;
     if (!starts) {
         free(bits);
         return FAIL_NO_MEMORY(error);
@@ -91,7 +104,8 @@ lockdb_status starts_new(struct block_cache *cache, const lockdb_lock *lock, str
     if (starts->older)
         starts->older->link = &starts->older;
     cache->starts = starts;
-    grow(starts, BYTES_PER_STARTS + words * sizeof *bits);
+    set_bytes(starts, bare_bytes(lock));
+    make_room(starts);
     return LOCKDB_OK;
 }
 
@@ -139,45 +153,30 @@ lockdb_status starts_search_into(const struct starts *starts, struct block_cache
     return status;
 }
 
-/* A table that has lost blocks would have to be searched again anyway. */
-static void sweep(struct starts *starts)
+/* NULL if out of memory. */
+static struct cached_block *blocks_for(struct starts *starts, lockdb_code start)
 {
-    for (struct start_table **link = &starts->newest; *link;) {
-        if ((*link)->blocks[0].cells && (*link)->blocks[blocks_of(starts) - 1].cells)
-            link = &(*link)->older;
-        else
-            free_table(starts, link);
-    }
-    starts->swept_count = starts->by_start.count;
-}
-
-static struct start_table *add_table(struct starts *starts, lockdb_code start)
-{
-    if (starts->by_start.count > starts->swept_count + starts->swept_count / 4)
-        sweep(starts);
+    struct start_table **page = &starts->pages[start / PAGE_STARTS];
+    if (!*page && (*page = allocate_zeroed(PAGE_STARTS, sizeof **page)))
+        set_bytes(starts, starts->bytes + PAGE_STARTS * sizeof **page);
+    struct start_table *table = *page ? &(*page)[start % PAGE_STARTS] : NULL;
     const uint32_t count = blocks_of(starts);
-    struct cached_block *blocks = count > 1 ? allocate_zeroed(count, sizeof *blocks) : NULL;
-    struct start_table *table =
-        count == 1 || blocks
-            ? HASH_ADD(&starts->by_start, (const char *)&start, sizeof start, struct start_table)
-            : NULL;
-    if (!table) {
-        free(blocks);
-        return NULL;
-    }
-    table->blocks = blocks ? blocks : &table->only;
-    table->older = starts->newest;
-    starts->newest = table;
-    grow(starts, table_cost(starts));
-    return table;
+    if (table && !table->blocks && count == 1)
+        table->blocks = &table->only;
+    else if (table && !table->blocks &&
+             (table->blocks = allocate_zeroed(count, sizeof *table->blocks)))
+        set_bytes(starts, starts->bytes + count * sizeof *table->blocks);
+    return table ? table->blocks : NULL;
 }
 
 lockdb_status starts_search(struct starts *starts, lockdb_code start, uint32_t wanted,
                             lockdb_error *error)
 {
-    struct start_table *table = starts_match(starts_first(starts, start), start);
-    if (!table && !(table = add_table(starts, start)))
+    make_room(starts);
+    struct cached_block *blocks = blocks_for(starts, start);
+    if (!blocks)
         return FAIL_NO_MEMORY(error);
+    starts->searched++;
     lockdb_info counts = {.lock = {starts->lock.wheels, starts->lock.slots, start}};
-    return starts_search_into(starts, starts->cache, table->blocks, wanted, &counts, error);
+    return starts_search_into(starts, starts->cache, blocks, wanted, &counts, error);
 }

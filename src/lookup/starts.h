@@ -5,14 +5,14 @@
 #ifndef LOOKUP_STARTS_H
 #define LOOKUP_STARTS_H
 
-#include "base/hash.h"
 #include "lookup/block_cache.h"
 
+enum { PAGE_STARTS = 256 };
+
+/* Zeroed until its start is searched. */
 struct start_table {
-    struct start_table *older;
     struct cached_block *blocks; /* `only`, on a lock of one block */
     struct cached_block only;
-    struct hashed name; /* the bytes of the start */
 };
 
 struct starts {
@@ -23,9 +23,8 @@ struct starts {
     size_t bytes; /* all but the blocks */
 
     struct deadends deadends;
-    struct hash_table by_start;
-    struct start_table *newest;
-    size_t swept_count; /* the tables that were left when the empty ones were last freed */
+    size_t searched;
+    struct start_table *pages[]; /* a table for each code; a page is made when it is first needed */
 };
 
 /*
@@ -36,16 +35,12 @@ lockdb_status starts_new(struct block_cache *cache, const lockdb_lock *lock, str
                          lockdb_error *error);
 void starts_free(struct starts *starts);
 
-static inline struct hashed *starts_first(const struct starts *starts, lockdb_code start)
+/* NULL if that start has not been searched. `starts` may be NULL. */
+static inline const struct cached_block *starts_blocks(const struct starts *starts,
+                                                       lockdb_code start)
 {
-    return hash_first(&starts->by_start, (const char *)&start, sizeof start);
-}
-
-/* NULL if there is no such table. `first` is from starts_first. */
-static inline struct start_table *starts_match(struct hashed *first, lockdb_code start)
-{
-    return hash_match(first, (const char *)&start, sizeof start,
-                      offsetof(struct start_table, name));
+    const struct start_table *page = starts ? starts->pages[start / PAGE_STARTS] : NULL;
+    return page ? page[start % PAGE_STARTS].blocks : NULL;
 }
 
 /* Searches from `start`, and keeps the table. At least block number `wanted` is then in memory. */

@@ -1,5 +1,5 @@
 #include "cli/output/messages.h"
-#include "cli/resolve.h"
+#include "cli/resolve/resolve.h"
 #include "cli/session.h"
 #include "cli/set_operand.h"
 #include "input/text/values.h"

@@ -1,14 +1,12 @@
-#include "cli/resolve.h"
+#include "cli/resolve/resolve.h"
 
 #include "base/memory.h"
+#include "cli/resolve/codes.h"
 #include "cli/set_operand.h"
 #include "input/text/values.h"
 #include "lock/name.h"
 
 enum {
-    SMALL_LOCK_CODES = 10000,
-    WORTH_PREPARING = 4096, /* so many targets suggest that many more will come */
-    RUN_ROWS = 512,
     MANY_LOADS = 1024,
     PAIRS_PER_LOAD = 16, /* with fewer, nearly all the time goes to loading tables */
 };
@@ -18,106 +16,7 @@ void resolver_free(struct resolver *resolver)
     lockdb_cache_close(resolver->cache);
     free(resolver->replies.room);
     free(resolver->distances.items);
-}
-
-/* Rows in a row that are for one table, as codes. */
-struct run {
-    lockdb_table *table;
-    const struct input_row *rows; /* NULL unless they are echoed */
-    size_t count;
-    lockdb_code starts[RUN_ROWS], targets[RUN_ROWS];
-};
-
-static bool shows_only_distances(const struct replies *replies)
-{
-    return replies->rows.format == FORMAT_TEXT && !replies->wants_routes;
-}
-
-/* A reason can take further blocks to find, and text does not show it. Free the route. */
-static lockdb_status complete(const struct resolver *resolver, lockdb_table *table,
-                              struct finding *finding)
-{
-    const struct replies *replies = &resolver->replies;
-    if (finding->answer.distance >= 0 ? !replies->wants_routes
-                                      : replies->rows.format == FORMAT_TEXT)
-        return LOCKDB_OK;
-    return lockdb_explain_from(table, finding->lock->start, finding->target, &finding->answer,
-                               replies->wants_routes ? &finding->route : NULL,
-                               &resolver->call->error);
-}
-
-static lockdb_status answer_run(struct resolver *resolver, const struct run *run)
-{
-    struct replies *replies = &resolver->replies;
-    const lockdb_info *set = lockdb_table_info(run->table);
-    int32_t distances[RUN_ROWS];
-    size_t done;
-    const lockdb_status status =
-        lockdb_distances_from(run->table, run->starts, run->targets, run->count, distances, &done,
-                              &resolver->call->error);
-    if (shows_only_distances(replies))
-        reply_distances(replies, run->rows, distances, done);
-    for (size_t row = 0; !shows_only_distances(replies) && row < done; row++) {
-        const lockdb_lock lock = {set->lock.wheels, set->lock.slots, run->starts[row]};
-        struct finding finding = {
-            .lock = &lock, .target = run->targets[row], .answer.distance = distances[row]};
-        TRY(complete(resolver, run->table, &finding));
-        reply(replies, run->rows ? &run->rows[row] : NULL, set->id, &finding);
-        lockdb_route_free(finding.route);
-    }
-    return status;
-}
-
-static lockdb_status prepare_from(struct resolver *resolver, const struct loaded_set *set)
-{
-    if (!replies_reserve(&resolver->replies, set))
-        return FAIL_NO_MEMORY(&resolver->call->error);
-    for (struct finding finding = {.lock = &set->lock}; finding.target < set->codes;
-         finding.target++) {
-        TRY(lockdb_distance(set->table, finding.target, &finding.answer.distance,
-                            &resolver->call->error));
-        TRY(complete(resolver, set->table, &finding));
-        replies_prepare(&resolver->replies, &finding);
-    }
-    return LOCKDB_OK;
-}
-
-static lockdb_status prepare_answers(struct resolver *resolver)
-{
-    struct loaded_set set = *resolver->set;
-    if (set.lock.start == set.info->lock.start)
-        return prepare_from(resolver, &set);
-    TRY(lockdb_table_from(resolver->set->table, set.lock.start, &set.table,
-                          &resolver->call->error));
-    set.info = lockdb_table_info(set.table);
-    const lockdb_status status = prepare_from(resolver, &set);
-    lockdb_unload(set.table);
-    return status;
-}
-
-static lockdb_status resolve_targets(struct resolver *resolver, const struct batch *batch)
-{
-    const struct loaded_set *set = resolver->set;
-    struct replies *replies = &resolver->replies;
-    resolver->asked += batch->count;
-    if (!replies->prepared && !replies->wants_routes && resolver->asked >= WORTH_PREPARING &&
-        set->codes <= SMALL_LOCK_CODES)
-        TRY(prepare_answers(resolver));
-    if (replies->prepared) {
-        reply_prepared(replies, batch->rows, batch->targets, batch->count);
-        return LOCKDB_OK;
-    }
-    struct run run;
-    run.table = set->table;
-    for (size_t row = 0; row < batch->count; row += run.count) {
-        run.rows = batch->rows ? batch->rows + row : NULL;
-        for (run.count = 0; run.count < MIN(batch->count - row, RUN_ROWS); run.count++) {
-            run.starts[run.count] = set->lock.start;
-            run.targets[run.count] = batch->targets[row + run.count];
-        }
-        TRY(answer_run(resolver, &run));
-    }
-    return LOCKDB_OK;
+    free(resolver->previous);
 }
 
 static lockdb_status find_table(struct resolver *resolver, const struct batch *batch,
@@ -264,7 +163,7 @@ lockdb_status resolve_batch(void *context, struct batch *batch, lockdb_error *er
     resolver->replies.is_in_json = batch->is_json && resolver->replies.appends;
     reply_to_header(&resolver->replies, &batch->header);
     if (batch->count > 0)
-        TRY(batch->pairs ? resolve_pairs(resolver, batch) : resolve_targets(resolver, batch));
+        TRY(batch->pairs ? resolve_pairs(resolver, batch) : answer_targets(resolver, batch));
     if (batch->fault == LOCKDB_OK)
         return batch->odd ? resolve_alone(resolver, batch, *batch->odd) : LOCKDB_OK;
     *error = batch->cause;
