@@ -16,6 +16,8 @@ int main(void)
     struct contender all[] = {
         {.argv = WORDS("lockdb", "generate"), .output = "suite"},
         {.argv = WORDS("sh", "-c", "lockdb coverage random | tail -n 1 | grep caught")},
+        {.argv = WORDS("lockdb", "generate", "--count", "10000")},
+        {.argv = WORDS("sh", "-c", "lockdb generate --count 10000 --max-deadends 1 2> /dev/null")},
     };
     race(all, COUNT_OF(all), 5);
     shell("lockdb audit suite && lockdb coverage suite");
@@ -23,6 +25,8 @@ int main(void)
     print_amount("generate", all[0].seconds * 1e3, "ms", (struct goal){AT_MOST, 2000});
     print_amount("coverage of 1,000 random cases", all[1].seconds * 1e3, "ms",
                  (struct goal){AT_MOST, 1000});
+    print_ratio("10,000 cases of one deadend, as a multiple of the default limit", &all[3], &all[2],
+                1, (struct goal){AT_MOST, 0});
 
     static const uint32_t limits[] = {20, 100, 500};
     for (size_t i = 0; i < COUNT_OF(limits); i++) {

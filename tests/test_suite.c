@@ -1,5 +1,5 @@
 /* The known mistakes, and the suites that catch them. */
-#include "suite/mistakes.h"
+#include "suite/recipes.h"
 #include "support/sandbox.h"
 
 enum { MAX_CASES = 200 };
@@ -10,6 +10,7 @@ struct kept {
     lockdb_set sets[MAX_CASES];
     lockdb_code targets[MAX_CASES];
     int32_t deepest;
+    size_t repeats[2]; /* near and far */
 };
 
 /* Checks the answer against the oracle, the published limits, the order, and that it is new. */
@@ -24,6 +25,12 @@ static bool keep_case(void *context, const lockdb_case *each)
         assert_true(
             kept->targets[i] != each->target ||
             memcmp(kept->puzzles[i].entries, puzzle.entries, CODES * sizeof *puzzle.entries) != 0);
+    const int32_t turns = (int32_t)turns_between(0, each->target);
+    assert_true(strcmp(each->kind, "detour") != 0 || each->expected > turns);
+    assert_true(strcmp(each->kind, "wall") != 0 || each->expected < 0);
+    assert_true(strcmp(each->kind, "deep") != 0 || each->expected > MIN(turns + 10, 20));
+    assert_true(strcmp(each->kind, "long-list") != 0 || each->set.count > 256);
+    kept->repeats[turns > 3] += strcmp(each->kind, "repeats") == 0;
     kept->deepest = MAX(kept->deepest, each->expected);
     kept->sets[kept->count] = puzzle.set;
     kept->targets[kept->count] = each->target;
@@ -41,6 +48,7 @@ static size_t check_suite(uint32_t count, uint32_t max_deadends, uint64_t seed, 
     assert_int_equal(kept->count, count);
     assert_true(kept->sets[count - 1].count <= max_deadends && kept->deepest >= least_depth);
     assert_ok(lockdb_coverage(kept->sets, kept->targets, count, NULL, catchers, NULL));
+    assert_true(count < 60 || max_deadends < 500 || MIN(kept->repeats[0], kept->repeats[1]) >= 3);
     size_t missed = 0;
     for (size_t i = 0; i < lockdb_mistake_count(); i++)
         missed += catchers[i] == LOCKDB_UNCAUGHT;
@@ -60,8 +68,26 @@ TEST(a_short_suite_does_too_and_one_of_single_deadends_cannot)
 
     if (IS_SANITIZED) /* it takes the paths of the test above, ten times as slowly */
         skip();
-    assert_int_equal(check_suite(16, 500, UINT64_MAX, 150), 0);
-    assert_in_range(check_suite(100, 1, 1, 20), 10, 40);
+    assert_int_equal(check_suite(19, 500, UINT64_MAX, 150), 0);
+    assert_in_range(check_suite(100, 1, 1, 20), 10, 50);
+}
+
+TEST(every_mistake_has_a_case_that_no_seed_can_miss)
+{
+    if (IS_SANITIZED)
+        skip();
+    static struct sketch sketch;
+    struct trials trials = {0};
+    for (size_t mistake = 0; mistake < lockdb_mistake_count(); mistake++) {
+        struct artist artist = {must(trials_get(&trials, 0)), 0, 500};
+        assert_ok(hunt_unseeded(&artist, mistake, &sketch, NULL));
+        sketch_try(&sketch, artist.trial);
+        if (sketch.count == 0 ||
+            mistake_answer(artist.trial, mistake) == artist.trial->right.distance)
+            fail_msg("no case for %s", lockdb_mistake_at(mistake).name);
+    }
+    trials_free(&trials);
+    assert_int_equal(check_suite(60, 500, 9, 150), 0);
 }
 
 static int32_t answer_of(const char *name, const lockdb_code *list, size_t count,
@@ -103,6 +129,10 @@ TEST(the_solvers_make_the_mistakes_that_they_are_named_for)
         {"two-ends-pass-each-other", {1}, 1, 30, -1},
         {"list-assumed-sorted", {2, 1, 0}, 3, 10, 1},
         {"list-assumed-distinct", {1, 1}, 2, 2, 2},
+        {"repeats-shut-start", {1, 1, 1, 1, 9, 9, 9, 9}, 8, 20, -1},
+        {"repeats-shut-target", {1, 1, 1, 1, 9, 9, 9, 9}, 8, 20, 2},
+        {"repeats-block-target", {10, 10}, 2, 11, 4},
+        {"repeats-open-start", {1, 9, 10, 90, 100, 900, 1000, 9000, 1}, 9, 33, 6},
         {"list-first-lost", {1, 7}, 2, 2, 2},
         {"list-last-lost", {1, 7}, 2, 2, 4},
     };
@@ -139,7 +169,7 @@ TEST(threads_change_nothing)
     if (IS_SANITIZED)
         skip();
     expect("lockdb generate --max-deadends 100 --jobs 1 > one", 0, "",
-           "no case catches list-cut-short");
+           "no case that catches list-cut-short");
     run("lockdb generate --max-deadends 100 --jobs 3 2>/dev/null | cmp - one");
     expect("for i in 1 2 3 4 5 6 7 8 9 10; do cat one; done > many; lockdb coverage --jobs 1 one > "
            "due;"
@@ -152,6 +182,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_suite_catches_every_mistake),
         cmocka_unit_test(a_short_suite_does_too_and_one_of_single_deadends_cannot),
+        cmocka_unit_test(every_mistake_has_a_case_that_no_seed_can_miss),
         cmocka_unit_test(the_solvers_make_the_mistakes_that_they_are_named_for),
         SANDBOXED(what_cannot_be_done_is_refused),
         SANDBOXED(threads_change_nothing),

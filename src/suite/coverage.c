@@ -6,7 +6,7 @@
 struct coverage {
     const lockdb_set *sets;
     const lockdb_code *targets;
-    uint64_t wanted;
+    struct mistakes wanted;
     atomic_size_t first[MAX_MISTAKES];
     struct trials trials;
 };
@@ -17,14 +17,18 @@ static lockdb_status try_case(void *context, uint32_t index, uint32_t worker, lo
     struct trial *trial = trials_get(&coverage->trials, worker);
     if (!trial)
         return FAIL_NO_MEMORY(error);
-    uint64_t tried = 0;
-    for (size_t i = 0; i < MAX_MISTAKES; i++)
-        tried |= (uint64_t)(coverage->first[i] > index) << i;
+    struct mistakes tried = coverage->wanted;
+    for (uint32_t i = 0; i < MAX_MISTAKES; i++) {
+        if (coverage->first[i] <= index)
+            bits_remove(tried.bits, i);
+    }
     const lockdb_set *set = &coverage->sets[index];
     trial_begin(trial, set->deadends, set->count, coverage->targets[index]);
-    for (uint64_t caught = mistakes_caught(trial, tried & coverage->wanted); caught;
-         caught &= caught - 1) {
-        atomic_size_t *first = &coverage->first[lowest_bit(caught)];
+    const struct mistakes caught = mistakes_caught(trial, tried);
+    for (uint32_t i = 0; i < MAX_MISTAKES; i++) {
+        atomic_size_t *first = &coverage->first[i];
+        if (!bits_has(caught.bits, i))
+            continue;
         for (size_t old = *first; old > index && !atomic_compare_exchange_weak(first, &old, index);)
             continue;
     }
@@ -44,8 +48,9 @@ lockdb_status lockdb_coverage(const lockdb_set *sets, const lockdb_code *targets
         TRY(lock_check_codes(CODES, &targets[i], 1, error));
     }
     struct coverage coverage = {.sets = sets, .targets = targets};
-    for (size_t i = 0; i < lockdb_mistake_count(); i++) {
-        coverage.wanted |= (uint64_t)(catchers[i] == LOCKDB_UNCAUGHT) << i;
+    for (uint32_t i = 0; i < lockdb_mistake_count(); i++) {
+        if (catchers[i] == LOCKDB_UNCAUGHT)
+            bits_add(coverage.wanted.bits, i);
         coverage.first[i] = catchers[i];
     }
     struct pool *pool = pool_new(options ? options->jobs : 0); /* else this thread does it all */
@@ -53,7 +58,7 @@ lockdb_status lockdb_coverage(const lockdb_set *sets, const lockdb_code *targets
         pool, &(struct loop){try_case, &coverage, (uint32_t)count, options, "trying"}, error);
     pool_free(pool);
     trials_free(&coverage.trials);
-    for (size_t i = 0; i < lockdb_mistake_count(); i++)
-        catchers[i] = coverage.wanted >> i & 1 ? coverage.first[i] : catchers[i];
+    for (uint32_t i = 0; i < lockdb_mistake_count(); i++)
+        catchers[i] = bits_has(coverage.wanted.bits, i) ? coverage.first[i] : catchers[i];
     return status;
 }

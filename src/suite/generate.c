@@ -11,7 +11,7 @@ struct candidate {
     lockdb_code target;
     int32_t expected;
     enum kind kind;
-    uint64_t caught;
+    struct mistakes caught;
     uint64_t fingerprint; /* the same for the same set and target */
     bool is_chosen;
 };
@@ -49,7 +49,8 @@ static lockdb_status make_one(void *context, uint32_t index, uint32_t worker, lo
     made->target = sketch.target;
     sketch_try(&sketch, trial);
     made->expected = trial->right.distance;
-    made->caught = suite->made == 0 ? mistakes_caught(trial, UINT64_MAX) : 0;
+    if (suite->made == 0)
+        made->caught = mistakes_caught(trial, all_mistakes());
     made->fingerprint =
         mix_bits(hash_of((const char *)trial->dead, CODES) ^ mix_bits(made->target)) | 1;
 
@@ -92,16 +93,18 @@ static void choose(struct suite *suite, struct candidate *candidate)
 static void choose_cover(struct suite *suite)
 {
     struct candidate *all = suite->candidates.items;
-    for (uint64_t missed = UINT64_MAX; suite->chosen < suite->count;) {
-        struct candidate *best = all;
+    for (struct mistakes missed = all_mistakes(); suite->chosen < suite->count;) {
+        struct candidate *best = NULL;
+        uint32_t fewest = mistakes_count(missed);
         for (struct candidate *each = all; each < all + suite->candidates.count; each++) {
-            if (count_bits(each->caught & missed) > count_bits(best->caught & missed))
-                best = each;
+            const uint32_t left = mistakes_count(mistakes_without(missed, each->caught));
+            best = left < fewest ? each : best;
+            fewest = MIN(left, fewest);
         }
-        if (!(best->caught & missed))
+        if (!best)
             return;
         choose(suite, best);
-        missed &= ~best->caught;
+        missed = mistakes_without(missed, best->caught);
     }
 }
 
@@ -119,12 +122,14 @@ static int compare_sizes(const void *a, const void *b)
 static void choose_hunted(struct suite *suite)
 {
     struct candidate *hunted = suite->candidates.items + FIRST_HUNT;
-    uint64_t caught = 0;
+    struct mistakes missed = all_mistakes();
     qsort(hunted, lockdb_mistake_count(), sizeof *hunted, compare_sizes);
     for (struct candidate *each = hunted; each < hunted + lockdb_mistake_count(); each++) {
-        if (each->list && (each->kind == KIND_TRAP || !(caught >> (each->number - FIRST_HUNT) & 1)))
+        if (each->list &&
+            (each->kind == KIND_TRAP || bits_has(missed.bits, each->number - FIRST_HUNT)))
             choose(suite, each);
-        caught |= each->is_chosen ? each->caught : 0;
+        if (each->is_chosen)
+            missed = mistakes_without(missed, each->caught);
     }
 }
 

@@ -23,6 +23,14 @@ struct mistake {
 #define CLOSES_EARLY(name, ties, variant) \
     {"astar-closes-early-" name, "A* that never improves on the first route to a code; " ties, \
      search_best_first, CLOSING_ON_PUSH | (variant), KIND_TRAP}
+
+#define REPEAT_MISTAKES(end, at) \
+    {"repeats-shut-" end, "takes the " end " for walled in at eight dead neighbours, repeats included", \
+     count_repeats, SHUTS | (at), KIND_REPEATS}, \
+    {"repeats-block-" end, "counts the deadends on the direct ways at the " end ", repeats included", \
+     count_repeats, BLOCKS | (at), KIND_REPEATS}, \
+    {"repeats-open-" end, "misses a wall round the " end " unless it counts exactly eight deadends", \
+     count_repeats, OPENS | (at), KIND_REPEATS}
 /* clang-format on */
 
 static const struct mistake mistakes[] = {
@@ -71,7 +79,7 @@ static const struct mistake mistakes[] = {
     CLOSES_EARLY("any-backward", "it tries the last wheel first, and ties are left to its heap",
                  ANY_TIE | LAST_MOVE_FIRST),
     {"astar-forgets-wrap", "A* whose estimate takes 0 and 9 to be nine turns apart",
-     search_best_first, STRAIGHT_TURNS | SHALLOWEST | CLOSING_ON_POP, KIND_DETOUR},
+     search_best_first, STRAIGHT_TURNS | SHALLOWEST | CLOSING_ON_POP, KIND_WHEELS},
     {"two-ends-pass-each-other",
      "searches from both ends, and stops only where both have made as many moves",
      search_from_both_ends, MEETS_HALFWAY, KIND_OPEN},
@@ -102,15 +110,17 @@ static const struct mistake mistakes[] = {
     {"list-first-lost", "skips the first deadend", lose_first, 0, KIND_LIST},
     {"list-last-lost", "skips the last deadend", lose_last, 0, KIND_LIST},
     {"list-cut-short", "has room for only 256 deadends", read_only, 256, KIND_LONG_LIST},
+    REPEAT_MISTAKES("start", AT_START),
+    REPEAT_MISTAKES("target", AT_TARGET),
 };
 
-_Static_assert(COUNT_OF(mistakes) <= MAX_MISTAKES, "a mask has a bit for each mistake");
+_Static_assert(COUNT_OF(mistakes) <= MAX_MISTAKES, "raise MAX_MISTAKES");
 
 const char *kind_name(enum kind kind)
 {
     static const char *const names[] = {
-        "dead-start", "start-is-target", "open", "far",  "wheels",    "detour", "wall",
-        "trap",       "meeting",         "deep", "list", "long-list", "crowd"};
+        "dead-start", "start-is-target", "open", "far",  "wheels",  "detour",    "wall",
+        "trap",       "meeting",         "deep", "list", "repeats", "long-list", "crowd"};
     return names[kind];
 }
 
@@ -132,12 +142,22 @@ enum kind mistake_kind(size_t mistake)
     return mistakes[mistake].kind;
 }
 
-uint64_t mistakes_of_kind(enum kind kind)
+struct mistakes all_mistakes(void)
 {
-    uint64_t mask = 0;
-    for (size_t i = 0; i < COUNT_OF(mistakes); i++)
-        mask |= (uint64_t)(mistakes[i].kind == kind) << i;
-    return mask;
+    struct mistakes all = {{0}};
+    for (uint32_t i = 0; i < COUNT_OF(mistakes); i++)
+        bits_add(all.bits, i);
+    return all;
+}
+
+struct mistakes mistakes_of_kind(enum kind kind)
+{
+    struct mistakes kin = {{0}};
+    for (uint32_t i = 0; i < COUNT_OF(mistakes); i++) {
+        if (mistakes[i].kind == kind)
+            bits_add(kin.bits, i);
+    }
+    return kin;
 }
 
 int32_t mistake_answer(struct trial *trial, size_t mistake)
@@ -145,12 +165,22 @@ int32_t mistake_answer(struct trial *trial, size_t mistake)
     return mistakes[mistake].solve(trial, mistakes[mistake].variant);
 }
 
-uint64_t mistakes_caught(struct trial *trial, uint64_t tried)
+struct mistakes mistakes_caught(struct trial *trial, struct mistakes tried)
 {
-    uint64_t caught = 0;
-    for (size_t i = 0; i < COUNT_OF(mistakes); i++) {
-        if (tried >> i & 1 && mistake_answer(trial, i) != trial->right.distance)
-            caught |= UINT64_C(1) << i;
+    for (uint32_t i = 0; i < COUNT_OF(mistakes); i++) {
+        if (bits_has(tried.bits, i) && mistake_answer(trial, i) == trial->right.distance)
+            bits_remove(tried.bits, i);
     }
-    return caught;
+    return tried;
+}
+
+bool is_of_kind(struct trial *trial, enum kind kind)
+{
+    if (kind == KIND_CROWD || kind == KIND_WALL)
+        return kind == KIND_CROWD || (trial->right.distance < 0 && !trial->dead[0]);
+    for (size_t i = 0; i < COUNT_OF(mistakes); i++) {
+        if (mistakes[i].kind == kind && mistake_answer(trial, i) != trial->right.distance)
+            return true;
+    }
+    return false;
 }

@@ -2,40 +2,67 @@
 
 #include "suite/hunt.h"
 
-enum { BEAM_WORK = 600000, WIDEST_BEAM = 1200, COSTLY_ROUNDS = 1 };
+enum {
+    BEAM_WORK = 600000,
+    WIDEST_BEAM = 1200,
+    COSTLY_ROUNDS = 1,
+    ATTEMPTS = 12,
+    ROOMY_LIMIT = 100
+};
 
 /* `value` is a size, a variant, or for HUNT the rank of a mistake among those of its kind. */
 static const struct recipe {
-    enum { DRAW, TOUR, ENCLOSURE, HUNT } way;
+    enum { DRAW, TOUR, ENCLOSURE, NEAR_REPEATS, HUNT } way;
     enum kind kind;
     uint32_t value;
 } recipes[] = {
-    {ENCLOSURE, KIND_WALL, 0}, {TOUR, KIND_WHEELS, 0},
-    {TOUR, KIND_WHEELS, 1},    {ENCLOSURE, KIND_WALL, 1},
-    {DRAW, KIND_LONG_LIST, 0}, {HUNT, KIND_TRAP, 3},
-    {DRAW, KIND_WALL, 400},    {ENCLOSURE, KIND_START_IS_TARGET, 2},
-    {HUNT, KIND_TRAP, 4},      {DRAW, KIND_DEAD_START, 40},
-    {HUNT, KIND_TRAP, 11},     {DRAW, KIND_MEETING, 80},
-    {HUNT, KIND_TRAP, 5},      {DRAW, KIND_CROWD, 500},
-    {DRAW, KIND_WALL, 60},     {HUNT, KIND_TRAP, 11},
-    {DRAW, KIND_DEEP, 400},    {DRAW, KIND_LIST, 120},
-    {HUNT, KIND_TRAP, 12},     {DRAW, KIND_WALL, 20},
-    {HUNT, KIND_TRAP, 6},      {DRAW, KIND_DETOUR, 250},
-    {DRAW, KIND_DEEP, 60},     {HUNT, KIND_TRAP, 4},
-    {HUNT, KIND_TRAP, 5},      {HUNT, KIND_TRAP, 7},
-    {HUNT, KIND_TRAP, 8},      {HUNT, KIND_TRAP, 3},
-    {DRAW, KIND_DEEP, 200},    {HUNT, KIND_TRAP, 11},
+    {ENCLOSURE, KIND_WALL, 0},
+    {TOUR, KIND_WHEELS, 0},
+    {TOUR, KIND_WHEELS, 1},
+    {ENCLOSURE, KIND_WALL, 1},
+    {NEAR_REPEATS, KIND_REPEATS, SHUTS},
+    {NEAR_REPEATS, KIND_REPEATS, BLOCKS},
+    {NEAR_REPEATS, KIND_REPEATS, OPENS},
+    {DRAW, KIND_LONG_LIST, 0},
+    {HUNT, KIND_TRAP, 3},
+    {DRAW, KIND_WALL, 400},
+    {ENCLOSURE, KIND_START_IS_TARGET, 2},
+    {HUNT, KIND_TRAP, 4},
+    {DRAW, KIND_DEAD_START, 40},
+    {HUNT, KIND_TRAP, 11},
+    {DRAW, KIND_MEETING, 80},
+    {HUNT, KIND_TRAP, 5},
+    {DRAW, KIND_CROWD, 500},
+    {DRAW, KIND_WALL, 60},
+    {HUNT, KIND_TRAP, 11},
+    {DRAW, KIND_DEEP, 400},
+    {DRAW, KIND_LIST, 120},
+    {HUNT, KIND_TRAP, 12},
+    {DRAW, KIND_WALL, 20},
+    {HUNT, KIND_TRAP, 6},
+    {DRAW, KIND_DETOUR, 250},
+    {DRAW, KIND_DEEP, 60},
+    {HUNT, KIND_TRAP, 4},
+    {HUNT, KIND_TRAP, 5},
+    {HUNT, KIND_TRAP, 7},
+    {HUNT, KIND_TRAP, 8},
+    {HUNT, KIND_TRAP, 3},
+    {DRAW, KIND_DEEP, 200},
+    {HUNT, KIND_TRAP, 11},
 };
 
 static lockdb_status follow(struct artist *artist, const struct recipe *recipe,
                             struct sketch *sketch, lockdb_error *error)
 {
-    uint64_t kin = mistakes_of_kind(recipe->kind);
+    size_t mistake = 0;
     switch (recipe->way) {
     case HUNT:
-        for (uint32_t rank = 0; rank < recipe->value; rank++)
-            kin &= kin - 1;
-        return hunt(artist, lowest_bit(kin), sketch, error);
+        for (uint32_t rank = 0; mistake_kind(mistake) != recipe->kind || rank++ < recipe->value;)
+            mistake++;
+        return hunt(artist, mistake, sketch, error);
+    case NEAR_REPEATS:
+        draw_repeats(artist, recipe->value, false, sketch);
+        return LOCKDB_OK;
     case TOUR:
         draw_tour(artist, recipe->value, sketch);
         return LOCKDB_OK;
@@ -57,18 +84,30 @@ static bool obeys_limits(const struct artist *artist, const struct sketch *sketc
     return sketch->count > 0 && sketch->count <= artist->max_deadends;
 }
 
+lockdb_status hunt_unseeded(struct artist *artist, size_t mistake, struct sketch *sketch,
+                            lockdb_error *error)
+{
+    artist->random = mistake;
+    return hunt(artist, mistake, sketch, error);
+}
+
 lockdb_status make_candidate(struct artist *artist, size_t number, struct sketch *sketch,
                              enum kind *kind, lockdb_error *error)
 {
     const uint32_t most = artist->max_deadends;
     const size_t first_other = FIRST_HUNT + lockdb_mistake_count();
     if (number < FIRST_HUNT) {
-        *kind = KIND_DEEP;
-        return draw_corridor(artist, most, MIN(BEAM_WORK / most, WIDEST_BEAM), sketch, error);
+        TRY(draw_corridor(artist, most, MIN(BEAM_WORK / most, WIDEST_BEAM), sketch, error));
+        sketch_try(sketch, artist->trial);
+        *kind = is_of_kind(artist->trial, KIND_DEEP) ? KIND_DEEP : KIND_CROWD;
+        return LOCKDB_OK;
     }
     if (number < first_other) {
         *kind = mistake_kind(number - FIRST_HUNT);
-        return hunt(artist, number - FIRST_HUNT, sketch, error);
+        TRY(hunt(artist, number - FIRST_HUNT, sketch, error));
+        return sketch->count > 0 || most < ROOMY_LIMIT
+                   ? LOCKDB_OK
+                   : hunt_unseeded(artist, number - FIRST_HUNT, sketch, error);
     }
     struct recipe recipe = recipes[(number - first_other) % COUNT_OF(recipes)];
     /* A large suite is filled up with what is quick to make. */
@@ -76,9 +115,15 @@ lockdb_status make_candidate(struct artist *artist, size_t number, struct sketch
         (recipe.way != DRAW || recipe.kind == KIND_DEEP))
         recipe = (struct recipe){DRAW, KIND_DETOUR, 8 + random_under(artist, 300)};
     *kind = recipe.kind;
-    TRY(follow(artist, &recipe, sketch, error));
-    if (obeys_limits(artist, sketch))
-        return LOCKDB_OK;
+    for (uint32_t left = recipe.way == DRAW && recipe.kind != KIND_DEEP ? ATTEMPTS : 1; left > 0;
+         left--) {
+        TRY(follow(artist, &recipe, sketch, error));
+        if (!obeys_limits(artist, sketch))
+            continue;
+        sketch_try(sketch, artist->trial);
+        if (is_of_kind(artist->trial, recipe.kind))
+            return LOCKDB_OK;
+    }
     *kind = KIND_CROWD;
     return draw_case(artist, KIND_CROWD, 1 + random_under(artist, most), sketch, error);
 }

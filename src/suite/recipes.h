@@ -14,4 +14,11 @@ enum { FIRST_HUNT = 1 };
 lockdb_status make_candidate(struct artist *artist, size_t number, struct sketch *sketch,
                              enum kind *kind, lockdb_error *error);
 
+/*
+ * The same hunt under every seed, for when the seed's own finds nothing. At the default limit it
+ * finds a case for each mistake, which is why every seed's suite catches them all.
+ */
+lockdb_status hunt_unseeded(struct artist *artist, size_t mistake, struct sketch *sketch,
+                            lockdb_error *error);
+
 #endif

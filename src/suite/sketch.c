@@ -135,6 +135,38 @@ void draw_tour(struct artist *artist, bool goes_down, struct sketch *sketch)
     shuffle(artist, sketch->list, sketch->count);
 }
 
+/* Lists some of the neighbours of `end`, and repeats them until they tip a count. */
+static void tip_count(struct artist *artist, enum tipping tipping, lockdb_code end,
+                      lockdb_code other, struct sketch *sketch)
+{
+    const uint32_t turns = turns_between(end, other);
+    lockdb_code *listed = sketch->list + sketch->count;
+    uint32_t count = 0;
+    for (uint32_t move = 0; move < MOVES; move++) {
+        const lockdb_code next = artist->trial->next[end][move];
+        const bool is_direct = turns_between(next, other) < turns;
+        if (tipping == OPENS || is_direct == (tipping == BLOCKS))
+            listed[count++] = next;
+    }
+    shuffle(artist, listed, count);
+    const uint32_t entries = tipping == BLOCKS ? count : tipping == SHUTS ? MOVES : MOVES + 1;
+    const uint32_t distinct = tipping == OPENS ? count : 1 + random_under(artist, count - 1);
+    for (uint32_t i = distinct; i < entries; i++)
+        listed[i] = listed[random_under(artist, distinct)];
+    sketch->count += entries;
+}
+
+void draw_repeats(struct artist *artist, enum tipping tipping, bool is_far, struct sketch *sketch)
+{
+    /* As near as leaves the two ends their own neighbours. */
+    const lockdb_code near = tipping == SHUTS ? 1 + 10 * random_under(artist, 2) : 111;
+    sketch->count = 0;
+    sketch->target = is_far ? 2343 + 1000 * random_under(artist, 3) : near;
+    tip_count(artist, tipping, 0, sketch->target, sketch);
+    tip_count(artist, tipping, sketch->target, 0, sketch);
+    sketch_scramble(artist, sketch);
+}
+
 /* Both ends of a list as long as may be are needed to shut the target in. */
 static void draw_long_list(struct artist *artist, struct sketch *sketch)
 {
@@ -155,6 +187,9 @@ lockdb_status draw_case(struct artist *artist, enum kind kind, uint32_t size, st
         break;
     case KIND_LONG_LIST:
         draw_long_list(artist, sketch);
+        return LOCKDB_OK;
+    case KIND_REPEATS:
+        draw_repeats(artist, size % TIPPINGS, true, sketch);
         return LOCKDB_OK;
     case KIND_DEAD_START:
         sketch->list[sketch->count++] = 0;

@@ -44,6 +44,9 @@ void draw_tour(struct artist *artist, bool goes_down, struct sketch *sketch);
 /* Walls in the start, the target or both, with their neighbours alone. */
 void draw_enclosure(struct artist *artist, uint32_t variant, struct sketch *sketch);
 
+/* Repeats that tip a count around the start, and another around the target. */
+void draw_repeats(struct artist *artist, enum tipping tipping, bool is_far, struct sketch *sketch);
+
 /* The longest corridor that a beam of this width finds with up to `size` deadends. */
 lockdb_status draw_corridor(struct artist *artist, uint32_t size, uint32_t width,
                             struct sketch *sketch, lockdb_error *error);

@@ -15,6 +15,11 @@ solver_fn use_formula; /* whether it sees an enclosed end */
 solver_fn assume_sorted, assume_no_repeats, lose_first, lose_last;
 solver_fn read_only; /* so many deadends */
 
+/* repeats.c: the variant is what a count that repeats have tipped leads to, and at which end. */
+enum tipping { SHUTS, BLOCKS, OPENS, TIPPINGS };
+enum { AT_START = 0, AT_TARGET = 4 };
+solver_fn count_repeats;
+
 /* best_first.c: the variant is one choice from each of these. */
 enum { BY_SUM = 0, BY_ESTIMATE = 1, BY_TIE_ALONE = 2, ORDERS = 3 };
 enum {

@@ -18,7 +18,7 @@ struct generation {
     const char *folder; /* NULL for standard output */
     struct rows rows;
     struct tally tally;
-    uint32_t count, done;
+    uint32_t count, done, crowds;
     lockdb_status status;
     lockdb_error error;
 };
@@ -80,6 +80,10 @@ static lockdb_status write_case(struct generation *generation, const lockdb_case
         row_end(rows);
         TRY(output_status(error));
     }
+    /* What so many random cases miss, more will too, and each costs a search for every such
+     * mistake. */
+    if (strcmp(each->kind, "crowd") == 0 && ++generation->crowds > TALLY_CASES)
+        return LOCKDB_OK;
     return error_pass_on(
         tally_add(&generation->tally, &each->set, each->target, (struct place){.file = ""}),
         &generation->call->error, error);
@@ -113,7 +117,8 @@ static lockdb_status generate(struct generation *generation)
     TRY(tally_settle(&generation->tally));
     for (size_t i = 0; i < lockdb_mistake_count(); i++) {
         lockdb_error warning;
-        error_format(&warning, "warning: no case catches %s; raise --count or --max-deadends",
+        error_format(&warning,
+                     "warning: found no case that catches %s; raise --count or --max-deadends",
                      lockdb_mistake_at(i).name);
         if (!generation->tally.caught_at[i].file)
             say(warning.message);
