@@ -46,14 +46,14 @@ endif
 
 sources = $(wildcard $(1:%=src/%/*.c) $(1:%=src/%/*/*.c) $(1:%=src/%/*/*/*.c))
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
-LIBRARY_SOURCES := $(call sources,base lock search codec store build lookup upkeep suite)
+LIBRARY_SOURCES := $(call sources,base lock search codec store build lookup upkeep suite map)
 LIBRARY_OBJECTS := $(call objects,$(LIBRARY_SOURCES))
 INPUT_OBJECTS := $(call objects,$(call sources,input))
 CLI_OBJECTS := $(call objects,$(call sources,cli))
 
 # The extension compiles the store again, to reach SQLite only through its host.
 EXTENSION_OBJECTS := $(patsubst %.c,$(BUILD)/sqlite/obj/%.o,$(call sources,sqlite store)) \
-	$(filter-out $(BUILD)/obj/src/store/% $(BUILD)/obj/src/suite/%,$(LIBRARY_OBJECTS))
+	$(filter-out $(BUILD)/obj/src/store/% $(BUILD)/obj/src/suite/% $(BUILD)/obj/src/map/%,$(LIBRARY_OBJECTS))
 
 PROGRAM := $(BUILD)/lockdb
 EXTENSION := $(BUILD)/sqlite/lockdb.so

@@ -328,6 +328,16 @@ enum { LOCKDB_UNREACHED = -1, LOCKDB_DEADEND = -2 };
 LOCKDB_API lockdb_status lockdb_entries(lockdb_table *table, lockdb_code first, size_t count,
                                         int32_t *entries, lockdb_error *error);
 
+/* Gets a text in pieces, which have no terminators. */
+typedef void lockdb_text_fn(void *context, const char *text, size_t length);
+
+/*
+ * Draws a table of up to 10,000 codes as a heat map in SVG. Unless `target` is NULL, it shows the
+ * route there, or else the wall. A call that fails has written nothing.
+ */
+LOCKDB_API lockdb_status lockdb_map(lockdb_table *table, const lockdb_code *target,
+                                    lockdb_text_fn *write, void *context, lockdb_error *error);
+
 /* Keeps tables loaded by name, in bounded memory, for questions that hop between many sets. */
 typedef struct lockdb_cache lockdb_cache;
 

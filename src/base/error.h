@@ -31,6 +31,11 @@ static inline lockdb_status error_pass_on(lockdb_status status, const lockdb_err
     return status;
 }
 
+static inline const char *plural(uint64_t count)
+{
+    return count == 1 ? "" : "s";
+}
+
 /* Returned by value, so that a call can stand among the arguments of a printf. */
 struct shown {
     char text[320];

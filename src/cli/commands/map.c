@@ -1,11 +1,17 @@
-#include "cli/map/heat_map.h"
 #include "cli/options.h"
+#include "cli/output/answers.h"
 #include "cli/output/messages.h"
 #include "cli/set_operand.h"
 
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 #include <sys/stat.h>
+
+struct picture {
+    struct byte_array text;
+    bool is_whole;
+};
 
 static lockdb_status redirect(struct call *call, const char *path)
 {
@@ -40,38 +46,46 @@ static lockdb_status check_destination(struct call *call, const char *path)
     return LOCKDB_OK;
 }
 
-static lockdb_status draw(struct call *call, const struct loaded_set *set)
+static void keep_text(void *context, const char *text, size_t length)
+{
+    struct picture *picture = context;
+    picture->is_whole &= byte_array_append(&picture->text, text, length);
+}
+
+/* Only a whole map takes the place of an old file. */
+static lockdb_status print_picture(struct call *call, const struct picture *picture)
 {
     const char *path = call->given[OPTION_OUTPUT];
-    int32_t entries[MAX_MAP_CODES];
-    TRY(lockdb_entries(set->table, 0, set->codes, entries, &call->error));
+    if (!picture->is_whole)
+        return FAIL_NO_MEMORY(&call->error);
+    if (path && strcmp(path, "-") != 0)
+        TRY(redirect(call, path));
+    output_bytes(picture->text.items, picture->text.count);
+    return LOCKDB_OK;
+}
 
+static lockdb_status draw(struct call *call, const struct loaded_set *set)
+{
     const char *target = call->given[OPTION_TARGET];
-    struct finding finding = {.lock = &set->lock, .wants_route = target};
+    struct finding finding = {.lock = &set->lock};
     if (target) {
         TRY(options_code(call, "--target", target, &set->lock, &finding.target));
-        TRY(lockdb_explain(set->table, finding.target, &finding.answer, &finding.route,
-                           &call->error));
+        TRY(lockdb_explain(set->table, finding.target, &finding.answer, NULL, &call->error));
     }
-    if (target && !finding.route)
-        TRY(find_wall(call, set, finding.target, &finding.wall));
-    const lockdb_status status = path && strcmp(path, "-") != 0 ? redirect(call, path) : LOCKDB_OK;
+    struct picture picture = {.is_whole = true};
+    lockdb_status status =
+        lockdb_map(set->table, target ? &finding.target : NULL, keep_text, &picture, &call->error);
     if (status == LOCKDB_OK)
-        output_heat_map(set->info, entries, &finding);
-    if (status == LOCKDB_OK && target && !finding.route)
+        status = print_picture(call, &picture);
+    free(picture.text.items);
+    if (status == LOCKDB_OK && finding.answer.distance < 0)
         say(reason_in_words(&finding).text);
-    lockdb_route_free(finding.route);
-    lockdb_route_free(finding.wall.items);
     return status;
 }
 
 static lockdb_status run(struct call *call, const struct loaded_set *set)
 {
     TRY(check_destination(call, call->given[OPTION_OUTPUT]));
-    if (set->codes > MAX_MAP_CODES)
-        return FAIL(&call->error, LOCKDB_INVALID,
-                    "a map shows at most 10,000 codes, and this lock has %u; try `lockdb info`",
-                    set->codes);
     return with_whole_table(call, set, draw);
 }
 

@@ -10,9 +10,4 @@ void say(const char *message);
 /* For a terminal only: a closing line, with the time since terminal_start_clock. */
 void say_summary(const char *format, ...) PRINTF_LIKE(1, 2);
 
-static inline const char *plural(uint64_t count)
-{
-    return count == 1 ? "" : "s";
-}
-
 #endif

@@ -1,4 +1,4 @@
-#include "cli/map/map.h"
+#include "map/map.h"
 
 /* Yellow through green to blue, ever darker, so that the order shows with any colour vision. */
 struct colour shade_colour(const struct map *map, uint32_t shade)

@@ -2,10 +2,10 @@
  * What the parts of a map share. Lengths are in pixels. The text is only digits and fixed words, so
  * nothing needs escaping.
  */
-#ifndef CLI_MAP_MAP_H
-#define CLI_MAP_MAP_H
+#ifndef MAP_MAP_H
+#define MAP_MAP_H
 
-#include "cli/output/answers.h"
+#include "lock/code.h"
 
 enum {
     LEFT = 76,
@@ -21,11 +21,24 @@ enum {
 struct map {
     const lockdb_info *set;
     const int32_t *entries;
-    const struct finding *finding;
     const lockdb_lock *lock;
     uint32_t across_wheels, columns, rows, cell;
     uint32_t shades; /* one for each distance, unless there are too many */
+
+    bool has_target;
+    lockdb_code target;
+    lockdb_answer answer;
+    lockdb_code *route, *wall; /* it has the one or the other */
+    size_t wall_count;
+
+    lockdb_text_fn *write;
+    void *context;
 };
+
+void put(const struct map *map, const char *format, ...) PRINTF_LIKE(2, 3);
+
+/* The caller fills in all but the layout. */
+void draw_map(struct map *map);
 
 struct colour {
     char text[8];
