@@ -10,6 +10,7 @@
  */
 #include "base/array.h"
 #include "base/memory.h"
+#include "base/progress.h"
 #include "lookup/table_cache.h"
 
 #include <stdatomic.h>
@@ -104,6 +105,30 @@ static void note_outcome(struct round *round, size_t at, lockdb_status outcome,
     }
 }
 
+/* One wait for a busy database is enough. */
+static bool is_final(lockdb_status status)
+{
+    return status == LOCKDB_BUSY || status == LOCKDB_STOPPED;
+}
+
+/* Takes the first keys, as long as their file is the same, under one lock. Returns how many. */
+static size_t answer_in_one_file(struct round *round, const uint64_t *keys, size_t count,
+                                 lockdb_status *status, lockdb_error *error)
+{
+    const uint64_t file = keys[0] >> FILE_SHIFT;
+    struct store *store = files_store(&round->cache->db->files, (uint32_t)file);
+    const bool is_reading = store_begin_read(store, NULL) == LOCKDB_OK; /* it only saves time */
+    size_t done = 0;
+    for (; done < count && keys[done] >> FILE_SHIFT == file && !is_final(*status); done++) {
+        const size_t at = keys[done] % ROUND_PAIRS;
+        if (at < round->count)
+            note_outcome(round, at, answer_one(round, at, error), status);
+    }
+    if (is_reading)
+        store_end_read(store);
+    return done;
+}
+
 static lockdb_status answer_misses(struct round *round, lockdb_error *error)
 {
     lockdb *db = round->cache->db;
@@ -127,20 +152,14 @@ static lockdb_status answer_misses(struct round *round, lockdb_error *error)
     sort_by_key(keys + 1, count - 1, sizeof *keys);
 
     lockdb_status status = LOCKDB_OK;
-    for (size_t i = 0; i < count;) {
-        const uint64_t file = keys[i] >> FILE_SHIFT;
-        struct store *store = files_store(&db->files, (uint32_t)file);
-        const bool is_reading = store_begin_read(store, NULL) == LOCKDB_OK; /* it only saves time */
-        for (const size_t end = MIN(i + PAIRS_PER_LOCK, count);
-             i < end && keys[i] >> FILE_SHIFT == file; i++) {
-            const size_t at = keys[i] % ROUND_PAIRS;
-            if (at < round->count)
-                note_outcome(round, at, answer_one(round, at, error), &status);
-            if (status == LOCKDB_BUSY || status == LOCKDB_STOPPED) /* one wait is enough */
-                round->count = first;
-        }
-        if (is_reading)
-            store_end_read(store);
+    for (size_t done = 0; done < count && round->count > first;) {
+        done += answer_in_one_file(round, keys + done, MIN(count - done, PAIRS_PER_LOCK), &status,
+                                   error);
+        if (done >= PAIRS_PER_LOCK && done < count &&
+            progress_report(&db->files.options, "loading", done, count, error) != LOCKDB_OK)
+            status = LOCKDB_STOPPED;
+        if (is_final(status))
+            round->count = first;
     }
     free(keys);
     return status;
