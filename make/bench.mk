@@ -1,5 +1,5 @@
 # make bench, or only some of it: make bench BENCHES='search query'
-BENCHES ?= search igraph batch growth shards query rows starts names statements large sql suite
+BENCHES ?= search igraph batch growth shards query rows starts names statements large sql suite python
 BENCH_PROGRAMS := $(patsubst %.c,$(BUILD)/%,$(wildcard bench/*.c)) $(BUILD)/bench/obvious
 BENCH_OBJECTS := $(call objects,$(wildcard bench/support/*.c) bench/baseline/queue_bfs.c)
 
@@ -33,11 +33,12 @@ $(BUILD)/bench/lockdb-%:
 	@rm -rf $@.source
 
 # Each benchmark gets an empty directory, on the same disk as the build.
-bench: all bench-programs $(BUILD)/bench/lockdb-1.0.0
+bench: all python bench-programs $(BUILD)/bench/lockdb-1.0.0
 	@$(PROGRAM) --version
 	@unset LOCKDB_PATH; export PATH='$(abspath $(BUILD)):$(abspath $(BUILD))/bench':"$$PATH" \
 		LOCKDB_SOURCE='$(CURDIR)' LOCKDB_EXTENSION='$(abspath $(EXTENSION))'; \
 	for name in $(BENCHES); do \
 		rm -rf $(BUILD)/bench/data && mkdir $(BUILD)/bench/data && \
-		(cd $(BUILD)/bench/data && ../$$name) || exit; \
+		(cd $(BUILD)/bench/data && if [ $$name = python ]; then \
+			PYTHONPATH=../../python '$(PYTHON)' -B '$(CURDIR)/bench/python.py'; else ../$$name; fi) || exit; \
 	done; rm -rf $(BUILD)/bench/data

@@ -6,7 +6,7 @@ DATADIR ?= $(PREFIX)/share
 
 DIST := lockdb-$(VERSION)
 DIST_FILES := .ci .clang-format .clang-tidy Makefile README.md bench data docs include make \
-	schema.sql scripts src tests
+	pyproject.toml schema.sql scripts setup.py src tests
 
 .PHONY: install uninstall dist check-install
 

@@ -13,7 +13,7 @@ lint: $(TIDY_STAMPS) strict
 	shellcheck --shell=bash scripts/completion.bash
 
 strict:
-	$(MAKE) BUILD=$(STRICT_BUILD) CC=gcc CFLAGS='-O3 -g -Werror' all test-programs bench-programs layers
+	$(MAKE) BUILD=$(STRICT_BUILD) CC=gcc CFLAGS='-O3 -g -Werror' all python test-programs bench-programs layers
 
 layers: $(PROGRAM) $(EXTENSION)
 	scripts/check-layers $(CLI_OBJECTS) $(INPUT_OBJECTS) $(LIBRARY_OBJECTS)

@@ -1,6 +1,6 @@
 # make test, or only some of it: make test TESTS='search codec'
-TESTS ?= $(patsubst tests/test_%.c,%,$(wildcard tests/test_*.c))
-TEST_PROGRAMS := $(TESTS:%=$(BUILD)/tests/test_%)
+TESTS ?= $(patsubst tests/test_%.c,%,$(wildcard tests/test_*.c)) python
+TEST_PROGRAMS := $(patsubst %,$(BUILD)/tests/test_%,$(filter-out python,$(TESTS)))
 
 PUZZLE_OBJECTS := $(call objects,$(call sources,base lock search codec) tests/support/test.c tests/support/oracle.c)
 TEST_OBJECTS := $(sort $(PUZZLE_OBJECTS) $(LIBRARY_OBJECTS) $(INPUT_OBJECTS) \
@@ -15,7 +15,7 @@ COMMA := ,
 # For tests/support/reading.c, which cuts the input into pieces.
 FEED_READS := -Wl,--wrap=read
 
-.PHONY: test test-programs sanitize sanitize-memory sanitize-threads check-newest-sqlite check-ssh
+.PHONY: test test-programs sanitize sanitize-memory sanitize-threads check-newest-sqlite check-ssh check-python
 
 $(BUILD)/obj/tests/%.o: OWN_FLAGS = -Itests $(shell $(PKG_CONFIG) --cflags cmocka)
 $(BUILD)/tidy/tests/%.ok: OWN_FLAGS = -Itests $(shell $(PKG_CONFIG) --cflags cmocka)
@@ -49,6 +49,15 @@ run-test-%: $(BUILD)/tests/test_% $(TEST_NEEDS)
 		EXTENSION='$(abspath $(EXTENSION))' PLAIN_EXTENSION='$(abspath $(PLAIN_EXTENSION))'; \
 	$(EMULATOR) $< >$<.log 2>&1; status=$$?; echo '$<'; cat $<.log; exit $$status
 
+run-test-python: python
+	@PYTHONPATH='$(abspath $(BUILD))/python' PYTHONDONTWRITEBYTECODE=1 $(PYTHON_SETTINGS) \
+	'$(PYTHON)' -m pytest -q >$(BUILD)/python.log 2>&1; status=$$?; cat $(BUILD)/python.log; exit $$status
+
+# Python itself is not built with the sanitizers, so their library has to be loaded first.
+SANITIZED_PYTHON = LD_PRELOAD=$(shell $(CC) -print-file-name=libasan.so) PYTHONMALLOC=malloc \
+	ASAN_OPTIONS=exitcode=99:malloc_context_size=2 \
+	LSAN_OPTIONS=suppressions=$(CURDIR)/tests/python/leaks.supp:print_suppressions=0
+
 SANITIZED = PLAIN_EXTENSION=$(EXTENSION) CPPFLAGS=-DIS_SANITIZED=true \
 	CFLAGS='-O2 -g -fno-omit-frame-pointer -fno-sanitize-recover=all -fsanitize=$(1)'
 
@@ -56,13 +65,27 @@ sanitize: sanitize-memory sanitize-threads
 
 sanitize-memory: $(EXTENSION)
 	ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99 \
-		$(MAKE) BUILD=$(BUILD)/asan $(call SANITIZED,address$(COMMA)undefined) test
+		$(MAKE) BUILD=$(BUILD)/asan $(call SANITIZED,address$(COMMA)undefined) \
+		PYTHON_SETTINGS='$(SANITIZED_PYTHON)' test
 
 sanitize-threads: $(EXTENSION)
 	$(MAKE) BUILD=$(BUILD)/tsan $(call SANITIZED,thread) test TESTS='batch commands lookup pool processes suite'
 
 check-ssh: $(PROGRAM)
 	tests/check-ssh $(PROGRAM)
+
+# conda-forge has the newest Python and NumPy, and ruff.
+PYTHON_TOOLS := $(abspath $(BUILD))/python-tools
+
+$(PYTHON_TOOLS)/bin/ruff:
+	rm -rf $(PYTHON_TOOLS)
+	micromamba create -q -y -p $(PYTHON_TOOLS) -c conda-forge 'python>=3.14' 'numpy>=2' pip pytest ruff=0.16
+
+check-python: $(PYTHON_TOOLS)/bin/ruff
+	$(PYTHON_TOOLS)/bin/ruff check --no-cache
+	$(PYTHON_TOOLS)/bin/ruff format --no-cache --diff
+	/usr/bin/python3 -m mypy --strict --cache-dir $(BUILD)/mypy src/python/lockdb
+	tests/check-python $(PYTHON_TOOLS)/bin/python
 
 # The same tests on a later SQLite than the system's, whose JSON and planner differ.
 NEWEST := $(abspath $(BUILD))/newest-sqlite
@@ -74,5 +97,5 @@ check-newest-sqlite: | $(NEWEST)
 	@$(NEWEST)/sqlite3 --version
 	PATH='$(NEWEST)':"$$PATH" $(MAKE) BUILD=$(BUILD)/newest CFLAGS='-O1 -Werror' \
 		CPPFLAGS='-isystem $(NEWEST)' LDFLAGS='-L$(NEWEST) -Wl,-rpath,$(NEWEST)' \
-		TESTS='$(filter-out codec pool proof search solve suite,$(TESTS))' test
+		TESTS='$(filter-out codec pool proof python routes search solve starts suite,$(TESTS))' test
 	ldd $(BUILD)/newest/lockdb | grep -F '$(NEWEST)/libsqlite3'

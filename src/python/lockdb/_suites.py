@@ -1,0 +1,126 @@
+"""Testing a solver."""
+
+import contextlib
+import dataclasses
+import io
+import numbers
+import operator
+import reprlib
+import sys
+import textwrap
+from collections.abc import Callable
+from typing import TypeAlias
+
+from . import _core
+from ._table import Table, solve
+
+Solver: TypeAlias = Callable[[list[str], str], object]
+
+LONGEST_LIST = 48
+
+REASONS = {
+    "start-dead": "the start is a deadend, so no move can be made",
+    "target-dead": "the target is a deadend",
+    "enclosed": "every neighbour of the target is a deadend",
+    "cut-off": "a wall of deadends separates the target from the start",
+}
+
+
+@dataclasses.dataclass(frozen=True)
+class Case:
+    """A test case on the standard lock. `kind` says what it is there to catch."""
+
+    deadends: list[str]
+    target: str
+    expected: int
+    kind: str
+
+
+@dataclasses.dataclass(frozen=True, repr=False)
+class Failure:
+    """A case that a solver gets wrong, and what it `got`: a value, or the exception that it raised."""
+
+    case: Case
+    got: object
+
+    def __repr__(self) -> str:
+        case = self.case
+        table = Table(case.deadends)
+        route = table.path(case.target)
+        has_raised = isinstance(self.got, BaseException)
+        lines = {
+            "deadends": " ".join(shorten(case.deadends)),
+            "target": case.target,
+            "got": f"raised {self.got!r}" if has_raised else reprlib.repr(self.got),
+            "right": str(case.expected),
+            "because": " -> ".join(shorten(route))
+            if route
+            else REASONS[table.reason(case.target) or ""],
+        }
+        return "\n".join(
+            textwrap.fill(text, 100, initial_indent=f"{label + ':':10}", subsequent_indent=" " * 10)
+            for label, text in lines.items()
+        )
+
+
+def shorten(codes: list[str]) -> list[str]:
+    if len(codes) <= LONGEST_LIST:
+        return codes
+    return [*codes[:6], f"({len(codes) - 12} more)", *codes[-6:]]
+
+
+def generate(count: int = 60, max_deadends: int = 500, seed: int = 0) -> list[Case]:
+    """Cases that tell right solvers from wrong ones, smallest first, as `lockdb generate` has them."""
+    if not 0 <= operator.index(seed) < 2**64:
+        raise ValueError(f"the seed cannot be {seed}; give a number from 0 to 2**64 - 1")
+    lines = _core.generate(count, max_deadends, operator.index(seed)).splitlines()
+    return [
+        Case(list(map(sys.intern, deadends)), target, int(expected), kind)
+        for kind, expected, target, *deadends in map(str.split, lines)
+    ]
+
+
+def attempt(solver: Solver, case: Case) -> Failure | None:
+    got: object
+    try:
+        with contextlib.redirect_stdout(io.StringIO()):
+            got = solver(list(case.deadends), case.target)
+    except (Exception, SystemExit) as exception:  # noqa: BLE001 - any of them is the solver's answer
+        got = exception
+    is_number = isinstance(got, numbers.Real) and not isinstance(got, bool)
+    return None if is_number and got == case.expected else Failure(case, got)
+
+
+def shrink(solver: Solver, failure: Failure) -> Failure:
+    """Drops runs of deadends, ever shorter. One always stays, as the puzzle's limits demand."""
+    run = len(failure.case.deadends) // 2
+    while run > 0:
+        before = failure
+        at = 0
+        while at + run <= len(failure.case.deadends) > run:
+            case = failure.case
+            fewer = case.deadends[:at] + case.deadends[at + run :]
+            smaller = attempt(
+                solver, Case(fewer, case.target, solve(fewer, case.target), case.kind)
+            )
+            failure = smaller or failure
+            at += 0 if smaller else run
+        run = run // 2 if run > 1 or failure is before else 1
+    return failure
+
+
+def check(
+    solver: Solver, count: int = 60, max_deadends: int = 500, seed: int = 0
+) -> Failure | None:
+    """Calls `solver(deadends, target)` on a generated suite. None if it is right on every case.
+
+    The first failure is shrunk until no single deadend can go. What the solver prints is dropped,
+    and it may change its arguments. This waits for a solver that never returns; to bound one, wrap
+    it so that `signal.alarm` raises an exception.
+    """
+    if not callable(solver):
+        raise TypeError(f"{solver!r} cannot be called; give a function such as Solution().openLock")
+    for case in generate(count, max_deadends, seed):
+        if failure := attempt(solver, case):
+            return shrink(solver, failure)
+    return None

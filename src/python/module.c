@@ -1,0 +1,136 @@
+/* The module itself, and the functions that need no handle. */
+#include "python/core.h"
+
+/* (lock, bytes of deadends) to a handle. */
+static PyObject *core_table(PyObject *module, PyObject *arguments)
+{
+    (void)module;
+    lockdb_lock lock;
+    PyObject *deadends;
+    lockdb_set set;
+    if (!PyArg_ParseTuple(arguments, "O&S", parse_lock, &lock, &deadends) ||
+        !unpack_set(deadends, &lock, &set))
+        return NULL;
+    struct absence absence;
+    lockdb_table *table;
+    lockdb_error error;
+    leave_python(&absence);
+    const lockdb_status status = lockdb_table_of(&set, &table, &error);
+    return_to_python(&absence);
+    return succeeded(status, &error) ? (PyObject *)handle_new(table) : NULL;
+}
+
+/* (lock, bytes of deadends, target) to a distance. */
+static PyObject *core_solve(PyObject *module, PyObject *arguments)
+{
+    (void)module;
+    lockdb_lock lock;
+    PyObject *deadends;
+    PyObject *target;
+    lockdb_set set;
+    lockdb_code code;
+    if (!PyArg_ParseTuple(arguments, "O&SO", parse_lock, &lock, &deadends, &target) ||
+        !unpack_set(deadends, &lock, &set) || !read_code(&lock, target, &code))
+        return NULL;
+    struct absence absence;
+    lockdb_answer answer;
+    lockdb_error error;
+    leave_python(&absence);
+    const lockdb_status status = lockdb_solve(&set, code, &answer, NULL, &error);
+    return_to_python(&absence);
+    return succeeded(status, &error) ? PyLong_FromLong(answer.distance) : NULL;
+}
+
+static bool write_case(void *text, const lockdb_case *each)
+{
+    char word[64];
+    text_add(text, word,
+             (size_t)snprintf(word, sizeof word, "%s %d %04u", each->kind, each->expected,
+                              each->target));
+    for (size_t i = 0; i < each->set.count; i++)
+        text_add(text, word, (size_t)snprintf(word, sizeof word, " %04u", each->set.deadends[i]));
+    text_add(text, "\n", 1);
+    return true;
+}
+
+/* (count, most deadends, seed) to a str with a line for each case: kind, answer, target, deadends.
+ */
+static PyObject *core_generate(PyObject *module, PyObject *arguments)
+{
+    (void)module;
+    int count;
+    int most;
+    unsigned long long seed;
+    if (!PyArg_ParseTuple(arguments, "iiK", &count, &most, &seed))
+        return NULL;
+    struct absence absence = {0};
+    const lockdb_options options = {.progress = heed_signals, .context = &absence};
+    struct text text = {0};
+    lockdb_error error;
+    leave_python(&absence);
+    const lockdb_status status = lockdb_generate((uint32_t)MAX(count, 0), (uint32_t)MAX(most, 0),
+                                                 seed, &options, write_case, &text, &error);
+    return_to_python(&absence);
+    return text_finish(&text, succeeded(status, &error));
+}
+
+static PyMethodDef methods[] = {
+    {"distance", (PyCFunction)(void (*)(void))table_distance, METH_FASTCALL, NULL},
+    {"explain", table_explain, METH_VARARGS, NULL},
+    {"info", table_info, METH_O, NULL},
+    {"deadends", table_deadends, METH_VARARGS, NULL},
+    {"copy", table_copy, METH_O, NULL},
+    {"svg", table_svg, METH_O, NULL},
+    {"distances", table_distances, METH_VARARGS, NULL},
+    {"entries", table_entries, METH_VARARGS, NULL},
+    {"rows", table_rows, METH_VARARGS, NULL},
+    {"resolve", database_resolve, METH_O, NULL},
+    {"ids", database_ids, METH_NOARGS, NULL},
+    {"add", database_add, METH_VARARGS, NULL},
+    {"pairs", database_pairs, METH_VARARGS, NULL},
+    {"close", handle_close, METH_NOARGS, NULL},
+    {0},
+};
+
+static PyMethodDef functions[] = {
+    {"numbers", core_numbers, METH_VARARGS, NULL},
+    {"pack", core_pack, METH_VARARGS, NULL},
+    {"table", core_table, METH_VARARGS, NULL},
+    {"open", core_open, METH_VARARGS, NULL},
+    {"solve", core_solve, METH_VARARGS, NULL},
+    {"generate", core_generate, METH_VARARGS, NULL},
+    {"before_fork", core_before_fork, METH_NOARGS, NULL},
+    {"after_fork", core_after_fork, METH_O, NULL},
+    {0},
+};
+
+static bool fill_module(PyObject *module)
+{
+    PyType_Slot slots[] = {
+        {Py_tp_methods, methods}, {Py_tp_dealloc, __extension__(void *) handle_dealloc}, {0}};
+    PyType_Spec spec = {
+        "lockdb._core.Handle", sizeof(struct handle), 0,
+        Py_TPFLAGS_DEFAULT | Py_TPFLAGS_DISALLOW_INSTANTIATION | Py_TPFLAGS_IMMUTABLETYPE, slots};
+    handle_type = (PyTypeObject *)PyType_FromSpec(&spec);
+    core_error = handle_type
+                     ? PyErr_NewExceptionWithDoc("lockdb.Error",
+                                                 "A database is missing, foreign, damaged, busy or "
+                                                 "closed, or the system has failed.",
+                                                 NULL, NULL)
+                     : NULL;
+    return core_error && PyModule_AddType(module, handle_type) == 0 &&
+           PyModule_AddObjectRef(module, "Error", core_error) == 0 &&
+           PyModule_AddStringConstant(module, "version", lockdb_version()) == 0;
+}
+
+PyMODINIT_FUNC PyInit__core(void);
+
+PyMODINIT_FUNC PyInit__core(void)
+{
+    static PyModuleDef definition = {PyModuleDef_HEAD_INIT, .m_name = "lockdb._core", .m_size = -1,
+                                     .m_methods = functions};
+    PyObject *module = PyModule_Create(&definition);
+    if (module && !fill_module(module))
+        Py_CLEAR(module);
+    return module;
+}
