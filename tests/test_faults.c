@@ -82,6 +82,51 @@ static lockdb_status look_up(lockdb *db)
     return status;
 }
 
+static void ignore_name(void *context, const char *name)
+{
+    (void)context;
+    (void)name;
+}
+
+static bool ignore_set(void *context, const lockdb_info *info)
+{
+    return info || context;
+}
+
+static lockdb_status ask_from_elsewhere(lockdb *folder)
+{
+    enum { QUESTIONS = 40 };
+    lockdb_code starts[QUESTIONS];
+    lockdb_code targets[QUESTIONS];
+    int32_t distances[QUESTIONS];
+    for (lockdb_code i = 0; i < QUESTIONS; i++)
+        starts[i] = targets[i] = i % 2 + 1;
+    lockdb_table *table;
+    lockdb_table *other = NULL;
+    TRY(lockdb_list_named(folder, ignore_set, ignore_name, NULL, NULL));
+    for (int times = 0; times < 3; times++) /* so that the sieve is filled */
+        TRY(lockdb_resolve(folder, ids[0].text, (char[LOCKDB_ID_SIZE]){0}, NULL));
+    TRY(lockdb_load(folder, ids[0].text, &table, NULL));
+    lockdb_status status =
+        lockdb_distances_from(table, starts, targets, QUESTIONS, distances, NULL, NULL);
+    assert_true(status != LOCKDB_OK || distances[0] <= 0);
+    if (status == LOCKDB_OK)
+        status = lockdb_table_from(table, 3, &other, NULL);
+    lockdb_unload(other);
+    lockdb_unload(table);
+    return status;
+}
+
+static lockdb_status read_folder(lockdb *db)
+{
+    (void)db;
+    lockdb *folder;
+    TRY(lockdb_open(".", LOCKDB_READ, NULL, &folder, NULL));
+    const lockdb_status status = ask_from_elsewhere(folder);
+    lockdb_close(folder);
+    return status;
+}
+
 static lockdb_status verify(lockdb *db)
 {
     return lockdb_verify(db, NULL, 0, NULL, NULL, NULL);
@@ -180,7 +225,7 @@ static void try_every_step(const struct job *job, enum fault fault, bool persist
 
 static const struct job writers[] = {
     {add_new_sets, true}, {add_new_sets, false}, {merge_new_sets, false}, {remove_two_sets, false}};
-static const struct job readers[] = {{look_up, false}, {verify, false}};
+static const struct job readers[] = {{look_up, false}, {verify, false}, {read_folder, false}};
 
 static void try_jobs(enum fault fault, bool with_readers)
 {

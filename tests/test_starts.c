@@ -28,15 +28,15 @@ static void assert_entries(lockdb_table *table, const struct puzzle *puzzle)
     assert_memory_equal(entries, puzzle->entries, puzzle->codes * sizeof *entries);
 }
 
-static void assert_same_route(lockdb_table *table, lockdb_table *built, const struct puzzle *puzzle)
+static void assert_same_route(lockdb_table *asked, lockdb_table *model, const struct puzzle *puzzle)
 {
     const lockdb_code target =
         random_below(2) ? puzzle_farthest(puzzle) : random_below(puzzle->codes);
     lockdb_answer answers[2];
     lockdb_code *routes[2];
     assert_ok(
-        lockdb_explain_from(table, puzzle->set.lock.start, target, &answers[0], &routes[0], NULL));
-    assert_ok(lockdb_explain(built, target, &answers[1], &routes[1], NULL));
+        lockdb_explain_from(asked, puzzle->set.lock.start, target, &answers[0], &routes[0], NULL));
+    assert_ok(lockdb_explain(model, target, &answers[1], &routes[1], NULL));
     assert_answer(puzzle, target, answers[0], routes[0]);
     if (routes[0])
         assert_memory_equal(routes[0], routes[1],

@@ -53,8 +53,8 @@ void block_entries(const struct cached_block *block, uint32_t first, uint32_t co
         return;
     }
     /* Only the codes whose bit is clear are touched: all as deadends, then the exceptions again. */
-    int32_t unusual[MAX_EXCEPTIONS];
-    uint32_t places[MAX_EXCEPTIONS];
+    int32_t unusual[MAX_EXCEPTIONS] = {0};
+    uint32_t places[MAX_EXCEPTIONS] = {0};
     for (uint32_t i = 0; i < own.exceptions; i++) {
         const uint32_t index =
             (uint32_t)load_little(own.cells + EXCEPTIONS_AT + (size_t)i * EXCEPTION_BYTES, 2);

@@ -47,11 +47,14 @@ lockdb_status lockdb_deadends(lockdb_table *table, lockdb_code **deadends, size_
 static lockdb_status begin_table(const lockdb_lock *lock, lockdb_table **table, lockdb_error *error)
 {
     struct block_cache *cache = block_cache_new();
+    if (!cache)
+        return FAIL_NO_MEMORY(error);
     const lockdb_status status =
-        cache ? table_new(&(struct table_source){.row.info.lock = *lock}, cache, table, error)
-              : FAIL_NO_MEMORY(error);
-    if (!*table)
+        table_new(&(struct table_source){.row.info.lock = *lock}, cache, table, error);
+    if (!*table) {
         free(cache);
+        return FAIL_NO_MEMORY(error);
+    }
     TRY(status);
     return starts_new(cache, lock, &(*table)->starts, error);
 }

@@ -188,7 +188,7 @@ static void draw_legend(const struct map *map, uint32_t x)
     for (uint32_t tick = 0, ticks = MIN(greatest, 4); tick <= ticks; tick++) {
         const uint32_t distance = ticks ? tick * greatest / ticks : 0;
         const uint32_t shade = distance * map->shades / (greatest + 1);
-        const uint32_t middle = TOP + (2 * shade + 1) * SCALE_HEIGHT / (2 * map->shades);
+        const uint32_t middle = TOP + (2 * shade + 1) * SCALE_HEIGHT / (2 * MAX(map->shades, 1));
         put(map, "<path d=\"M%u %uh5\" stroke=\"#333\"/><text x=\"%u\" y=\"%u\">%u</text>\n",
             x + 16, middle, x + 24, middle + 4, distance);
     }

@@ -143,11 +143,13 @@ static lockdb_status turn_page(const struct listing *listing, struct page *page,
 static const struct set_row *lowest_row(const struct listing *listing)
 {
     const struct set_row *lowest = NULL;
+    const char *lowest_id = "g"; /* after every id */
     for (const struct page *page = listing->pages; page < listing->pages + listing->page_count;
          page++) {
-        const struct set_row *row = &page->sets[page->at].row;
-        if (page->count > 0 && (!lowest || memcmp(row->info.id, lowest->info.id, ID_DIGITS) < 0))
-            lowest = row;
+        if (page->count > 0 && strcmp(page->sets[page->at].row.info.id, lowest_id) < 0) {
+            lowest = &page->sets[page->at].row;
+            lowest_id = lowest->info.id;
+        }
     }
     return lowest;
 }
@@ -158,7 +160,7 @@ static lockdb_status take_set(struct listing *listing, const struct set_row *row
 {
     for (struct page *page = listing->pages; page < listing->pages + listing->page_count; page++) {
         const struct listed *set = &page->sets[page->at];
-        if (page->count == 0 || memcmp(set->row.info.id, row->info.id, ID_DIGITS) != 0)
+        if (page->count == 0 || strcmp(set->row.info.id, row->info.id) != 0)
             continue;
         TRY(row_check_same(row, set->row.digest_tail, error));
         if (set->names_end > set->names_begin &&
@@ -194,22 +196,19 @@ lockdb_status lockdb_list_named(lockdb *db, lockdb_info_fn *visit, lockdb_name_f
                                 void *context, lockdb_error *error)
 {
     const uint32_t count = db->files.count;
-    struct listing listing = {.pages = allocate_zeroed(count, sizeof *listing.pages),
-                              .page_sets = MIN(SETS_IN_ALL_PAGES / count + 1, PAGE_SETS),
-                              .wants_names = named != NULL};
-    struct listed *sets = allocate(count * listing.page_sets, sizeof *sets);
-    const bool has_room = listing.pages && sets;
-    for (; has_room && listing.page_count < count; listing.page_count++)
-        listing.pages[listing.page_count] =
-            (struct page){.store = files_store(&db->files, listing.page_count),
-                          .sets = sets + listing.page_count * listing.page_sets};
-    const lockdb_status status =
-        has_room ? visit_sets(&listing, visit, named, context, error) : FAIL_NO_MEMORY(error);
+    const size_t page_sets = MIN(SETS_IN_ALL_PAGES / count + 1, PAGE_SETS);
+    struct page *pages = allocate(count, sizeof *pages + page_sets * sizeof(struct listed));
+    if (!pages)
+        return FAIL_NO_MEMORY(error);
+    struct listed *sets = (void *)(pages + count);
+    for (uint32_t i = 0; i < count; i++)
+        pages[i] = (struct page){.store = files_store(&db->files, i), .sets = sets + i * page_sets};
+    struct listing listing = {pages, count, page_sets, .wants_names = named != NULL};
+    const lockdb_status status = visit_sets(&listing, visit, named, context, error);
     for (uint32_t i = 0; i < listing.page_count; i++)
         free(listing.pages[i].names.items);
     pile_free(&listing.pile);
-    free(listing.pages);
-    free(sets);
+    free(pages);
     return status;
 }
 

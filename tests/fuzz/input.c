@@ -40,6 +40,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         .needs_answer = data[0] & 32,
     };
     require_same_in_pieces(reading_in_pieces, data + 1, size - 1, options);
+    if (options.pad) {
+        options.route_column = "r";
+        require_same_in_pieces(reading_in_pieces, data + 1, size - 1, options);
+        options.route_column = NULL;
+    }
 
     options.form =
         options.form == FORM_TABLE || options.form == FORM_LIST ? options.form : FORM_ANY;
@@ -48,6 +53,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     for (int appends = 0; appends < 2; appends++) {
         options.appends = options.keeps_going = appends;
         require_same_in_pieces(questions_in_pieces, data + 1, size - 1, options);
+        options.start_column = options.pad ? "start" : NULL;
     }
     return 0;
 }

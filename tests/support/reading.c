@@ -127,6 +127,8 @@ static void describe_row(struct batch *batch, const struct input_options *option
         fprintf(reading, "%s/", code_text(&options->lock, code).text);
     else
         show(question.target, '/');
+    if (options->start_column)
+        show(question.start, '/');
     show(question.row.text, '+');
     fprintf(reading, "%u,%d;", question.row.missing_cells, question.row.separator);
 }
@@ -146,6 +148,8 @@ static lockdb_status describe_batch(void *context, struct batch *batch, lockdb_e
             question.target =
                 (struct excerpt){batch->pairs[row].target, batch->pairs[row].target_length};
         }
+        if (batch->starts)
+            question.start = batch->starts[row];
         if (batch->rows)
             question.row = batch->rows[row];
         describe_row(batch, options, question);

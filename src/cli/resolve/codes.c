@@ -118,8 +118,7 @@ lockdb_status answer_targets(struct resolver *resolver, const struct batch *batc
         reply_prepared(replies, batch->rows, batch->targets, batch->count);
         return LOCKDB_OK;
     }
-    struct run run;
-    run.table = set->table;
+    struct run run = {.table = set->table};
     for (size_t row = 0; row < batch->count; row += run.count) {
         run.rows = batch->rows ? batch->rows + row : NULL;
         for (run.count = 0; run.count < MIN(batch->count - row, RUN_ROWS); run.count++) {
