@@ -109,22 +109,6 @@ static void compare_threads(const char *name, size_t sets, double goal)
                  (struct goal){0});
 }
 
-/* The maze with two more deadends at random, so that the copies are different sets. */
-static void write_mazes(const char *name, size_t sets)
-{
-    const struct sample maze = sample_maze(name);
-    FILE *file = fopen("sets", "w");
-    CHECK(file != NULL);
-    for (size_t set = 0; set < sets; set++) {
-        fputc('[', file);
-        for (size_t i = 0; i < maze.size; i++)
-            fprintf(file, "\"%04u\",", maze.codes[i]);
-        fprintf(file, "\"%04u\",\"%04u\"]\n", 3000 + random_below(4000), 3000 + random_below(4000));
-    }
-    CHECK(fclose(file) == 0);
-    free(maze.codes);
-}
-
 int main(void)
 {
     enum { FEWER = 4000 };

@@ -1,5 +1,5 @@
 # make bench, or only some of it: make bench BENCHES='search query'
-BENCHES ?= search igraph batch growth shards query rows starts names statements large sql suite python
+BENCHES ?= search igraph batch growth shards query rows starts names statements large sql release suite python
 BENCH_PROGRAMS := $(patsubst %.c,$(BUILD)/%,$(wildcard bench/*.c)) $(BUILD)/bench/obvious
 BENCH_OBJECTS := $(call objects,$(wildcard bench/support/*.c) bench/baseline/queue_bfs.c)
 
@@ -25,15 +25,17 @@ $(BUILD)/bench/%: $(BUILD)/obj/bench/%.o $(BENCH_OBJECTS) $(LIBRARY_OBJECTS)
 
 # A release to race against, where the history has it.
 COMMIT_OF_1.0.0 := 4139ea557e83b57cdc141fe288f455d66225a531
+COMMIT_OF_1.1.0 := 1cb998e9143de0076c716d026a8785db3d86c891
 
 $(BUILD)/bench/lockdb-%:
 	@rm -rf $@.source && mkdir -p $@.source
 	-@git archive $(COMMIT_OF_$*) | tar -x -C $@.source && \
-		$(MAKE) -s -C $@.source BUILD=build build/lockdb >/dev/null && cp $@.source/build/lockdb $@
+		$(MAKE) -s -C $@.source BUILD=build build/lockdb build/sqlite/lockdb.so >/dev/null && \
+		cp $@.source/build/sqlite/lockdb.so $@.so && cp $@.source/build/lockdb $@
 	@rm -rf $@.source
 
 # Each benchmark gets an empty directory, on the same disk as the build.
-bench: all python bench-programs $(BUILD)/bench/lockdb-1.0.0
+bench: all python bench-programs $(BUILD)/bench/lockdb-1.0.0 $(BUILD)/bench/lockdb-1.1.0
 	@$(PROGRAM) --version
 	@unset LOCKDB_PATH; export PATH='$(abspath $(BUILD)):$(abspath $(BUILD))/bench':"$$PATH" \
 		LOCKDB_SOURCE='$(CURDIR)' LOCKDB_EXTENSION='$(abspath $(EXTENSION))'; \

@@ -71,3 +71,18 @@ void check_table(const struct kernel_run *run, size_t set, const int16_t *distan
             CHECK(distances[code] == (int32_t)(lock_free_distance(&lock, code) + detour));
     }
 }
+
+void write_mazes(const char *name, size_t sets)
+{
+    const struct sample maze = sample_maze(name);
+    FILE *file = fopen("sets", "w");
+    CHECK(file != NULL);
+    for (size_t set = 0; set < sets; set++) {
+        fputc('[', file);
+        for (size_t i = 0; i < maze.size; i++)
+            fprintf(file, "\"%04u\",", maze.codes[i]);
+        fprintf(file, "\"%04u\",\"%04u\"]\n", 3000 + random_below(4000), 3000 + random_below(4000));
+    }
+    CHECK(fclose(file) == 0);
+    free(maze.codes);
+}

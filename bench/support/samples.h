@@ -38,4 +38,7 @@ void search_by_kernel(const void *context);
 /* Checks that lockdb's table of one set has these distances, where any negative one means -1. */
 void check_table(const struct kernel_run *run, size_t set, const int16_t *distances);
 
+/* Writes the file "sets": the maze with two more deadends at random, so that the copies differ. */
+void write_mazes(const char *name, size_t sets);
+
 #endif
