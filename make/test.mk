@@ -69,7 +69,7 @@ sanitize-memory: $(EXTENSION)
 		PYTHON_SETTINGS='$(SANITIZED_PYTHON)' test
 
 sanitize-threads: $(EXTENSION)
-	$(MAKE) BUILD=$(BUILD)/tsan $(call SANITIZED,thread) test TESTS='batch commands lookup pool processes suite'
+	$(MAKE) BUILD=$(BUILD)/tsan $(call SANITIZED,thread) test TESTS='batch commands lookup pieces pool processes suite'
 
 check-ssh: $(PROGRAM)
 	tests/check-ssh $(PROGRAM)

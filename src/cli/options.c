@@ -231,6 +231,7 @@ lockdb_status options_settle(const struct command *command, struct call *call)
     TRY(settle_number(call, OPTION_JOBS, 1, MAX_JOBS, &call->jobs));
     call->format = (enum format)format;
     call->input.form = (enum form)form;
+    call->input.jobs = call->jobs;
     call->input.column = call->given[OPTION_COLUMN];
     call->input.name_column = call->given[OPTION_NAME_COLUMN];
     call->input.start_column = call->given[OPTION_START_COLUMN];

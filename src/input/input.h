@@ -38,6 +38,7 @@ struct input_options {
     bool wants_sets;  /* and nothing else of a case */
     bool needs_target, needs_answer;
     bool takes_answer;                 /* where a case has one */
+    uint32_t jobs;                     /* threads that may split a table; 0 for every processor */
     void (*warn)(const char *message); /* may be NULL */
     before_read_fn *before_read;       /* likewise */
     void *context;

@@ -62,12 +62,7 @@ static lockdb_status finish(struct questions *questions, lockdb_status split)
         error_pass_on(split, &questions->batch.cause, questions->error);
         status = text_outcome(&questions->text, split, questions->error);
     }
-    text_close(&questions->text);
-    csv_free(&questions->opening.csv);
-    batch_free(&questions->batch);
-    free(questions->name.items);
-    free(questions->target.items);
-    free(questions->start.items);
+    questions_free(questions);
     return status;
 }
 

@@ -9,12 +9,17 @@ enum {
     MOST_ECHOED_ROWS = 3 << 18,
 };
 
-void batch_free(struct batch *batch)
+void questions_free(struct questions *questions)
 {
-    free(batch->targets);
-    free(batch->pairs);
-    free(batch->rows);
-    free(batch->starts);
+    text_close(&questions->text);
+    csv_free(&questions->opening.csv);
+    free(questions->batch.targets);
+    free(questions->batch.pairs);
+    free(questions->batch.rows);
+    free(questions->batch.starts);
+    free(questions->name.items);
+    free(questions->target.items);
+    free(questions->start.items);
 }
 
 bool batch_reserve(struct questions *questions, size_t rows)
@@ -32,7 +37,7 @@ bool batch_reserve(struct questions *questions, size_t rows)
         (!options->start_column ||
          array_grow(&batch->starts, &old[2], rows, sizeof *batch->starts));
     questions->capacity = has_room ? rows : questions->capacity;
-    if (options->has_pairs)
+    if (options->has_pairs && questions->text.stream)
         text_widen(&questions->text, questions->capacity * BYTES_PER_PAIR);
     return has_room;
 }
@@ -68,6 +73,25 @@ lockdb_status batch_end(struct questions *questions, struct excerpt name, struct
     batch->odd = &odd;
     batch->fault = fault;
     return batch_hand_over(questions);
+}
+
+lockdb_status batch_add_all(struct questions *questions, const struct batch *more)
+{
+    struct batch *batch = &questions->batch;
+    for (size_t done = 0, count; done < more->count; done += count) {
+        const size_t at = batch->count;
+        count = MIN(more->count - done, questions->capacity - at);
+        if (batch->targets)
+            memcpy(batch->targets + at, more->targets + done, count * sizeof *more->targets);
+        if (batch->pairs)
+            memcpy(batch->pairs + at, more->pairs + done, count * sizeof *more->pairs);
+        if (batch->starts)
+            memcpy(batch->starts + at, more->starts + done, count * sizeof *more->starts);
+        if (batch->rows)
+            memcpy(batch->rows + at, more->rows + done, count * sizeof *more->rows);
+        TRY(batch_keep(questions, count));
+    }
+    return LOCKDB_OK;
 }
 
 lockdb_status batch_add_run(struct questions *questions, enum gap_rules rules)

@@ -28,7 +28,7 @@ splitter_fn split_list, split_lines, split_table, split_objects;
 /* False if out of memory, which leaves the room as it was. */
 bool batch_reserve(struct questions *questions, size_t rows);
 lockdb_status batch_hand_over(struct questions *questions);
-void batch_free(struct batch *batch);
+void questions_free(struct questions *questions);
 
 /*
  * A splitter gives each row in two calls: this one, and then one of the three below. All its parts
@@ -58,10 +58,16 @@ static ALWAYS_INLINE void batch_start(struct questions *questions, struct excerp
 lockdb_status batch_end(struct questions *questions, struct excerpt name, struct excerpt target,
                         lockdb_status fault);
 
-/* For a row whose target has been filled in. */
-static inline lockdb_status batch_keep(struct questions *questions)
+/* For rows whose targets have been filled in. */
+static inline lockdb_status batch_keep(struct questions *questions, size_t count)
 {
-    return ++questions->batch.count == questions->capacity ? batch_hand_over(questions) : LOCKDB_OK;
+    questions->batch.count += count;
+    return questions->batch.count == questions->capacity ? batch_hand_over(questions) : LOCKDB_OK;
+}
+
+static inline lockdb_pair pair_of(struct excerpt name, struct excerpt target)
+{
+    return (lockdb_pair){name.bytes, target.bytes, (uint32_t)name.length, (uint32_t)target.length};
 }
 
 static ALWAYS_INLINE lockdb_status batch_add(struct questions *questions, struct excerpt name,
@@ -70,16 +76,18 @@ static ALWAYS_INLINE lockdb_status batch_add(struct questions *questions, struct
     struct batch *batch = &questions->batch;
     const struct input_options *options = questions->options;
     if (batch->pairs) {
-        batch->pairs[batch->count] =
-            (lockdb_pair){name.bytes, target.bytes, (uint32_t)name.length, (uint32_t)target.length};
-        return batch_keep(questions);
+        batch->pairs[batch->count] = pair_of(name, target);
+        return batch_keep(questions, 1);
     }
     lockdb_code *code = &batch->targets[batch->count];
     if (!read_bare_code(target, &options->lock, options->pad, code) &&
         read_odd_code(target, &options->lock, options->pad, code, NULL) != LOCKDB_OK)
         return batch_end(questions, name, target, LOCKDB_OK); /* to be refused, with its place */
-    return batch_keep(questions);
+    return batch_keep(questions, 1);
 }
+
+/* Adds the rows of another batch, which was split from the same window. */
+lockdb_status batch_add_all(struct questions *questions, const struct batch *more);
 
 /* Reads on from a code that has just been consumed, as long as the codes repeat their pattern. */
 lockdb_status batch_add_run(struct questions *questions, enum gap_rules rules);

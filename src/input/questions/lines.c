@@ -181,8 +181,7 @@ static ALWAYS_INLINE const struct line *add_bare_pairs(struct pair_lines *lines,
         if (echoes && !echo(lines, between(line->begin, line->end),
                             between(name.bytes + name.length, target.bytes), &batch->rows[count]))
             break;
-        pairs[count++] =
-            (lockdb_pair){name.bytes, target.bytes, (uint32_t)name.length, (uint32_t)target.length};
+        pairs[count++] = pair_of(name, target);
     }
     lines->may_meet_header &= count == batch->count;
     batch->count = count;

@@ -51,7 +51,7 @@ static lockdb_status add_lines_of_one(struct questions *questions)
                 : !read_wrapped_code(between(line, end), &options.lock, options.pad, target))
             break;
         batch_echo_line(questions, between(line, end), '\t');
-        TRY(batch_keep(questions));
+        TRY(batch_keep(questions, 1));
         line = end + 1;
         if (*end == '\r' && *line == '\n')
             line++;
@@ -85,7 +85,7 @@ static lockdb_status add_word_of_line(struct questions *questions, const struct 
                                             &batch->targets[batch->count], &batch->cause);
     if (status != LOCKDB_OK || (options->appends && !line.bytes))
         return batch_end(questions, NOTHING, plain, status);
-    TRY(batch_keep(questions));
+    TRY(batch_keep(questions, 1));
     return batch_add_run(questions, GAPS_LIST);
 }
 

@@ -1,5 +1,5 @@
 /* Questions as the rows of a table. */
-#include "input/questions/batch.h"
+#include "input/questions/pieces.h"
 
 static lockdb_status add_odd_row(struct questions *questions, size_t row, lockdb_status shape)
 {
@@ -24,50 +24,98 @@ static lockdb_status add_odd_row(struct questions *questions, size_t row, lockdb
     return batch_end(questions, name, target, shape);
 }
 
-static ALWAYS_INLINE lockdb_status add_rows(struct questions *questions, size_t names,
-                                            size_t starts)
+/* Each of these two fills in up to `most` rows from `first` on, and stops before an odd one. */
+static size_t take_targets(struct questions *questions, size_t first, size_t most)
 {
     const struct csv *csv = &questions->opening.csv;
+    const lockdb_lock lock = questions->options->lock;
+    const bool pad = questions->options->pad;
     const size_t width = csv->width;
-    const struct input_row *rows = csv->rows;
-    const struct cell *target = csv_cell(csv, 0, questions->opening.header.column[FIELD_TARGET]);
-    const struct cell *name = names ? csv_cell(csv, 0, names) : target;
-    const struct cell *start = starts ? csv_cell(csv, 0, starts) : target;
-    for (size_t row = 0, count = csv->count; row < count;
-         row++, target += width, name += width, start += width) {
-        batch_echo(questions, &rows[row]);
-        if (starts)
-            batch_start(questions, between(start->begin, start->end));
+    const struct cell *cell = csv_cell(csv, first, questions->opening.header.column[FIELD_TARGET]);
+    lockdb_code *codes = questions->batch.targets + questions->batch.count;
+    for (size_t i = 0; i < most; i++, cell += width) {
+        const struct excerpt target = between(cell->begin, cell->end);
+        if (!read_bare_code(target, &lock, pad, &codes[i]) &&
+            (cell->has_escapes ||
+             read_odd_code(target, &questions->options->lock, pad, &codes[i], NULL) != LOCKDB_OK))
+            return i;
+    }
+    return most;
+}
+
+static size_t take_pairs(struct questions *questions, size_t first, size_t most)
+{
+    const struct csv *csv = &questions->opening.csv;
+    const size_t *columns = questions->opening.header.column;
+    const struct batch batch = questions->batch;
+    const size_t width = csv->width;
+    const struct cell *target = csv_cell(csv, first, columns[FIELD_TARGET]);
+    const bool has_names = columns[COLUMN_OF_SETS];
+    const struct cell *name = has_names ? csv_cell(csv, first, columns[COLUMN_OF_SETS]) : target;
+    const struct cell *start = batch.starts ? csv_cell(csv, first, columns[FIELD_START]) : target;
+    for (size_t i = 0; i < most; i++, target += width, name += width, start += width) {
         if (name->has_escapes || target->has_escapes || start->has_escapes)
-            TRY(add_odd_row(questions, row, LOCKDB_OK));
-        else
-            TRY(batch_add(questions, names ? cell_name(name, NULL) : NOTHING,
-                          cell_content(target, NULL)));
+            return i;
+        batch.pairs[batch.count + i] =
+            pair_of(has_names ? cell_name(name, NULL) : NOTHING, cell_content(target, NULL));
+        if (batch.starts)
+            batch.starts[batch.count + i] = cell_content(start, NULL);
+    }
+    return most;
+}
+
+static lockdb_status add_rows(struct questions *questions)
+{
+    const struct csv *csv = &questions->opening.csv;
+    struct batch *batch = &questions->batch;
+    for (size_t row = 0; row < csv->count;) {
+        const size_t most = MIN(csv->count - row, questions->capacity - batch->count);
+        const size_t count = (batch->pairs ? take_pairs : take_targets)(questions, row, most);
+        if (batch->rows)
+            memcpy(batch->rows + batch->count, csv->rows + row, count * sizeof *csv->rows);
+        row += count;
+        TRY(batch_keep(questions, count));
+        if (count < most)
+            TRY(add_odd_row(questions, row++, LOCKDB_OK));
     }
     return LOCKDB_OK;
 }
 
-lockdb_status split_table(struct questions *questions)
+static bool has_runs(const struct questions *questions)
+{
+    const struct input_options *options = questions->options;
+    return questions->opening.csv.width == 1 && !options->pad && !options->appends;
+}
+
+static lockdb_status split_all(struct questions *questions, struct pieces *pieces)
 {
     struct csv *csv = &questions->opening.csv;
-    const size_t names = questions->opening.header.column[COLUMN_OF_SETS];
-    const size_t starts = questions->opening.header.column[FIELD_START];
-    const bool has_runs =
-        csv->width == 1 && !questions->options->pad && !questions->options->appends;
-    questions->batch.has_column_of_names = true;
     for (;;) {
         const lockdb_status shape = csv_split(csv, SIZE_MAX, &questions->batch.cause);
         if (csv->count == 0)
             return shape;
-        TRY(shape != LOCKDB_OK ? add_odd_row(questions, 0, shape)
-            : starts           ? add_rows(questions, names, starts)
-            : names            ? add_rows(questions, names, 0)
-                               : add_rows(questions, 0, 0));
-        if (has_runs) {
+        TRY(shape == LOCKDB_OK ? add_rows(questions) : add_odd_row(questions, 0, shape));
+        if (has_runs(questions)) {
             const struct excerpt last = csv->rows[csv->count - 1].text;
             text_arrive(csv->text, last.bytes + last.length);
             TRY(batch_add_run(questions, GAPS_COLUMN));
             csv_start(csv, csv->text, csv->separator);
+        } else if (pieces) {
+            TRY(pieces_split(pieces));
         }
     }
+}
+
+static lockdb_status split_alone(struct questions *questions)
+{
+    return split_all(questions, NULL);
+}
+
+lockdb_status split_table(struct questions *questions)
+{
+    struct pieces *pieces = has_runs(questions) ? NULL : pieces_new(questions, split_alone);
+    questions->batch.has_column_of_names = true;
+    const lockdb_status status = split_all(questions, pieces);
+    pieces_free(pieces);
+    return status;
 }

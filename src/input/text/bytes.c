@@ -79,6 +79,12 @@ bool bytes_are_idle(const struct byte_source *source, int wait_ms)
            source->encoded.end - source->encoded.at < 2 && !becomes_readable(source->fd, wait_ms);
 }
 
+bool bytes_are_ready(const struct byte_source *source)
+{
+    return !source->may_block ||
+           (!source->is_gzip && !source->is_utf16 && becomes_readable(source->fd, 0));
+}
+
 uint64_t bytes_taken(const struct byte_source *source)
 {
     return source->taken;

@@ -65,7 +65,7 @@ static void follow_quote(struct quoting *quoting, const char *cell, const char *
  * For a cell whose first mark does not end it; returns the one that does. Only spaces may stand
  * outside its quotes. Otherwise they are just text, but must not swallow the rows below in silence.
  */
-static struct mark split_marked(struct csv *csv, struct mark mark, struct cell *cell)
+static NEVER_INLINE struct mark split_marked(struct csv *csv, struct mark mark, struct cell *cell)
 {
     struct quoting seen = {.state = BEFORE_QUOTES};
     for (; mark.byte != TEXT_END; mark = marks_next(&csv->marks, &csv->cursor)) {
@@ -97,7 +97,7 @@ static ALWAYS_INLINE struct mark split_cell(struct csv *csv, mark_cursor *cursor
 {
     struct mark mark = marks_next(&csv->marks, cursor);
     *cell = (struct cell){begin, mark.at, false, false};
-    if (__builtin_expect(mark.byte == separator || mark.byte == '\n' || mark.byte == '\r', true))
+    if (__builtin_expect(mark.byte == separator, true) || mark.byte == '\n' || mark.byte == '\r')
         return mark;
     /* Two quotes and no other mark are the commonest case of what follows. */
     const uint16_t *next = *cursor;
@@ -122,14 +122,17 @@ bool csv_next_cell(struct csv *csv, struct cell *cell)
     return end.byte == csv->separator;
 }
 
-static inline bool is_blank_row(const struct csv *csv, struct excerpt row)
+static NEVER_INLINE bool is_blank_row(const struct csv *csv, struct excerpt row)
 {
-    if (row.length > 1 && is_name_part(row.bytes[1]))
-        return false;
     struct text text = text_over(row);
     const size_t blanks = text_skip(&text, 0, csv->keeps_gaps ? " ,;" : " ,;\"");
     text.at += blanks + fence_length(&text, blanks);
     return is_blank(text_rest(&text), " ");
+}
+
+static inline bool has_content(const struct csv *csv, struct excerpt row)
+{
+    return (row.length > 1 && is_name_part(row.bytes[1])) || !is_blank_row(csv, row);
 }
 
 lockdb_status fail_surplus(const struct place *row, size_t count, size_t width, lockdb_error *error)
@@ -141,13 +144,12 @@ lockdb_status fail_surplus(const struct place *row, size_t count, size_t width, 
 }
 
 /* Counts the cells that the header has no column for, and notes whether they are a fault. */
-static ALWAYS_INLINE struct mark split_surplus(struct csv *csv, mark_cursor *cursor,
-                                               struct mark end)
+static struct mark split_surplus(struct csv *csv, struct mark end)
 {
     bool is_fault = csv->options->appends; /* the answer would stand under the wrong heading */
     size_t count = csv->width;
     for (struct cell cell; end.byte == csv->separator; count++) {
-        end = split_cell(csv, cursor, csv->separator, end.at + 1, &cell);
+        end = split_cell(csv, &csv->cursor, csv->separator, end.at + 1, &cell);
         is_fault |= !csv->takes_surplus && !is_blank(between(cell.begin, cell.end), " ");
     }
     csv->doubts.cells = is_fault ? count : 0;
@@ -155,39 +157,52 @@ static ALWAYS_INLINE struct mark split_surplus(struct csv *csv, mark_cursor *cur
     return end;
 }
 
+/* For a row that has not come out at the header's width. Returns the mark that ends it. */
+static NEVER_INLINE struct mark even_out(struct csv *csv, struct input_row *row, struct mark end,
+                                         struct cell *missing, const struct cell *last)
+{
+    for (; missing < last; row->missing_cells++)
+        *missing++ = (struct cell){row->text.bytes, row->text.bytes, false, false};
+    end = end.byte == csv->separator ? split_surplus(csv, end) : end;
+    row->text = between(row->text.bytes, end.at);
+    return end;
+}
+
 /* Splits rows from the window. One that needs a closer look comes alone, and makes this false. */
-static bool split_rows(struct csv *csv, size_t most)
+static NEVER_INLINE bool split_rows(struct csv *csv, size_t most)
 {
     const int32_t separator = (uint8_t)csv->separator;
-    const size_t width = csv->width;
     mark_cursor cursor = csv->cursor;
-    struct cell *cells = csv->cells;
+    struct cell *cell = csv->cells;
     const char *begin = csv->next;
     struct input_row *row = csv->rows;
     bool is_usual = true;
     csv->doubts = (struct doubts){0};
     for (const struct input_row *full = row + most; row < full;) {
-        struct mark end = {begin, separator};
-        size_t count = 0;
-        for (const char *at = begin; end.byte == separator && count < width; at = end.at + 1)
-            end = split_cell(csv, &cursor, separator, at, &cells[count++]);
-        *row = (struct input_row){between(begin, end.at), 0, (char)separator, false};
-        if (__builtin_expect(end.byte == separator, false)) {
-            end = split_surplus(csv, &cursor, end);
-            row->text = between(begin, end.at);
+        struct cell *const last = cell + csv->width;
+        struct mark end;
+        for (const char *at = begin;; at = end.at + 1) {
+            end = split_cell(csv, &cursor, separator, at, cell++);
+            if (end.byte != separator || __builtin_expect(cell == last, false))
+                break;
         }
-        for (; count < width; row->missing_cells++)
-            cells[count++] = (struct cell){begin, begin, false, false};
+        *row = (struct input_row){between(begin, end.at), 0, (char)separator, false};
+        if (__builtin_expect(end.byte == separator || cell != last, false)) {
+            csv->cursor = cursor;
+            end = even_out(csv, row, end, cell, last);
+            cursor = csv->cursor;
+        }
         if (end.byte == TEXT_END || csv->doubts.any || row->text.length > MAX_RECORD_BYTES) {
             is_usual = row > csv->rows;
             begin = is_usual ? begin : marks_pass_line_end(&csv->marks, &cursor, end);
             cursor = marks_start(&csv->marks, begin, csv->marks.end);
             break;
         }
-        if (!is_blank_row(csv, row->text)) {
-            cells += width;
+        cell = last;
+        if (__builtin_expect(has_content(csv, row->text), true))
             row++;
-        }
+        else
+            cell -= csv->width;
         begin = marks_pass_line_end(&csv->marks, &cursor, end);
     }
     csv->count = (size_t)(row - csv->rows);
@@ -202,7 +217,7 @@ static lockdb_status heed_doubts(struct csv *csv, lockdb_error *error)
     const struct excerpt row = csv->rows->text;
     const char *quote = doubts.unclosed ? doubts.unclosed : doubts.swallowing;
     const struct place place = text_place_in(csv->text, row.bytes, quote ? quote : row.bytes);
-    csv->count = !doubts.unclosed && row.length <= MAX_RECORD_BYTES && !is_blank_row(csv, row);
+    csv->count = !doubts.unclosed && row.length <= MAX_RECORD_BYTES && has_content(csv, row);
     if (doubts.unclosed)
         return FAIL_AT(error, &place,
                        "this quote is never closed; close it, or get the rest of the file");

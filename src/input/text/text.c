@@ -11,6 +11,7 @@ struct stream {
     uint8_t *window;
     size_t capacity;
     size_t helping; /* see text_widen */
+    size_t span;    /* see text_reserve */
     catch_up_fn *catch_up;
     void *context;
     bool has_ended;
@@ -66,7 +67,7 @@ static lockdb_status make_room(struct text *text)
 
     /* Have the read land on a page boundary: some processors copy four times slower otherwise. */
     uint8_t *start = stream->window;
-    const size_t wanted = stream->helping + 2UL * PAGE_BYTES;
+    const size_t wanted = MAX(stream->helping, stream->span) + 2UL * PAGE_BYTES;
     const bool is_growing = stream->capacity < MAX(held + PAGE_BYTES, wanted);
     if (held <= PAGE_BYTES && !is_growing)
         start += -((uintptr_t)start + held) % PAGE_BYTES;
@@ -97,37 +98,48 @@ static void finish_crlf(struct text *text)
     }
 }
 
-static lockdb_status read_more(struct text *text, size_t *count)
+static size_t free_room(const struct text *text)
+{
+    const size_t used = (size_t)(text->end - text->stream->window);
+    return (text->stream->capacity - used) / PAGE_BYTES * PAGE_BYTES;
+}
+
+/* Returns how many bytes it has added, which is 0 once the text has ended. */
+static size_t read_more(struct text *text)
 {
     struct stream *stream = text->stream;
-    TRY(make_room(text));
-    const size_t held = (size_t)(text->end - text->at);
-    const size_t used = (size_t)(text->end - stream->window);
-    const size_t room = (stream->capacity - used) / PAGE_BYTES * PAGE_BYTES;
-    const lockdb_status status =
-        bytes_read(text->source, stream->window + used, room, count, &stream->error);
-    if (status == LOCKDB_INVALID) {
-        const struct place end = text_place_at(text, held);
-        error_locate(&stream->error, &end);
+    const size_t held = text_rest(text).length;
+    size_t count = 0;
+    if (stream->status == LOCKDB_OK) {
+        stream->status = bytes_read(text->source, (uint8_t *)text_writable(text) + held,
+                                    MIN(free_room(text), READ_BYTES), &count, &stream->error);
+        if (stream->status == LOCKDB_INVALID) {
+            const struct place end = text_place_at(text, held);
+            error_locate(&stream->error, &end);
+        }
     }
-    TRY(status);
-    text->end += *count;
+    count = stream->status == LOCKDB_OK ? count : 0;
+    text_writable(text)[held + count] = '\0';
+    text->end += count;
     finish_crlf(text);
-    return LOCKDB_OK;
+    stream->has_ended = count == 0;
+    return count;
 }
 
 /* A short read may be from a writer that awaits its reply, so only a long one is followed up. */
 static void refill(struct text *text)
 {
     struct stream *stream = text->stream;
-    size_t count;
-    do {
-        count = 0;
-        stream->status = read_more(text, &count);
-        stream->has_ended = count == 0;
-        text_writable(text)[text_rest(text).length] = '\0';
-    } while (count >= PAGE_BYTES && text_rest(text).length < stream->helping &&
-             !bytes_are_idle(text->source, GATHER_MS));
+    do
+        stream->status = make_room(text);
+    while (read_more(text) >= PAGE_BYTES && text_rest(text).length < stream->helping &&
+           !bytes_are_idle(text->source, GATHER_MS));
+}
+
+bool text_read_ahead(struct text *text)
+{
+    return !text->stream->has_ended && free_room(text) > 0 && bytes_are_ready(text->source) &&
+           read_more(text) > 0;
 }
 
 char *text_writable(struct text *text)
@@ -138,6 +150,11 @@ char *text_writable(struct text *text)
 void text_widen(struct text *text, size_t bytes)
 {
     text->stream->helping = bytes;
+}
+
+void text_reserve(struct text *text, size_t bytes)
+{
+    text->stream->span = bytes;
 }
 
 void text_on_move(struct text *text, catch_up_fn *call, void *context)
@@ -237,6 +254,14 @@ void text_advance(struct text *text, size_t bytes)
     text->at += bytes;
     text->after_cr = text->at[-1] == '\r' && !text->has_fed;
     finish_crlf(text);
+}
+
+void text_jump_to_line(struct text *text, const char *begin, uint64_t line)
+{
+    text->at = (const uint8_t *)begin;
+    text->place.line = line;
+    text->place.column = 1;
+    text->after_cr = false;
 }
 
 size_t text_line_end(struct text *text, size_t offset, size_t limit)

@@ -105,6 +105,12 @@ bool text_reach(struct text *text, size_t offset);
 /* From now on, the window is filled with that many bytes at a time, as long as they stream in. */
 void text_widen(struct text *text, size_t bytes);
 
+/* From its next move on, the window has room for that many bytes, for text_read_ahead. */
+void text_reserve(struct text *text, size_t bytes);
+
+/* Adds to the window, but only if it can without moving it and without waiting. */
+bool text_read_ahead(struct text *text);
+
 static inline int32_t text_byte(struct text *text, size_t offset)
 {
     return offset < (size_t)(text->end - text->at) || text_reach(text, offset) ? text->at[offset]
@@ -129,6 +135,9 @@ static inline struct glyph text_glyph(struct text *text, size_t offset)
 /* Consumes bytes that have been looked at. Offsets taken before are void. */
 void text_advance(struct text *text, size_t bytes);
 struct place text_place_at(const struct text *text, size_t offset);
+
+/* The same up to a line that follows a line feed, and whose number is known already. */
+void text_jump_to_line(struct text *text, const char *begin, uint64_t line);
 
 static ALWAYS_INLINE bool is_one_of(int32_t c, const char *set)
 {

@@ -1,0 +1,97 @@
+/* A table that is split on several threads gives what one thread gives, down to the messages. */
+#include "support/sandbox.h"
+
+#include <unistd.h>
+
+enum { ROWS = 200000 }; /* about three windows */
+
+/* Rows of site,target,start,note, with `odd` in place of about one in `odds`. */
+static void write_table(const char *line_end, const char *odd, uint32_t odds)
+{
+    FILE *file = must(fopen("rows", "w"));
+    fprintf(file, "site,target,from,note%s", line_end);
+    for (size_t row = 0; row < ROWS; row++) {
+        if (random_below(odds) == 0)
+            fputs(odd, file);
+        else
+            fprintf(file, "%s,%04u,000%u,\"note, %zu\"", row % 3 ? "north" : EXAMPLE_ID,
+                    random_below(10000), random_below(2), row);
+        fputs(line_end, file);
+    }
+    assert_int_equal(fclose(file), 0);
+}
+
+static void compare_jobs(const char *source, const char *arguments)
+{
+    char script[512];
+    snprintf(script, sizeof script,
+             "for jobs in 1 4; do { %s lockdb query %s --jobs $jobs 2>&1; echo $?; } > $jobs; done;"
+             "cmp 1 4 && test $(wc -l < 1) -gt 1000",
+             source, arguments);
+    run(script);
+}
+
+TEST(any_number_of_jobs_gives_the_same)
+{
+    static const struct {
+        const char *line_end, *odd;
+        uint32_t odds;
+    } tables[] = {
+        {"\n", "north,02x2,0000,bad", ROWS / 4},
+        {"\r\n", "north,0202,0000,one,too many", ROWS / 4},
+        {"\n", "nowhere,0202,0000,unknown", ROWS / 4},
+        {"\r\n", "\r\r\n,,,\nnorth, 0202 ", 5},
+        /* Most cuts fall inside these quotes, where the lines look like rows. */
+        {"\n", "north,0202,0000,\"\nnorth,0001,0000,a\nnorth,0002,0000,b\n\"", 4},
+    };
+    run("lockdb build $SOURCE/data/deadends.txt --name north");
+    for (size_t i = 0; i < COUNT_OF(tables); i++) {
+        write_table(tables[i].line_end, tables[i].odd, tables[i].odds);
+        run("printf 'north,9x99,0000,last' >> rows"); /* its place shows that lines were counted */
+        compare_jobs("< rows", "north --append --keep-going");
+        compare_jobs("cat rows |", "--pairs --name-column site --start-column from");
+    }
+}
+
+TEST(a_warning_comes_once_and_in_its_place)
+{
+    run("lockdb build $SOURCE/data/deadends.txt --name north");
+    write_table("\n", "north,0202,0000,\"a,b\nc\"", ROWS / 4);
+    run("tr , '\\t' < rows > tabs");
+    compare_jobs("< tabs", "north");
+    expect("grep -c 'holds tabs and line breaks' 4", 0, "1\n", "");
+}
+
+TEST(rows_before_damage_are_answered)
+{
+    run("lockdb build $SOURCE/data/deadends.txt --name north");
+    write_table("\n", "", ROWS);
+    run("gzip -1 < rows | head -c 1000000 > cut");
+    compare_jobs("< cut", "north --append");
+    expect("grep -c 'cut short' 4", 0, "1\n", "");
+}
+
+TEST(a_pipe_that_pauses_after_many_rows_gets_every_reply)
+{
+    run("lockdb build $SOURCE/data/deadends.txt --name north");
+    struct child child =
+        child_start("{ echo target,note; yes 0202,some note | head -n 100000; cat; }"
+                    "| lockdb query north --jobs 4");
+    for (size_t row = 0; row < 100000; row += 10)
+        child_expect(&child, "6\n6\n6\n6\n6\n6\n6\n6\n6\n6\n");
+    child_send(&child, "0201,more\n");
+    child_expect(&child, "-1\n");
+    close(child.in);
+    assert_int_equal(child_wait(&child), 0);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        SANDBOXED(any_number_of_jobs_gives_the_same),
+        SANDBOXED(a_warning_comes_once_and_in_its_place),
+        SANDBOXED(rows_before_damage_are_answered),
+        SANDBOXED(a_pipe_that_pauses_after_many_rows_gets_every_reply),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
