@@ -17,7 +17,7 @@ bool kernel_runs_here(enum kernel kernel)
 #if defined __x86_64__
     if (kernel <= KERNEL_AVX512)
         return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") &&
-               __builtin_cpu_supports("popcnt") &&
+               __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("popcnt") &&
                (kernel == KERNEL_AVX2 || __builtin_cpu_supports("avx512f"));
 #elif defined __ARM_NEON
     if (kernel == KERNEL_NEON) /* every aarch64 has it, so the portable build uses it too */

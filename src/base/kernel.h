@@ -16,7 +16,7 @@ enum kernel {
 
 /* Marks a function that is called only where KERNEL_AVX2 runs. */
 #ifdef __x86_64__
-#define FOR_AVX2 __attribute__((target("avx2,bmi,popcnt")))
+#define FOR_AVX2 __attribute__((target("avx2,bmi,bmi2,popcnt")))
 #else
 #define FOR_AVX2
 #endif

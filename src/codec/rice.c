@@ -2,6 +2,7 @@
  * The sparse encoding: the deadends, then the indirect codes with their detours, each list as a
  * count and the Rice-coded gaps between its members. Bits fill each byte from the lowest up.
  */
+#include "base/kernel.h"
 #include "codec/encodings.h"
 
 enum {
@@ -22,7 +23,7 @@ struct writer {
     uint32_t count; /* below 8 between calls */
 };
 
-static inline void put(struct writer *writer, uint64_t value, uint32_t width)
+static ALWAYS_INLINE void put(struct writer *writer, uint64_t value, uint32_t width)
 {
     writer->bits |= value << writer->count;
     writer->count += width;
@@ -33,15 +34,16 @@ static inline void put(struct writer *writer, uint64_t value, uint32_t width)
 }
 
 /* `zeros` zero bits, a one, and the low `width` bits of `value`. */
-static inline void put_split(struct writer *writer, uint32_t zeros, uint32_t value, uint32_t width)
+static ALWAYS_INLINE void put_split(struct writer *writer, uint32_t zeros, uint32_t value,
+                                    uint32_t width)
 {
     for (; zeros + 1 + width > MAX_BITS_AT_ONCE; zeros -= 16)
         put(writer, 0, 16);
     put(writer, ((uint64_t)(value & ((1U << width) - 1)) << 1 | 1) << zeros, zeros + 1 + width);
 }
 
-static inline void put_gaps(struct writer *writer, const uint16_t *codes, uint32_t count,
-                            uint32_t k)
+static ALWAYS_INLINE void put_gaps(struct writer *writer, const uint16_t *codes, uint32_t count,
+                                   uint32_t k)
 {
     uint32_t done = 0;
     uint32_t next = 0;
@@ -75,7 +77,8 @@ size_t rice_least_bytes(const struct fresh_table *table, lockdb_code first, uint
     return count * 4 / 8;
 }
 
-size_t rice_encode(const struct fresh_table *table, lockdb_code first, uint32_t size, uint8_t *out)
+static ALWAYS_INLINE size_t put_lists(const struct fresh_table *table, lockdb_code first,
+                                      uint32_t size, uint8_t *out)
 {
     struct writer writer = {.out = out};
     uint16_t places[BLOCK_CODES + LIST_SLACK];
@@ -95,6 +98,19 @@ size_t rice_encode(const struct fresh_table *table, lockdb_code first, uint32_t 
     return (size_t)(writer.out - out) + (writer.count > 0);
 }
 
+/* Such processors also have BMI2, whose shifts by a variable amount are much quicker. */
+FOR_AVX2 static size_t put_lists_avx2(const struct fresh_table *table, lockdb_code first,
+                                      uint32_t size, uint8_t *out)
+{
+    return put_lists(table, first, size, out);
+}
+
+size_t rice_encode(const struct fresh_table *table, lockdb_code first, uint32_t size, uint8_t *out)
+{
+    return kernel_runs_here(KERNEL_AVX2) ? put_lists_avx2(table, first, size, out)
+                                         : put_lists(table, first, size, out);
+}
+
 struct reader {
     const uint8_t *bytes;
     size_t length;
@@ -102,7 +118,7 @@ struct reader {
 };
 
 /* The next MAX_BITS_AT_ONCE or more; zeros past the end. */
-static inline uint64_t peek(const struct reader *reader)
+static ALWAYS_INLINE uint64_t peek(const struct reader *reader)
 {
     const size_t byte = reader->bit / 8;
     if (byte + 8 <= reader->length)
@@ -112,7 +128,7 @@ static inline uint64_t peek(const struct reader *reader)
     return 0;
 }
 
-static inline uint32_t take(struct reader *reader, uint32_t width)
+static ALWAYS_INLINE uint32_t take(struct reader *reader, uint32_t width)
 {
     const uint32_t value = (uint32_t)peek(reader) & ((1U << width) - 1);
     reader->bit += width;
@@ -120,7 +136,7 @@ static inline uint32_t take(struct reader *reader, uint32_t width)
 }
 
 /* Counts zeros and passes the one that ends them. Gives up at more than any block can have. */
-static inline uint32_t take_zeros(struct reader *reader)
+static ALWAYS_INLINE uint32_t take_zeros(struct reader *reader)
 {
     uint32_t zeros = 0;
     uint64_t bits;
@@ -133,14 +149,15 @@ static inline uint32_t take_zeros(struct reader *reader)
 }
 
 /* Moves `at` past the next gap of a list. False if that leads out of the block. */
-static inline bool take_gap(struct reader *reader, uint32_t k, uint32_t size, uint32_t *at)
+static ALWAYS_INLINE bool take_gap(struct reader *reader, uint32_t k, uint32_t size, uint32_t *at)
 {
     *at += take_zeros(reader) << k;
     *at += take(reader, k);
     return *at < size;
 }
 
-static inline bool take_gaps(struct reader *reader, uint32_t size, uint16_t *places, uint32_t count)
+static ALWAYS_INLINE bool take_gaps(struct reader *reader, uint32_t size, uint16_t *places,
+                                    uint32_t count)
 {
     const uint32_t k = rice_parameter(size, count);
     for (uint32_t done = 0, next = 0; done < count;) {
@@ -148,11 +165,12 @@ static inline bool take_gaps(struct reader *reader, uint32_t size, uint16_t *pla
         uint64_t bits = peek(reader);
         uint32_t width = 0;
         uint32_t at = next;
+        volatile uint16_t *group = places + done; /* as in bits_list */
         for (uint32_t i = 0; count - done >= GROUP && i < GROUP; i++) {
             const uint32_t zeros = lowest_bit(bits | UINT64_C(1) << 63);
             bits = bits >> zeros >> 1;
             at += zeros << k | ((uint32_t)bits & ((1U << k) - 1));
-            places[done + i] = (uint16_t)at++;
+            group[i] = (uint16_t)at++;
             bits >>= k;
             width += zeros + 1 + k;
         }
@@ -169,7 +187,7 @@ static inline bool take_gaps(struct reader *reader, uint32_t size, uint16_t *pla
     return true;
 }
 
-static bool take_lists(struct reader *reader, struct decoded_block *block)
+static ALWAYS_INLINE bool take_lists(struct reader *reader, struct decoded_block *block)
 {
     const uint32_t size = block->size;
     const uint32_t dead = block->dead_count = take(reader, COUNT_BITS);
@@ -195,10 +213,22 @@ static bool take_lists(struct reader *reader, struct decoded_block *block)
     return true;
 }
 
-lockdb_status rice_decode(const uint8_t *payload, size_t length, struct decoded_block *block)
+static ALWAYS_INLINE bool take_all(const uint8_t *payload, size_t length,
+                                   struct decoded_block *block)
 {
     struct reader reader = {payload, length, 0};
-    const bool sound =
-        take_lists(&reader, block) && (reader.bit + 7) / 8 == length && peek(&reader) == 0;
+    return take_lists(&reader, block) && (reader.bit + 7) / 8 == length && peek(&reader) == 0;
+}
+
+FOR_AVX2 static bool take_all_avx2(const uint8_t *payload, size_t length,
+                                   struct decoded_block *block)
+{
+    return take_all(payload, length, block);
+}
+
+lockdb_status rice_decode(const uint8_t *payload, size_t length, struct decoded_block *block)
+{
+    const bool sound = kernel_runs_here(KERNEL_AVX2) ? take_all_avx2(payload, length, block)
+                                                     : take_all(payload, length, block);
     return sound ? LOCKDB_OK : LOCKDB_DAMAGED;
 }

@@ -71,9 +71,9 @@ struct digest digest_end(struct digester *digester)
 
 bool is_id_prefix(const char *name, size_t length)
 {
-    for (size_t i = 0; i < length; i++) {
-        if (name[i] == '\0' || !strchr("0123456789abcdefABCDEF", name[i]))
-            return false;
-    }
-    return length >= MIN_PREFIX_DIGITS && length <= ID_DIGITS;
+    /* Without a branch, which could not guess between digits and letters. */
+    bool is_hex = length >= MIN_PREFIX_DIGITS && length <= ID_DIGITS;
+    for (size_t i = 0; i < MIN(length, ID_DIGITS); i++)
+        is_hex &= ((uint8_t)(name[i] - '0') < 10) | ((uint8_t)((name[i] | 0x20) - 'a') < 6);
+    return is_hex;
 }
