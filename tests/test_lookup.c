@@ -261,7 +261,7 @@ TEST(pairs_over_more_names_than_the_cache_holds)
     assert_ok(lockdb_cache_open(db, &cache, NULL));
     cache->budget = 1 << 20;
     assert_ok(lockdb_cache_distances(cache, pairs, PAIRS / 2, distances, NULL, NULL));
-    assert_in_range(cache->by_name.count, 500, SETS);
+    assert_in_range(cache->by_name.count, 500, 2 * SETS);
 
     /* The second failure in order of name is the first in order of place. */
     size_t done;
@@ -286,6 +286,39 @@ TEST(pairs_over_more_names_than_the_cache_holds)
     lockdb_cache_try(cache, pairs, 2, tried);
     assert_int_equal(lockdb_cache_try(cache, pairs, 2, tried), 0);
     lockdb_cache_close(cache);
+    lockdb_close(db);
+}
+
+TEST(all_names_of_a_set_share_one_table)
+{
+    enum { NAMES = 9000 };
+    static char names[NAMES][8];
+    static lockdb_pair pairs[NAMES];
+    static int32_t distances[NAMES];
+    lockdb *db = open_db("lock.db", LOCKDB_CREATE);
+    lockdb_batch *batch;
+    assert_ok(lockdb_batch_open(db, NULL, NULL, &batch, NULL));
+    for (uint32_t i = 0; i < NAMES; i++) {
+        pairs[i] = (lockdb_pair){names[i], "0202", (uint32_t)sprintf(names[i], "n%u", i), 4};
+        assert_ok(lockdb_batch_add_named(batch, &example_set, names[i], 0, NULL));
+    }
+    assert_ok(lockdb_batch_flush(batch, NULL));
+    lockdb_batch_close(batch);
+
+    lockdb_cache *cache;
+    assert_ok(lockdb_cache_open(db, &cache, NULL));
+    assert_int_equal(lockdb_cache_try(cache, pairs, NAMES, distances), 1);
+    assert_in_range(db->blocks->bytes, 1000, 2000);
+    /* The table outlives the names that make way. */
+    cache->budget = cache->bytes / 2;
+    lockdb_table *table;
+    assert_ok(lockdb_cache_get(cache, "67cf2e8f", 8, &table, NULL));
+    assert_in_range(cache->by_name.count, NAMES / 3, NAMES / 2 + 2);
+    assert_int_equal(lockdb_cache_try(cache, pairs, NAMES, distances), 0);
+    for (size_t i = 0; i < NAMES; i++)
+        assert_int_equal(distances[i], 6);
+    lockdb_cache_close(cache);
+    assert_int_equal(db->blocks->bytes, 0);
     lockdb_close(db);
 }
 
@@ -319,6 +352,7 @@ int main(void)
         SANDBOXED(a_bad_target_keeps_the_answers_before_it),
         SANDBOXED(a_loaded_table_outlives_the_place_of_its_set),
         SANDBOXED(pairs_over_more_names_than_the_cache_holds),
+        SANDBOXED(all_names_of_a_set_share_one_table),
         cmocka_unit_test(codes_as_text),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -45,7 +45,16 @@ struct block_cache {
 /* NULL if out of memory. Release it with free(), once its tables are unloaded. */
 struct block_cache *block_cache_new(void);
 
-/* Drops the oldest blocks if it needs the room. False if out of memory. */
+/* A block that is in no cache, which any thread may make. False if out of memory. */
+bool block_make(struct cached_block *block, const struct decoded_block *decoded);
+void block_free(struct cached_block *block);
+
+/*
+ * These drop the oldest blocks if they need the room, and return false if out of memory. Another
+ * thread's block is copied, because malloc would give its room back to that thread alone.
+ */
+bool block_cache_copy(struct block_cache *cache, struct cached_block *block,
+                      const struct cached_block *made);
 bool block_cache_put(struct block_cache *cache, struct cached_block *block,
                      const struct decoded_block *decoded);
 void block_cache_drop(struct block_cache *cache, struct cached_block *block);

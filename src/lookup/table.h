@@ -23,11 +23,12 @@ struct table_source {
 struct lockdb_table {
     struct table_source source;
     struct block_cache *cache;
-    bool is_reading;         /* a read transaction is open until the public call returns */
     uint32_t sharers;        /* owners beyond the first; lockdb_unload lets go for one of them */
+    uint32_t names;          /* those of its owners that are entries of a table cache */
     struct starts *starts;   /* NULL until needed, unless it is only in memory */
     uint32_t credit;         /* see any_start.c */
     lockdb_code last_target; /* likewise */
+    bool is_reading;         /* a read transaction is open until the public call returns */
     struct lock *lock;
     struct cached_block blocks[];
 };

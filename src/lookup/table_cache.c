@@ -25,12 +25,18 @@ lockdb_status lockdb_cache_open(lockdb *db, lockdb_cache **cache, lockdb_error *
     return LOCKDB_OK;
 }
 
+/* Makes `named` one more owner of the table. Its bytes count once, however many names it has. */
 static void replace_table(lockdb_cache *cache, struct named_table *named, lockdb_table *table)
 {
     const size_t own_bytes = BYTES_PER_NAME + named->name.length;
-    cache->bytes += table ? own_bytes + table_bytes(table) : 0;
-    cache->bytes -= named->table ? own_bytes + table_bytes(named->table) : 0;
-    lockdb_unload(named->table);
+    lockdb_table *old = named->table;
+    if (table) {
+        table->sharers++;
+        cache->bytes += own_bytes + (table->names++ == 0 ? table_bytes(table) : 0);
+    }
+    if (old)
+        cache->bytes -= own_bytes + (--old->names == 0 ? table_bytes(old) : 0);
+    lockdb_unload(old);
     named->table = table;
     named->lock = table ? table->lock : NULL;
 }
@@ -55,36 +61,61 @@ void lockdb_cache_close(lockdb_cache *cache)
     free(cache);
 }
 
-static struct named_table *add_name(lockdb_cache *cache, const char *name, size_t length)
+/* NULL if out of memory. */
+static struct named_table *give_name(lockdb_cache *cache, const char *name, size_t length,
+                                     lockdb_table *table)
 {
-    while (cache->oldest && cache->bytes + cache->blocks->bytes > cache->budget)
-        drop_oldest(cache);
-    struct named_table *named = HASH_ADD(&cache->by_name, name, length, struct named_table);
-    if (named) {
+    struct named_table *named = HASH_FIND(&cache->by_name, name, length, struct named_table);
+    if (!named && (named = HASH_ADD(&cache->by_name, name, length, struct named_table))) {
         *(cache->oldest ? &cache->newest->newer : &cache->oldest) = named;
         cache->newest = named;
     }
+    if (named && named->table != table) {
+        replace_table(cache, named, table);
+        named->epoch = cache->epoch - 1;
+    }
     return named;
+}
+
+lockdb_status table_cache_open(lockdb_cache *cache, const struct table_source *source,
+                               lockdb_table **table, lockdb_error *error)
+{
+    const struct named_table *by_id =
+        HASH_FIND(&cache->by_name, source->row.info.id, ID_DIGITS, struct named_table);
+    if (!by_id || !row_is_same(&by_id->table->source.row, &source->row)) {
+        cache->loads++;
+        return table_new(source, cache->blocks, table, error);
+    }
+    *table = by_id->table; /* with the blocks that it has */
+    (*table)->source = *source;
+    (*table)->sharers++;
+    return LOCKDB_OK;
+}
+
+bool table_cache_keep(lockdb_cache *cache, const char *name, size_t length, lockdb_table *table)
+{
+    while (cache->oldest && table_cache_is_full(cache))
+        drop_oldest(cache);
+    /* Under its id, other names find it. The id itself has yet to be located: it may be in doubt.
+     */
+    struct named_table *named = give_name(cache, table->source.row.info.id, ID_DIGITS, table)
+                                    ? give_name(cache, name, length, table)
+                                    : NULL;
+    if (named)
+        named->epoch = cache->epoch;
+    return named != NULL;
 }
 
 static lockdb_status locate_afresh(lockdb_cache *cache, const char *name, size_t length,
                                    lockdb_table **table, lockdb_error *error)
 {
     struct table_source source;
+    lockdb_table *opened;
     TRY(cache->locate(cache->context, name, length, &source, error));
-    struct named_table *named = HASH_FIND(&cache->by_name, name, length, struct named_table);
-    if (!named && !(named = add_name(cache, name, length)))
-        return FAIL_NO_MEMORY(error);
-    if (named->table && row_is_same(&named->table->source.row, &source.row)) {
-        *table = named->table; /* with the blocks that it has */
-        (*table)->source = source;
-    } else {
-        TRY(table_new(&source, cache->blocks, table, error));
-        replace_table(cache, named, *table);
-        cache->loads++;
-    }
-    named->epoch = cache->epoch;
-    return LOCKDB_OK;
+    TRY(table_cache_open(cache, &source, &opened, error));
+    *table = table_cache_keep(cache, name, length, opened) ? opened : NULL;
+    lockdb_unload(opened);
+    return *table ? LOCKDB_OK : FAIL_NO_MEMORY(error);
 }
 
 lockdb_status lockdb_cache_get(lockdb_cache *cache, const char *name, size_t length,

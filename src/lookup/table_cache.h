@@ -1,6 +1,6 @@
 /*
- * Loaded tables by name, for `lockdb_cache` and for the SQL extension. When it is full, the oldest
- * tables make way one at a time.
+ * Loaded tables by name, for `lockdb_cache` and for the SQL extension. All names of a set share one
+ * table. When the cache is full, the oldest names make way one at a time.
  */
 #ifndef LOOKUP_TABLE_CACHE_H
 #define LOOKUP_TABLE_CACHE_H
@@ -33,6 +33,18 @@ struct lockdb_cache {
 /* NULL if out of memory, as `blocks` may be. */
 lockdb_cache *table_cache_new(struct block_cache *blocks, locate_fn *locate, void *context);
 
+static inline bool table_cache_is_full(const lockdb_cache *cache)
+{
+    return cache->bytes + cache->blocks->bytes > cache->budget;
+}
+
+/* The table that the cache has for that set, or else a new one. Either way, unload it. */
+lockdb_status table_cache_open(lockdb_cache *cache, const struct table_source *source,
+                               lockdb_table **table, lockdb_error *error);
+
+/* Keeps such a table under a name that has just been located. False if out of memory. */
+bool table_cache_keep(lockdb_cache *cache, const char *name, size_t length, lockdb_table *table);
+
 /* From now on, each name is located once more before its table is handed out. */
 static inline void table_cache_distrust(lockdb_cache *cache)
 {
@@ -45,7 +57,7 @@ table_cache_match(const lockdb_cache *cache, struct hashed *first, const char *n
 {
     const struct named_table *named =
         hash_match(first, name, length, offsetof(struct named_table, name));
-    return named && named->table && named->epoch == cache->epoch ? named : NULL;
+    return named && named->epoch == cache->epoch ? named : NULL;
 }
 
 static inline lockdb_table *table_cache_find(const lockdb_cache *cache, const char *name,

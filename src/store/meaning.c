@@ -3,6 +3,7 @@
 #include "lock/name.h"
 #include "store/name_rows.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 static struct set_id in_lower_case(const struct meaning *meaning)
@@ -30,17 +31,29 @@ static lockdb_status weigh(struct meaning *meaning, enum claim_rank rank, struct
     return LOCKDB_OK;
 }
 
+static lockdb_status read_set(const struct meaning *meaning, bool would_win, struct store *store,
+                              const char *id, struct set_row *row, lockdb_error *error)
+{
+    if (!meaning->first_block || !would_win)
+        return meaning->wants_row ? sets_find(store, id, row, error) : sets_have(store, id, error);
+    struct blob block;
+    TRY(sets_find_with_block(store, id, row, &block, error));
+    free(meaning->first_block->bytes);
+    *meaning->first_block = block;
+    return LOCKDB_OK;
+}
+
 static lockdb_status claim(struct meaning *meaning, bool is_name, struct store *store,
                            const char *id, lockdb_error *error)
 {
     struct set_row row = {0};
-    const lockdb_status status =
-        meaning->wants_row ? sets_find(store, id, &row, error) : sets_have(store, id, error);
+    const enum claim_rank rank = is_name ? CLAIM_NAME : CLAIM_PREFIX;
+    const lockdb_status status = read_set(meaning, rank > meaning->rank, store, id, &row, error);
     memcpy(row.info.id, id, LOCKDB_ID_SIZE);
     if (status == LOCKDB_NOT_FOUND)
         return is_name ? weigh(meaning, CLAIM_NAME_OF_LOST_SET, store, &row, error) : LOCKDB_OK;
     TRY(status);
-    return weigh(meaning, is_name ? CLAIM_NAME : CLAIM_PREFIX, store, &row, error);
+    return weigh(meaning, rank, store, &row, error);
 }
 
 static lockdb_status complete_prefix(struct meaning *meaning, struct store *store,

@@ -10,11 +10,12 @@
 /* A higher one wins. */
 enum claim_rank { CLAIM_NONE, CLAIM_PREFIX, CLAIM_NAME_OF_LOST_SET, CLAIM_NAME };
 
-/* All but the first three start zeroed. */
+/* All but the first four start zeroed. */
 struct meaning {
     const char *word;
     size_t length;
-    bool wants_row; /* else only the id is filled in, which works for a damaged set too */
+    bool wants_row;           /* else only the id is filled in, which works for a damaged set too */
+    struct blob *first_block; /* if not NULL, it comes with the row; free it even on failure */
 
     enum claim_rank rank;
     struct store *store; /* the first that has the set */

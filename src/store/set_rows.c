@@ -205,24 +205,36 @@ lockdb_status sets_read_block(struct store *store, const char *id, uint32_t bloc
     return status == LOCKDB_NOT_FOUND ? sets_fail_missing(store->name, id, error) : status;
 }
 
-lockdb_status sets_read_record(struct store *store, const char *id, struct record **record,
-                               lockdb_error *error)
+lockdb_status sets_find_with_block(struct store *store, const char *id, struct set_row *row,
+                                   struct blob *first, lockdb_error *error)
 {
-    /* Most sets have one block, which comes with the row. */
     sqlite3_stmt *statement;
-    struct set_row row;
-    struct record *made = *record = NULL;
     TRY(prepare_for_id(store, SQL_READ_SET,
                        "SELECT " ROW_COLUMNS
                        ", data FROM @.lockdb_sets AS s LEFT JOIN @.lockdb_blocks AS b ON b.key = "
                        "s.key * 10000 WHERE id = ?1",
                        id, &statement, error));
-    lockdb_status status = next_set(store, statement, id, &row, error);
+    lockdb_status status = next_set(store, statement, id, row, error);
     if (status == LOCKDB_OK)
-        status = (made = record_new(&row, code_count(&row.info.lock)))
-                     ? copy_block(statement, 1 + ROW_NUMBERS, id, 0, made->blocks, error)
-                     : FAIL_NO_MEMORY(error);
+        status = copy_block(statement, 1 + ROW_NUMBERS, id, 0, first, error);
     sqlite3_reset(statement);
+    return status;
+}
+
+lockdb_status sets_read_record(struct store *store, const char *id, struct record **record,
+                               lockdb_error *error)
+{
+    struct set_row row;
+    struct blob first;
+    *record = NULL;
+    TRY(sets_find_with_block(store, id, &row, &first, error));
+    struct record *made = record_new(&row, code_count(&row.info.lock));
+    if (!made) {
+        free(first.bytes);
+        return FAIL_NO_MEMORY(error);
+    }
+    made->blocks[0] = first;
+    lockdb_status status = LOCKDB_OK;
     for (uint32_t block = 1; status == LOCKDB_OK && block < made->block_count; block++)
         status = sets_read_block(store, id, block, &made->blocks[block], error);
     if (status == LOCKDB_OK)

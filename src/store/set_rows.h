@@ -42,6 +42,10 @@ lockdb_status sets_contain(struct store *store, const char *id,
 lockdb_status sets_read_block(struct store *store, const char *id, uint32_t block,
                               struct blob *blob, lockdb_error *error);
 
+/* sets_find and sets_read_block in one statement, for the first block: most sets have no other. */
+lockdb_status sets_find_with_block(struct store *store, const char *id, struct set_row *row,
+                                   struct blob *first, lockdb_error *error);
+
 /* sets_find into a new record, with all its blocks, unchecked too. NULL on failure. */
 lockdb_status sets_read_record(struct store *store, const char *id, struct record **record,
                                lockdb_error *error);
