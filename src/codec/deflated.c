@@ -13,32 +13,78 @@ static void *zlib_allocate(void *context, uInt count, uInt size)
     return allocate(count, size);
 }
 
+#define EVERY_BYTE (UINT64_MAX / 0xff)
+
+/* The detours of the codes from `first` on, which is a multiple of 8. Unreached ones get any. */
+static void list_detours(const struct detours table, lockdb_code first, uint32_t size,
+                         uint32_t *restrict detours)
+{
+    uint8_t is_indirect[BLOCK_CODES];
+    for (size_t i = 0; i < size; i += 8) { /* eight bits become eight bytes */
+        const uint64_t bits = (uint8_t)(table.indirect[(first + i) / 64] >> (first + i) % 64);
+        const uint64_t apart = bits * EVERY_BYTE & UINT64_C(0x8040201008040201);
+        store_little(is_indirect + i, (apart + 0x7f * EVERY_BYTE) >> 7 & EVERY_BYTE, 8);
+    }
+    for (size_t i = 0; i < size; i++)
+        detours[i] = get_detour(&table, first + i) & -(uint32_t)is_indirect[i];
+}
+
+static uint32_t list_routeless(const struct fresh_table *table, lockdb_code first, uint32_t size,
+                               uint16_t *places)
+{
+    uint64_t words[BLOCK_CODES / 64 + 2];
+    for (size_t word = first / 64; word < bits_words(first + size); word++)
+        words[word - first / 64] = table->deadends->bits[word] | table->detours->unreached[word];
+    return bits_list(words, first % 64, size, places);
+}
+
+static inline uint32_t number_for_change(const uint32_t detours[2])
+{
+    const uint32_t change = detours[1] - detours[0];
+    return FIRST_CHANGE + (2 * change ^ -(change >> 31));
+}
+
+/* Copies the first bytes of the varints, and puts the rest after the few that go on. */
+static size_t join_varints(const uint8_t *firsts, const uint32_t *detours, size_t size,
+                           uint8_t *out)
+{
+    uint8_t *at = out;
+    for (size_t done = 0; done < size;) {
+        const uint64_t eight = load_little(firsts + done, 8);
+        const uint64_t going_on = eight & 0x80 * EVERY_BYTE;
+        const size_t count = going_on ? lowest_bit(going_on) / 8 + 1 : MIN(size - done, 8);
+        store_little(at, eight, 8);
+        at += count;
+        done += count;
+        for (uint32_t rest = going_on ? number_for_change(detours + done - 1) >> 7 : 0; rest > 0;
+             rest >>= 7)
+            *at++ = (uint8_t)(rest | (uint32_t)(rest >= 0x80) << 7);
+    }
+    return (size_t)(at - out);
+}
+
+/* In passes that compilers can vectorise, since a maze would defeat a branch for each code. */
 static size_t write_varints(const struct fresh_table *table, lockdb_code first, uint32_t size,
                             uint8_t *out)
 {
-    const struct detours detours = *table->detours;
-    const uint64_t *dead = table->deadends->bits;
-    uint8_t *at = out;
-    uint32_t previous = 0;
-    for (lockdb_code code = first; code < first + size;) {
-        uint64_t unreached = detours.unreached[code / 64] >> code % 64;
-        uint64_t reached = ~(dead[code / 64] >> code % 64 | unreached);
-        uint64_t indirect = detours.indirect[code / 64] >> code % 64;
-        /* With masks, since a maze would defeat any branch. DEAD and UNREACHED are 0 and 1. */
-        for (const lockdb_code end = MIN((code | 63) + 1, first + size); code < end;
-             code++, unreached >>= 1, reached >>= 1, indirect >>= 1) {
-            const uint32_t is_reached = -(uint32_t)(reached & 1);
-            const uint32_t detour = get_detour(&detours, code) & -(uint32_t)(indirect & 1);
-            const uint32_t change = (detour - previous) & is_reached;
-            uint32_t value =
-                (2 * change ^ -(change >> 31)) + (FIRST_CHANGE & is_reached) + (unreached & 1);
-            previous += change;
-            for (; value >= 0x80; value >>= 7)
-                *at++ = (uint8_t)(value | 0x80);
-            *at++ = (uint8_t)value;
-        }
+    uint32_t detours[1 + BLOCK_CODES];
+    detours[0] = 0;
+    list_detours(*table->detours, first, size, detours + 1);
+    uint16_t routeless[BLOCK_CODES + LIST_SLACK];
+    const uint32_t count = list_routeless(table, first, size, routeless);
+    for (uint32_t i = 0; i < count; i++) /* these leave the detour as it was */
+        detours[1 + routeless[i]] = detours[routeless[i]];
+
+    uint8_t firsts[BLOCK_CODES + 8];
+    for (size_t i = 0; i < size; i++) {
+        const int32_t number = (int32_t)number_for_change(detours + i);
+        firsts[i] = (uint8_t)(number | (number >= 0x80 ? 0x80 : 0));
     }
-    return (size_t)(at - out);
+    memset(firsts + size, 0, 8);
+    for (uint32_t i = 0; i < count; i++)
+        firsts[routeless[i]] =
+            bits_has(table->deadends->bits, first + routeless[i]) ? DEAD : UNREACHED;
+    return join_varints(firsts, detours, size, out);
 }
 
 /* How many bytes differ from the one `stride` before. The first `stride` all count. */
@@ -73,7 +119,7 @@ static int choose_strategy(const uint8_t *plain, size_t length, uint32_t slots)
 size_t deflated_encode(z_stream *stream, const struct fresh_table *table, lockdb_code first,
                        uint32_t size, uint8_t *out)
 {
-    uint8_t plain[MAX_VARINT_BYTES * BLOCK_CODES];
+    uint8_t plain[MAX_VARINT_BYTES * BLOCK_CODES + 8];
     const size_t length = write_varints(table, first, size, plain);
     const int strategy = choose_strategy(plain, length, table->set->lock.slots);
     stream->zalloc = zlib_allocate;

@@ -33,7 +33,7 @@ static inline void set_detour(const struct detours *table, lockdb_code code, uin
 }
 
 /* For a code that has none, this is any number. */
-static inline uint32_t get_detour(const struct detours *table, lockdb_code code)
+static inline uint32_t get_detour(const struct detours *table, size_t code)
 {
     return table->short_detour && table->short_detour[code] < LONG_DETOUR
                ? table->short_detour[code]
