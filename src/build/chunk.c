@@ -14,6 +14,11 @@ bool chunk_add(struct chunk *chunk, const lockdb_set *set, uint32_t lock_codes, 
         memcpy(job->name, name, strlen(name) + 1);
     deadends_mark(&job->deadends, set);
     chunk->words_used += bits_words(lock_codes);
+    const size_t places = MIN(set->count, lock_codes) + LIST_SLACK;
+    if (lock_codes <= MOST_LISTED && chunk->places_used + places <= CHUNK_PLACES) {
+        job->deadends.listed = chunk->places + chunk->places_used;
+        chunk->places_used += places;
+    }
     return true;
 }
 
@@ -64,5 +69,5 @@ void chunk_empty(struct chunk *chunk)
     for (uint32_t i = 0; i < chunk->count; i++)
         record_free(chunk->jobs[i].record);
     chunk->count = 0;
-    chunk->words_used = 0;
+    chunk->words_used = chunk->places_used = 0;
 }

@@ -9,6 +9,7 @@
 enum {
     CHUNK_SETS = 64,
     CHUNK_WORDS = 16384, /* 128 KiB of bitsets: enough for one set on six wheels */
+    CHUNK_PLACES = 1 << 15,
 };
 
 struct job {
@@ -27,8 +28,9 @@ struct chunk {
     lockdb_status status;
     lockdb_error error;
     struct job jobs[CHUNK_SETS];
-    size_t words_used;
+    size_t words_used, places_used;
     uint64_t words[CHUNK_WORDS];
+    uint16_t places[CHUNK_PLACES]; /* lists of deadends that serve both the id and the encoding */
 };
 
 /* Copies the set in, and its name unless that is NULL. False if there is no room. */

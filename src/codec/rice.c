@@ -5,6 +5,8 @@
 #include "base/kernel.h"
 #include "codec/encodings.h"
 
+_Static_assert((int)MOST_LISTED <= BLOCK_CODES, "listed deadends are those of one block");
+
 enum {
     COUNT_BITS = 14,
     MAX_BITS_AT_ONCE = 56, /* eight bytes hold them from any bit of the first on */
@@ -82,10 +84,11 @@ static ALWAYS_INLINE size_t put_lists(const struct fresh_table *table, lockdb_co
 {
     struct writer writer = {.out = out};
     uint16_t places[BLOCK_CODES + LIST_SLACK];
-    uint32_t count = bits_list(table->deadends->bits, first, size, places);
+    const struct deadends *dead = table->deadends;
+    uint32_t count = dead->listed ? dead->count : bits_list(dead->bits, first, size, places);
     uint32_t k = rice_parameter(size, count);
     put(&writer, count, COUNT_BITS);
-    put_gaps(&writer, places, count, k);
+    put_gaps(&writer, dead->listed ? dead->listed : places, count, k);
 
     count = bits_list(table->detours->indirect, first, size, places);
     k = rice_parameter(size, count);

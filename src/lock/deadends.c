@@ -25,14 +25,14 @@ void deadends_mark(struct deadends *deadends, const lockdb_set *set)
 
 void deadends_identify(struct deadends *deadends, const lockdb_lock *lock)
 {
-    enum { STRETCH = 10240 };
     struct digester digester;
     digest_begin(&digester, lock);
     deadends->count = 0;
-    for (uint32_t first = 0, codes = code_count(lock); first < codes; first += STRETCH) {
-        uint16_t places[STRETCH + LIST_SLACK];
+    uint16_t stretch[MOST_LISTED + LIST_SLACK];
+    uint16_t *places = deadends->listed ? deadends->listed : stretch;
+    for (uint32_t first = 0, codes = code_count(lock); first < codes; first += MOST_LISTED) {
         const uint32_t count =
-            bits_list(deadends->bits, first, MIN(codes - first, STRETCH), places);
+            bits_list(deadends->bits, first, MIN(codes - first, MOST_LISTED), places);
         digest_add(&digester, first, places, count);
         deadends->count += count;
     }
@@ -43,7 +43,7 @@ lockdb_status deadends_from(struct deadends *deadends, const lockdb_set *set, lo
 {
     uint32_t codes;
     TRY(lock_check_set(set, &codes, error));
-    deadends->bits = allocate(bits_words(codes), sizeof *deadends->bits);
+    *deadends = (struct deadends){.bits = allocate(bits_words(codes), sizeof *deadends->bits)};
     if (!deadends->bits)
         return FAIL_NO_MEMORY(error);
     deadends_mark(deadends, set);

@@ -9,7 +9,11 @@ struct deadends {
     uint64_t *bits; /* bits_words(codes) words, which are the caller's */
     uint32_t count;
     struct digest digest;
+    uint16_t *listed; /* NULL, or room for deadends_identify to leave them in as a list */
 };
+
+/* The largest lock whose deadends can be `listed`. They take LIST_SLACK places more. */
+enum { MOST_LISTED = 10000 };
 
 /* Fills in `bits` from a set whose codes fit its lock. */
 void deadends_mark(struct deadends *deadends, const lockdb_set *set);
