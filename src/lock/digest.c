@@ -1,5 +1,7 @@
 #include "lock/digest.h"
 
+#include "base/kernel.h"
+
 #include <nettle/version.h>
 #include <stdio.h>
 
@@ -20,7 +22,7 @@ void digest_begin(struct digester *digester, const lockdb_lock *lock)
 enum { LINES = 512 };
 
 /* In two loops, so that compilers can divide many codes at once. */
-static void write_standard_lines(const uint16_t *codes, size_t count, char *text)
+static ALWAYS_INLINE void write_standard_lines(const uint16_t *codes, size_t count, char *text)
 {
     char digits[LINES][4];
     for (size_t i = 0; i < count; i++) {
@@ -37,7 +39,8 @@ static void write_standard_lines(const uint16_t *codes, size_t count, char *text
         memcpy(text + 5 * i, digits[i], 4);
 }
 
-void digest_add(struct digester *digester, lockdb_code first, const uint16_t *places, size_t count)
+static ALWAYS_INLINE void add_lines(struct digester *digester, lockdb_code first,
+                                    const uint16_t *places, size_t count)
 {
     char text[LINES * LOCKDB_CODE_SIZE];
     const lockdb_lock lock = digester->lock;
@@ -52,6 +55,20 @@ void digest_add(struct digester *digester, lockdb_code first, const uint16_t *pl
         }
         sha256_update(&digester->hash, lines * (lock.wheels + 1), (const uint8_t *)text);
     }
+}
+
+FOR_AVX2 static void add_lines_avx2(struct digester *digester, lockdb_code first,
+                                    const uint16_t *places, size_t count)
+{
+    add_lines(digester, first, places, count);
+}
+
+void digest_add(struct digester *digester, lockdb_code first, const uint16_t *places, size_t count)
+{
+    if (kernel_runs_here(KERNEL_AVX2))
+        add_lines_avx2(digester, first, places, count);
+    else
+        add_lines(digester, first, places, count);
 }
 
 struct digest digest_end(struct digester *digester)
