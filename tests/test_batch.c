@@ -79,6 +79,25 @@ TEST(receipts_come_in_order_on_any_number_of_threads)
         puzzle_free(&puzzles[i]);
 }
 
+/* Rows are inserted in groups, so twins and a damaged set stand among new ones. */
+TEST(new_repeated_and_damaged_sets_share_a_commit)
+{
+    lockdb *db;
+    lockdb_batch *batch = begin(&db, &(lockdb_options){.jobs = 1});
+    assert_ok(add_single(batch, 50));
+    assert_ok(lockdb_batch_flush(batch, NULL));
+    run_sql("lock.db", "DELETE FROM lockdb_blocks");
+    for (lockdb_code i = 0; i < 120; i++)
+        assert_ok(add_single(batch, 1 + i % 100));
+    assert_ok(lockdb_batch_flush(batch, NULL));
+    lockdb_batch_close(batch);
+    for (size_t i = 0; i < 120; i++)
+        assert_int_equal(receipts[1 + i].is_new, i < 100);
+    assert_int_equal(count_sets(db), 100);
+    assert_ok(lockdb_verify(db, NULL, 0, NULL, NULL, NULL));
+    lockdb_close(db);
+}
+
 TEST(an_invalid_set_is_refused_alone)
 {
     lockdb *db;
@@ -261,6 +280,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         SANDBOXED(receipts_come_in_order_on_any_number_of_threads),
+        SANDBOXED(new_repeated_and_damaged_sets_share_a_commit),
         SANDBOXED(an_invalid_set_is_refused_alone),
         SANDBOXED(closing_drops_what_has_no_receipt),
         SANDBOXED(a_slow_feed_is_committed_without_a_flush),

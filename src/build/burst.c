@@ -4,6 +4,14 @@
 
 enum { BYTES_PER_SET = 192 }; /* a receipt, a record's head, and malloc's share */
 
+static uint64_t first_half(const char *id)
+{
+    uint64_t half = 0;
+    for (size_t i = 0; i < ID_DIGITS / 2; i++) /* letters have bit 6 set, and begin at 1 */
+        half = half << 4 | (uint64_t)((id[i] & 15) + 9 * (id[i] >> 6));
+    return half;
+}
+
 lockdb_status burst_add(struct burst *burst, const struct arrival *set, lockdb_error *error)
 {
     const size_t place = burst->receipts.count;
@@ -20,7 +28,7 @@ lockdb_status burst_add(struct burst *burst, const struct arrival *set, lockdb_e
     burst->bytes += BYTES_PER_SET + set->names_bytes;
     if (set->record) {
         burst->records.items[burst->records.count++] =
-            (struct placed_record){strtoull(set->id, NULL, 16) >> 32 << 32 | place, set->record};
+            (struct placed_record){first_half(set->id) << 32 | place, set->record};
         burst->bytes += set->record->row.info.bytes;
     }
     for (; offset < burst->name_texts.count;
@@ -40,24 +48,38 @@ static void prefetch(const void *bytes, size_t size)
     __builtin_prefetch((const char *)bytes + size - 1);
 }
 
-/* Inserts the sets whose receipts stand before `end`. A failure moves `end` to its set. */
-static lockdb_status insert_sets(struct burst *burst, struct store *store, size_t *end,
+/* A failure moves `end` to the receipt of its set. */
+static lockdb_status insert_some(struct burst *burst, struct store *store,
+                                 const struct placed_record *some, size_t count, size_t *end,
                                  lockdb_error *error)
 {
-    for (size_t i = 0; i < burst->records.count; i++) {
-        const struct placed_record *each = &burst->records.items[i];
-        const size_t place = (uint32_t)each->rank;
-        if (i + 2 < burst->records.count) { /* in order of id, they lie all over memory */
-            prefetch(each[2].record, sizeof(struct record) + sizeof(struct blob));
-            prefetch(each[1].record->blocks->bytes, MIN(each[1].record->blocks->size, 512));
-        }
-        const lockdb_status status =
-            place < *end
-                ? sets_insert(store, each->record, &burst->receipts.items[place].is_new, error)
-                : LOCKDB_OK;
+    const struct record *records[GROUP_SETS];
+    bool is_new[GROUP_SETS] = {false};
+    for (size_t i = 0; i < count; i++) /* in order of id, they lie all over memory */
+        prefetch(records[i] = some[i].record, sizeof(struct record) + sizeof(struct blob));
+    for (size_t i = 0; i < count; i++)
+        prefetch(records[i]->blocks->bytes, MIN(records[i]->blocks->size, 512));
+    if (count == GROUP_SETS && *end == burst->receipts.count)
+        TRY(sets_insert_group(store, records, is_new, error));
+    for (size_t i = 0; i < count; i++) {
+        const size_t place = (uint32_t)some[i].rank;
+        const lockdb_status status = place < *end && !is_new[i]
+                                         ? sets_insert(store, records[i], &is_new[i], error)
+                                         : LOCKDB_OK;
+        burst->receipts.items[place].is_new = is_new[i];
         *end = status == LOCKDB_OK ? *end : place;
         TRY(status);
     }
+    return LOCKDB_OK;
+}
+
+/* Inserts the sets whose receipts stand before `end`. */
+static lockdb_status insert_sets(struct burst *burst, struct store *store, size_t *end,
+                                 lockdb_error *error)
+{
+    for (size_t i = 0; i < burst->records.count; i += GROUP_SETS)
+        TRY(insert_some(burst, store, burst->records.items + i,
+                        MIN(burst->records.count - i, GROUP_SETS), end, error));
     for (size_t i = 0; i < burst->names.count && burst->names.items[i].place < *end; i++) {
         struct placed_name *each = &burst->names.items[i];
         each->naming.name = burst->name_texts.items + each->offset;

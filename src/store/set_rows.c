@@ -280,24 +280,42 @@ static lockdb_status insert_blocks(struct store *store, int64_t key, const struc
     return LOCKDB_OK;
 }
 
+#define NEW_COLUMNS "(id, " ROW_COLUMNS ", key)"
+#define NEW_ROW "(?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
+enum { NEW_VALUES = 3 + ROW_NUMBERS };
+
+static void bind_row(sqlite3_stmt *statement, int before, int64_t key, const struct set_row *row)
+{
+    int64_t numbers[ROW_NUMBERS];
+    row_numbers(row, numbers);
+    sqlite3_bind_text(statement, before + 1, row->info.id, ID_DIGITS, SQLITE_STATIC);
+    sqlite3_bind_blob(statement, before + 2, row->digest_tail, DIGEST_TAIL_BYTES, SQLITE_STATIC);
+    for (int i = 0; i < ROW_NUMBERS; i++)
+        sqlite3_bind_int64(statement, before + 3 + i, numbers[i]);
+    sqlite3_bind_int64(statement, before + NEW_VALUES, key);
+}
+
 static lockdb_status insert_row(struct store *store, int64_t key, const struct set_row *row,
                                 bool *is_new, lockdb_error *error)
 {
     sqlite3_stmt *statement;
-    TRY(prepare_for_id(
-        store, SQL_INSERT_SET,
-        "INSERT INTO @.lockdb_sets (id, " ROW_COLUMNS
-        ", key) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO NOTHING",
-        row->info.id, &statement, error));
-    int64_t numbers[ROW_NUMBERS];
-    row_numbers(row, numbers);
-    sqlite3_bind_blob(statement, 2, row->digest_tail, DIGEST_TAIL_BYTES, SQLITE_STATIC);
-    for (int i = 0; i < ROW_NUMBERS; i++)
-        sqlite3_bind_int64(statement, 3 + i, numbers[i]);
-    sqlite3_bind_int64(statement, 3 + ROW_NUMBERS, key);
+    TRY(store_prepare(store, SQL_INSERT_SET,
+                      "INSERT INTO @.lockdb_sets " NEW_COLUMNS " VALUES " NEW_ROW
+                      " ON CONFLICT (id) DO NOTHING",
+                      &statement, error));
+    bind_row(statement, 0, key, row);
     TRY(store_run(store, statement, error));
     *is_new = sqlite3_changes(store->sql) == 1;
     return LOCKDB_OK;
+}
+
+static lockdb_status find_free_key(struct store *store, lockdb_error *error)
+{
+    return store->free_key > 0
+               ? LOCKDB_OK
+               : store_ask(store, SQL_LAST_KEY,
+                           "SELECT min(ifnull(max(key), 0), 1 << 62) + 1 FROM @.lockdb_sets",
+                           &store->free_key, error);
 }
 
 static lockdb_status delete_unused_blocks(struct store *store, int64_t key, lockdb_error *error)
@@ -319,10 +337,7 @@ static lockdb_status insert_if_absent(struct store *store, const struct record *
                                       bool *is_new, lockdb_error *error)
 {
     *is_new = false;
-    if (store->free_key == 0)
-        TRY(store_ask(store, SQL_LAST_KEY,
-                      "SELECT min(ifnull(max(key), 0), 1 << 62) + 1 FROM @.lockdb_sets",
-                      &store->free_key, error));
+    TRY(find_free_key(store, error));
     lockdb_status status = insert_blocks(store, store->free_key, record, error);
     if (status == LOCKDB_OK)
         status = insert_row(store, store->free_key, &record->row, is_new, error);
@@ -347,6 +362,57 @@ lockdb_status sets_insert(struct store *store, const struct record *record, bool
         return LOCKDB_OK;
     TRY(sets_delete(store, id, error));
     return insert_if_absent(store, record, is_new, error);
+}
+
+#define FOUR_OF(text) text ", " text ", " text ", " text
+#define GROUP_OF(text) FOUR_OF(FOUR_OF(text))
+
+static lockdb_status insert_first_blocks(struct store *store, int64_t key,
+                                         const struct record *const records[GROUP_SETS],
+                                         lockdb_error *error)
+{
+    sqlite3_stmt *statement;
+    TRY(store_prepare(
+        store, SQL_INSERT_BLOCKS,
+        "INSERT OR REPLACE INTO @.lockdb_blocks (key, data) VALUES " GROUP_OF("(? * 10000, ?)"),
+        &statement, error));
+    for (int i = 0; i < GROUP_SETS; i++) {
+        const struct blob *blob = records[i]->blocks;
+        sqlite3_bind_int64(statement, 2 * i + 1, key + i);
+        sqlite3_bind_blob(statement, 2 * i + 2, blob->bytes, (int)blob->size, SQLITE_STATIC);
+    }
+    return store_run(store, statement, error);
+}
+
+lockdb_status sets_insert_group(struct store *store, const struct record *const records[GROUP_SETS],
+                                bool is_new[GROUP_SETS], lockdb_error *error)
+{
+    sqlite3_stmt *statement;
+    TRY(find_free_key(store, error));
+    TRY(store_prepare(store, SQL_INSERT_SETS,
+                      "INSERT OR IGNORE INTO @.lockdb_sets " NEW_COLUMNS
+                      " VALUES " GROUP_OF(NEW_ROW),
+                      &statement, error));
+    const int64_t key = store->free_key;
+    bool has_one_block_each = true;
+    for (int i = 0; i < GROUP_SETS; i++) {
+        bind_row(statement, i * NEW_VALUES, store->free_key++, &records[i]->row);
+        has_one_block_each &= records[i]->block_count == 1;
+        is_new[i] = true;
+    }
+    TRY(store_run(store, statement, error));
+    if (sqlite3_changes(store->sql) == GROUP_SETS && has_one_block_each)
+        return insert_first_blocks(store, key, records, error);
+    for (int i = 0; i < GROUP_SETS; i++) {
+        const char *id = records[i]->row.info.id;
+        struct set_id found;
+        size_t count;
+        TRY(sets_ids_from(store, id, &found, 1, &count, error));
+        is_new[i] = count == 1 && found.key == (uint64_t)(key + i) && strcmp(found.text, id) == 0;
+        if (is_new[i])
+            TRY(insert_blocks(store, key + i, records[i], error));
+    }
+    return LOCKDB_OK;
 }
 
 lockdb_status sets_delete(struct store *store, const char *id, lockdb_error *error)

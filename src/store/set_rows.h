@@ -58,6 +58,13 @@ lockdb_status sets_insert(struct store *store, const struct record *record, bool
                           lockdb_error *error);
 lockdb_status sets_delete(struct store *store, const char *id, lockdb_error *error);
 
+enum { GROUP_SETS = 16 };
+
+/* Quicker, in a transaction of the store's own. Follow with sets_insert for each that is not new.
+ */
+lockdb_status sets_insert_group(struct store *store, const struct record *const records[GROUP_SETS],
+                                bool is_new[GROUP_SETS], lockdb_error *error);
+
 lockdb_status sets_fail_missing(const char *database, const char *id, lockdb_error *error);
 lockdb_status sets_fail_unindexed(const char *id, lockdb_error *error); /* the index gave that id */
 
