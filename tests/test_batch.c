@@ -1,5 +1,5 @@
 /* The threaded batch: order, commits, and failures part of the way. */
-#include "store/database.h"
+#include "build/large_set.h"
 #include "store/set_rows.h"
 #include "support/sandbox.h"
 
@@ -243,6 +243,32 @@ TEST(a_large_set_can_be_stopped_and_is_not_computed_twice)
     lockdb_close(db);
 }
 
+TEST(a_crowd_is_the_same_when_it_is_hashed_during_its_search)
+{
+    struct puzzle crowd = puzzle_dense((lockdb_lock){7, 8, 0}, 55);
+    char ids[2][LOCKDB_ID_SIZE];
+    assert_true(crowd.set.count >= CROWD);
+    for (uint32_t jobs = 1; jobs <= 2; jobs++) {
+        int calls = 1000000;
+        lockdb *db;
+        unlink("lock.db");
+        lockdb_batch *batch = begin(
+            &db, &(lockdb_options){.jobs = jobs, .progress = count_and_stop, .context = &calls});
+        assert_ok(lockdb_batch_add_named(batch, &crowd.set, "crowd", 7, NULL));
+        assert_ok(add_single(batch, 1));
+        assert_ok(lockdb_batch_flush(batch, NULL));
+        lockdb_batch_close(batch);
+        assert_true(receipt_count == 2 && receipts[0].tag == 7);
+        assert_ok(lockdb_resolve(db, "crowd", ids[jobs - 1], NULL));
+        assert_ok(lockdb_verify(db, NULL, 0, NULL, NULL, NULL));
+        calls = 1; /* a second search would be stopped */
+        add_set(db, &crowd.set);
+        lockdb_close(db);
+    }
+    assert_string_equal(ids[0], ids[1]);
+    puzzle_free(&crowd);
+}
+
 static pthread_t caller;
 
 static int count_commit_elsewhere(void *count)
@@ -286,6 +312,7 @@ int main(void)
         SANDBOXED(a_slow_feed_is_committed_without_a_flush),
         SANDBOXED(a_collision_is_an_error_that_keeps_the_sets_before_it),
         SANDBOXED(the_writer_leaves_waits_and_callbacks_to_the_caller),
+        SANDBOXED(a_crowd_is_the_same_when_it_is_hashed_during_its_search),
         SANDBOXED(sqlite_stays_on_one_thread_if_it_was_configured_so),
         SANDBOXED(a_large_set_can_be_stopped_and_is_not_computed_twice),
     };

@@ -10,8 +10,7 @@
 #include "base/memory.h"
 #include "build/chunk.h"
 #include "build/commit_queue.h"
-#include "store/database.h"
-#include "store/set_rows.h"
+#include "build/large_set.h"
 
 #include <string.h>
 
@@ -30,6 +29,8 @@ struct lockdb_batch {
     uint32_t ring_size;
     uint32_t depth;                        /* chunks that may be in each of the pool's stages */
     uint64_t filled, looked_up, collected; /* chunks that have come so far */
+
+    struct large_set large; /* waits to be built, unless its bits are NULL */
 };
 
 static struct chunk *chunk_at(const lockdb_batch *batch, uint64_t number)
@@ -77,6 +78,7 @@ void lockdb_batch_close(lockdb_batch *batch)
     for (uint32_t i = 0; i < batch->ring_size; i++)
         chunk_empty(&batch->ring[i]);
     free(batch->ring);
+    free(batch->large.deadends.bits);
     commit_queue_free(&batch->queue);
     builder_free(&batch->builder);
     free(batch);
@@ -129,25 +131,27 @@ static lockdb_status advance(lockdb_batch *batch, uint32_t depth)
     return LOCKDB_OK;
 }
 
+static lockdb_status finish_large(lockdb_batch *batch)
+{
+    struct large_set *large = &batch->large;
+    struct record *record;
+    if (!large->deadends.bits)
+        return LOCKDB_OK;
+    TRY(commit_queue_wait(&batch->queue, &batch->error));
+    TRY(large_set_build(large, batch->db, &batch->builder, batch->pool, &record, &batch->error));
+    free(large->deadends.bits);
+    large->deadends.bits = NULL;
+    return enqueue(batch, large->deadends.digest.id, *large->name ? large->name : NULL, large->tag,
+                   record);
+}
+
 static lockdb_status add_large(lockdb_batch *batch, const lockdb_set *set, const char *name,
                                uint64_t tag)
 {
-    lockdb_error *error = &batch->error;
-    struct deadends deadends;
     TRY(advance(batch, 0));
-    TRY(commit_queue_wait(&batch->queue, error));
-    TRY(deadends_from(&deadends, set, error));
-
-    bool is_stored;
-    struct record *record = NULL;
-    lockdb_status status = sets_contain(database_store(batch->db), deadends.digest.id,
-                                        deadends.digest.tail, &is_stored, error);
-    if (status == LOCKDB_OK && !is_stored)
-        status = build_record(&batch->builder, 0, batch->pool, &batch->db->files.options,
-                              &set->lock, &deadends, &record, error);
-    free(deadends.bits);
-    TRY(status);
-    return enqueue(batch, deadends.digest.id, name, tag, record);
+    TRY(large_set_fill(&batch->large, set, name, tag, &batch->error));
+    /* A crowd waits for the next call, by which the caller may have freed its list. */
+    return set->count < CROWD ? finish_large(batch) : LOCKDB_OK;
 }
 
 static lockdb_status add_small(lockdb_batch *batch, const lockdb_set *set, uint32_t lock_codes,
@@ -160,6 +164,7 @@ static lockdb_status add_small(lockdb_batch *batch, const lockdb_set *set, uint3
 
 static lockdb_status flush(lockdb_batch *batch)
 {
+    TRY(finish_large(batch));
     TRY(advance(batch, 0));
     return commit_queue_flush(&batch->queue, &batch->error);
 }
@@ -189,6 +194,7 @@ lockdb_status lockdb_batch_add_named(lockdb_batch *batch, const lockdb_set *set,
     TRY(lock_check_set(set, &codes, error));
     if (name)
         TRY(name_check(name, strlen(name), error));
+    TRY(conclude(batch, finish_large(batch), error));
     lockdb_status status = bits_words(codes) <= CHUNK_WORDS
                                ? add_small(batch, set, codes, name, tag)
                                : add_large(batch, set, name, tag);

@@ -61,8 +61,7 @@ lockdb_status encode_block(struct encoder *encoder, const struct fresh_table *ta
         return FAIL_NO_MEMORY(error);
     blob->bytes[0] = (uint8_t)encoding;
     memcpy(blob->bytes + 1, encoding == ENCODING_RICE ? encoder->rice : encoder->deflated, length);
-    store_little(blob->bytes + 1 + length,
-                 block_checksum(table->set, block, blob->bytes, 1 + length), CHECKSUM_BYTES);
+    block_seal(table->set, block, blob);
     return LOCKDB_OK;
 }
 

@@ -61,11 +61,26 @@ uint32_t block_checksum(const lockdb_info *set, uint32_t block, const uint8_t *b
     return (uint32_t)crc32_z(checksum_head(set, &block, 1), bytes, size);
 }
 
+void block_seal(const lockdb_info *set, uint32_t block, const struct blob *blob)
+{
+    const size_t summed = blob->size - CHECKSUM_BYTES;
+    store_little(blob->bytes + summed, block_checksum(set, block, blob->bytes, summed),
+                 CHECKSUM_BYTES);
+}
+
 bool block_is_sealed(const lockdb_info *set, uint32_t block, const struct blob *blob)
 {
     const size_t summed = blob->size - CHECKSUM_BYTES;
     return blob->size > CHECKSUM_BYTES && load_little(blob->bytes + summed, CHECKSUM_BYTES) ==
                                               block_checksum(set, block, blob->bytes, summed);
+}
+
+void record_seal(struct record *record, const struct digest *digest)
+{
+    memcpy(record->row.info.id, digest->id, LOCKDB_ID_SIZE);
+    memcpy(record->row.digest_tail, digest->tail, DIGEST_TAIL_BYTES);
+    for (uint32_t block = 0; block < record->block_count; block++)
+        block_seal(&record->row.info, block, &record->blocks[block]);
 }
 
 void explain_damage(lockdb_error *error, const char *id)

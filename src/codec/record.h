@@ -6,6 +6,8 @@
 
 enum { BLOCK_CODES = 10000, CHECKSUM_BYTES = 4 };
 
+_Static_assert((int)DIGEST_STRETCH == BLOCK_CODES, "one list of deadends serves both");
+
 struct set_row {
     lockdb_info info;
     uint8_t digest_tail[DIGEST_TAIL_BYTES];
@@ -47,7 +49,12 @@ uint32_t name_checksum(const char *name, size_t length, const char *id);
 /* Covers what the block answers for, so that a sound block in the wrong place fails too. */
 uint32_t block_checksum(const lockdb_info *set, uint32_t block, const uint8_t *bytes, size_t size);
 
+/* That checksum is a block's last bytes. */
+void block_seal(const lockdb_info *set, uint32_t block, const struct blob *blob);
 bool block_is_sealed(const lockdb_info *set, uint32_t block, const struct blob *blob);
+
+/* Gives a record that was built without its digest that, and the checksums which depend on it. */
+void record_seal(struct record *record, const struct digest *digest);
 
 /* The cure depends on whether the file is damaged too, which a lookup cannot tell. */
 #define SET_ADVICE "; `lockdb verify` tells how to mend it"

@@ -5,8 +5,6 @@
 #include "base/kernel.h"
 #include "codec/encodings.h"
 
-_Static_assert((int)MOST_LISTED <= BLOCK_CODES, "listed deadends are those of one block");
-
 enum {
     COUNT_BITS = 14,
     MAX_BITS_AT_ONCE = 56, /* eight bytes hold them from any bit of the first on */

@@ -102,6 +102,7 @@ lockdb_status cases_next(struct cases *cases, const struct puzzle_case **next, l
                        show_string(cases->options->route_column).text);
     draft->parts.route = draft->route.items;
     draft->parts.route_length = draft->route.count;
+    draft->parts.room = &draft->deadends;
     draft->parts.set.deadends = draft->deadends.items;
     draft->parts.set.count = draft->deadends.count;
 

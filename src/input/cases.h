@@ -2,6 +2,7 @@
 #ifndef INPUT_CASES_H
 #define INPUT_CASES_H
 
+#include "base/array.h"
 #include "input/text/bytes.h"
 
 /* Stands in a route for a word that is no code. */
@@ -12,6 +13,7 @@ enum { KIND_SIZE = 32 };
 struct puzzle_case {
     struct place place; /* where it begins */
     lockdb_set set;
+    struct code_array *room; /* of its deadends; to keep them, take this and leave it zeroed */
     bool has_target, has_expected;
     lockdb_code target;
     int32_t expected;

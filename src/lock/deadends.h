@@ -13,13 +13,16 @@ struct deadends {
 };
 
 /* The largest lock whose deadends can be `listed`. They take LIST_SLACK places more. */
-enum { MOST_LISTED = 10000 };
+enum { MOST_LISTED = DIGEST_STRETCH };
 
 /* Fills in `bits` from a set whose codes fit its lock. */
 void deadends_mark(struct deadends *deadends, const lockdb_set *set);
 
 /* The same for bits that are zero already, of which a large lock then touches few. */
 void deadends_add(struct deadends *deadends, const lockdb_set *set);
+
+/* Fills in `count` from `bits`. */
+void deadends_count(struct deadends *deadends, const lockdb_lock *lock);
 
 /* Fills in `count` and `digest` from `bits`. */
 void deadends_identify(struct deadends *deadends, const lockdb_lock *lock);

@@ -21,22 +21,23 @@ void digest_begin(struct digester *digester, const lockdb_lock *lock)
 
 enum { LINES = 512 };
 
-/* In two loops, so that compilers can divide many codes at once. */
-static ALWAYS_INLINE void write_standard_lines(const uint16_t *codes, size_t count, char *text)
+/* The last four digits of each line. In two loops, so that compilers can divide many at once. */
+static ALWAYS_INLINE void write_ends(const uint16_t *places, size_t count, size_t stride,
+                                     char *text)
 {
     char digits[LINES][4];
     for (size_t i = 0; i < count; i++) {
-        const uint16_t tens = codes[i] / 10;
+        const uint16_t tens = places[i] / 10;
         const uint16_t hundreds = tens / 10;
         const uint16_t thousands = hundreds / 10;
         digits[i][0] = (char)('0' + thousands);
         digits[i][1] = (char)('0' + hundreds - 10 * thousands);
         digits[i][2] = (char)('0' + tens - 10 * hundreds);
-        digits[i][3] = (char)('0' + codes[i] - 10 * tens);
+        digits[i][3] = (char)('0' + places[i] - 10 * tens);
     }
 #pragma GCC unroll 4
     for (size_t i = 0; i < count; i++)
-        memcpy(text + 5 * i, digits[i], 4);
+        memcpy(text + stride * (i + 1) - 5, digits[i], 4);
 }
 
 static ALWAYS_INLINE void add_lines(struct digester *digester, lockdb_code first,
@@ -44,16 +45,21 @@ static ALWAYS_INLINE void add_lines(struct digester *digester, lockdb_code first
 {
     char text[LINES * LOCKDB_CODE_SIZE];
     const lockdb_lock lock = digester->lock;
-    memset(text, '\n', MIN(count, LINES) * (lock.wheels + 1));
+    const size_t stride = lock.wheels + 1;
+    const bool share_heads = lock.slots == 10 && lock.wheels >= 4;
+    const struct code_text head = code_text(&lock, first);
+    memset(text, '\n', MIN(count, LINES) * stride);
+    for (size_t i = 0; share_heads && lock.wheels > 4 && i < MIN(count, LINES); i++)
+        memcpy(text + i * stride, head.text, 4);
     for (size_t done = 0; done < count; done += LINES) {
         const size_t lines = MIN(count - done, LINES);
-        if (has_standard_wheels(&lock)) {
-            write_standard_lines(places + done, lines, text);
+        if (share_heads) {
+            write_ends(places + done, lines, stride, text);
         } else {
             for (size_t i = 0; i < lines; i++)
-                code_write(&lock, first + places[done + i], text + i * (lock.wheels + 1));
+                code_write(&lock, first + places[done + i], text + i * stride);
         }
-        sha256_update(&digester->hash, lines * (lock.wheels + 1), (const uint8_t *)text);
+        sha256_update(&digester->hash, lines * stride, (const uint8_t *)text);
     }
 }
 

@@ -14,12 +14,15 @@ struct digest {
     uint8_t tail[DIGEST_TAIL_BYTES];
 };
 
+/* `first` below is a multiple of this, so that decimal codes differ in their last four digits. */
+enum { DIGEST_STRETCH = 10000 };
+
 struct digester {
     lockdb_lock lock;
     struct sha256_ctx hash;
 };
 
-/* Add the deadends in ascending order, each as its place after `first`. */
+/* Add the deadends in ascending order, each as its place in the stretch from `first` on. */
 void digest_begin(struct digester *digester, const lockdb_lock *lock);
 void digest_add(struct digester *digester, lockdb_code first, const uint16_t *places, size_t count);
 struct digest digest_end(struct digester *digester);

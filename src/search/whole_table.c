@@ -14,9 +14,7 @@ lockdb_status whole_table_fill(struct whole_table *table, const lockdb_set *set,
         (!deadends->bits && !(deadends->bits = allocate(words, sizeof *deadends->bits))))
         return FAIL_NO_MEMORY(error);
     deadends_mark(deadends, set);
-    deadends->count = 0;
-    for (size_t word = 0; word < words; word++)
-        deadends->count += count_bits(deadends->bits[word]);
+    deadends_count(deadends, &set->lock);
     return search_table(table->search, &set->lock, deadends, NULL, &table->detours, error);
 }
 

@@ -4,6 +4,7 @@
 #include "codec/codec.h"
 #include "store/name_rows.h"
 
+#include <stdio.h>
 #include <string.h>
 
 /* The columns after id, in the order in which they are read and written. */
@@ -94,6 +95,14 @@ uint64_t sets_count(struct store *store)
     int64_t count = 0;
     store_read_number(store, "SELECT count(*) FROM @.lockdb_sets NOT INDEXED", &count, NULL);
     return (uint64_t)count;
+}
+
+bool sets_may_have(struct store *store, uint32_t deadends)
+{
+    char text[80];
+    int64_t count;
+    snprintf(text, sizeof text, "SELECT count(*) FROM @.lockdb_sets WHERE deadends = %u", deadends);
+    return store_read_number(store, text, &count, NULL) != LOCKDB_OK || count > 0;
 }
 
 lockdb_status sets_have(struct store *store, const char *id, lockdb_error *error)

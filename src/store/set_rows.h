@@ -17,6 +17,9 @@ lockdb_status sets_ids_from(struct store *store, const char *lowest, struct set_
 /* Counts without the index. 0 if the sets cannot be counted. */
 uint64_t sets_count(struct store *store);
 
+/* False if no set has that many deadends. It reads every row. */
+bool sets_may_have(struct store *store, uint32_t deadends);
+
 /* Asks the index alone, so it works for a damaged set. LOCKDB_NOT_FOUND leaves `error` alone. */
 lockdb_status sets_have(struct store *store, const char *id, lockdb_error *error);
 

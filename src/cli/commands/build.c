@@ -106,18 +106,14 @@ static lockdb_status add_case(void *context, const struct puzzle_case *each, siz
 static lockdb_status hold_case(void *context, const struct puzzle_case *each, size_t file)
 {
     struct build *build = context;
-    struct code_array *deadends = &build->held_deadends;
     lockdb_error *error = &build->call->error;
     if (build->held.name)
         return FAIL_AT(
             error, &each->place,
             "a second set begins here, and --name is for one; name several with --name-column");
-    if (!ARRAY_RESERVE(deadends, each->set.count + 1))
-        return FAIL_NO_MEMORY(error);
-    if (each->set.count > 0)
-        memcpy(deadends->items, each->set.deadends, each->set.count * sizeof *deadends->items);
     build->held = *each;
-    build->held.set.deadends = deadends->items;
+    build->held_deadends = *each->room;
+    *each->room = (struct code_array){0};
     build->held.name = build->call->given[OPTION_NAME];
     build->held_file = file;
     return LOCKDB_OK;
@@ -167,12 +163,12 @@ static lockdb_status run(struct call *call)
     terminal_start_clock();
 
     lockdb_status status = add_all(&build);
+    free(build.held_deadends.items);
     /* Whatever ended the input, the sets before it are stored; failing at that matters more. */
     const lockdb_status stored =
         build.batch ? lockdb_batch_flush(build.batch, &call->error) : LOCKDB_OK;
     lockdb_batch_close(build.batch);
     given_names_free(&build.names);
-    free(build.held_deadends.items);
     if (stored != LOCKDB_OK)
         status = stored;
     if (status == LOCKDB_OK || status == LOCKDB_STOPPED)

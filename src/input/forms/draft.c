@@ -1,9 +1,15 @@
 #include "input/forms/draft.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 void draft_begin(struct draft *draft)
 {
+    enum { MOST_KEPT = 1 << 24 }; /* more room than this is needed for the search */
+    if (draft->deadends.capacity > MOST_KEPT) {
+        free(draft->deadends.items);
+        draft->deadends = (struct code_array){0};
+    }
     draft->parts = (struct puzzle_case){.set.lock = draft->options->lock};
     draft->deadends.count = draft->route.count = 0;
     draft->has_route = false;
