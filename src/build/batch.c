@@ -149,7 +149,7 @@ static lockdb_status add_large(lockdb_batch *batch, const lockdb_set *set, const
                                uint64_t tag)
 {
     TRY(advance(batch, 0));
-    TRY(large_set_fill(&batch->large, set, name, tag, &batch->error));
+    TRY(large_set_fill(&batch->large, set, name, tag, batch->pool, &batch->error));
     /* A crowd waits for the next call, by which the caller may have freed its list. */
     return set->count < CROWD ? finish_large(batch) : LOCKDB_OK;
 }

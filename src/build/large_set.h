@@ -19,7 +19,7 @@ struct large_set {
 
 /* Copies the set in, and its name unless that is NULL. */
 lockdb_status large_set_fill(struct large_set *large, const lockdb_set *set, const char *name,
-                             uint64_t tag, lockdb_error *error);
+                             uint64_t tag, struct pool *pool, lockdb_error *error);
 
 /* Fills in the digest. Leaves `record` NULL if the set is stored already. */
 lockdb_status large_set_build(struct large_set *large, lockdb *db, struct builder *builder,
