@@ -90,6 +90,26 @@ TEST(mazes)
         assert_int_equal(check(puzzle_maze(maze)), lengths[maze]);
 }
 
+/* Holes in the walls give long corridors forks, loops and short cuts; the start moves too. */
+TEST(mazes_with_holes)
+{
+    struct puzzle snake = puzzle_maze(MAZES - 1);
+    static lockdb_code walls[10000];
+    size_t long_ones = 0;
+    for (uint32_t round = 0; round < 60; round++) {
+        size_t count = snake.set.count;
+        memcpy(walls, snake.set.deadends, count * sizeof *walls);
+        for (uint32_t holes = round % 6; holes > 0; holes--) {
+            const uint32_t hole = random_below((uint32_t)count);
+            walls[hole] = walls[--count];
+        }
+        const lockdb_lock lock = {4, 10, round % 4 ? 0 : random_below(10000)};
+        long_ones += check(puzzle_of(lock, walls, count)) > 500;
+    }
+    assert_true(long_ones > 20);
+    puzzle_free(&snake);
+}
+
 TEST(every_way_to_block_the_start)
 {
     static const lockdb_code around[] = {1, 9, 10, 90, 100, 900, 1000, 9000, 0};
@@ -129,6 +149,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(random_sets_from_empty_to_full),
         cmocka_unit_test(mazes),
+        cmocka_unit_test(mazes_with_holes),
         cmocka_unit_test(every_way_to_block_the_start),
         cmocka_unit_test(other_locks_from_any_start),
         cmocka_unit_test(locks_with_several_outer_wheels),

@@ -11,7 +11,10 @@
 
 #include <string.h>
 
-enum { SEEDS_BETWEEN_PAUSES = 1 << 20 };
+enum {
+    SEEDS_BETWEEN_PAUSES = 1 << 20,
+    LONG_CORRIDOR = 96, /* so many steps take about as long as to prepare for quicker ones */
+};
 
 static bool list_seeds_of_row(struct search *search, uint32_t bucket, uint32_t row, uint32_t *room)
 {
@@ -102,21 +105,18 @@ static ALWAYS_INLINE void follow_corridor(struct search *search, uint32_t wheels
 {
     const bool is_alone =
         (search->seed_count[0] | search->seed_count[1] | search->seed_count[2]) == 0;
-    uint32_t level = search->level;
-    uint32_t steps = 0;
-    packed_code at = seed->at;
-    for (;; steps++) {
-        const struct move *way = only_way_on(search, wheels, at);
-        bits_remove(search->table.unreached, unpack_code(at));
-        set_detour(&search->table, unpack_code(at), level);
+    for (uint32_t steps = 0;; steps++) {
+        if (steps == LONG_CORRIDOR && is_alone && has_standard_wheels(&search->lock.spec))
+            follow_long_corridor(search, seed);
+        const struct move *way = only_way_on(search, wheels, seed->at);
+        bits_remove(search->table.unreached, unpack_code(seed->at));
+        set_detour(&search->table, unpack_code(seed->at), search->level);
+        search->unsettled--;
         if (!way || (!is_alone && way->cost != 0))
             break;
-        at += way->step;
-        level += way->cost;
+        *seed = (struct seed){seed->at + way->step, seed->distance + 1};
+        search->level += way->cost;
     }
-    *seed = (struct seed){at, seed->distance + steps};
-    search->level = level;
-    search->unsettled -= steps + 1;
     search->table.max_distance = MAX(search->table.max_distance, (int32_t)seed->distance);
 }
 
