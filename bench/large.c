@@ -50,7 +50,7 @@ static void compare_hard_sets(void)
     print_ratio("solve behind a wall with one gap, as a multiple of its build", &all[2], &all[1], 1,
                 (struct goal){AT_MOST, 1.5});
     print_amount("build with 55% of the codes dead", all[0].seconds, "s", (struct goal){0});
-    print_amount("  memory", all[0].peak_mib, "MiB", (struct goal){AT_MOST, 512});
+    print_amount("  memory", all[0].peak_mib, "MiB", (struct goal){AT_MOST, 256});
 }
 
 /* In a child, because a process's peak memory starts from that of its parent. */
@@ -83,10 +83,11 @@ int main(void)
          .fresh = "lock.db"},
     };
     race(&obvious, 1, 1);
-    race(builds, COUNT_OF(builds), 5);
+    race(builds, COUNT_OF(builds), 11);
     print_heading("8 wheels, 5 million deadends, against the obvious program");
     print_ratio("build, all threads", &builds[1], &obvious, 1, (struct goal){AT_LEAST, 20});
     print_ratio("build, one thread", &builds[0], &obvious, 1, (struct goal){0});
+    print_ratio("all threads against one", &builds[1], &builds[0], 1, (struct goal){AT_LEAST, 1.3});
     print_amount("memory", builds[1].peak_mib, "MiB", (struct goal){AT_MOST, 512});
 
     char large[LOCKDB_ID_SIZE];
