@@ -21,6 +21,20 @@ static void write_inputs(void)
     CHECK(fclose(file) == 0);
 }
 
+static void measure_one_set_of_many_names(void)
+{
+    shell("mawk 'BEGIN { print \"site,deadend\"; for (i = 0; i < 2e5; i++) print \"n\" i \",0201\" "
+          "}' "
+          "| lockdb build --name-column site --db one.db;"
+          "mawk 'BEGIN { for (i = 0; i < 2e5; i++) print \"n\" i, \"0202\" }' > aliases");
+    struct contender query = {
+        .argv = WORDS("lockdb", "query", "--pairs", "--db", "one.db", "aliases"), .output = "ours"};
+    race(&query, 1, 1);
+    shell("test $(grep -c '^4$' ours) = 200000");
+    print_heading("--pairs over 200,000 names of one set");
+    print_amount("memory", query.peak_mib, "MiB", (struct goal){AT_MOST, 64});
+}
+
 int main(void)
 {
     write_inputs();
@@ -66,5 +80,6 @@ int main(void)
                 (struct goal){AT_MOST, 1.2});
     print_ratio("the same for one query, whole process", &lookups[2], &lookups[3], 1,
                 (struct goal){AT_MOST, 1.2});
+    measure_one_set_of_many_names();
     return 0;
 }
