@@ -136,10 +136,11 @@ INLINE void settle(struct search *search, lockdb_code first, const struct shifte
     unsettled[ROW_WORDS] ^= row[ROW_WORDS - 1] >> 1 >> (63 - first % 64);
 
     const uint32_t level = search->level;
+    const struct detours table = search->table; /* a copy can stay in registers */
     uint32_t count = 0;
     for (uint32_t i = 0; level > 0 && i < ROW_WORDS; i++) {
         for (uint64_t word = row[i]; word; word &= word - 1, count++)
-            set_detour(&search->table, first + 64 * i + lowest_bit(word), level);
+            set_detour(&table, first + 64 * i + lowest_bit(word), level);
     }
     search->unsettled -= count;
 }
