@@ -32,7 +32,7 @@ extern "C" {
 #define LOCKDB_API __attribute__((visibility("default")))
 #endif
 
-#define LOCKDB_VERSION "1.1.0"
+#define LOCKDB_VERSION "1.2.0"
 
 /* Results */
 
