@@ -19,11 +19,16 @@ PACKAGES := sqlite3 zlib nettle
 PACKAGE_CFLAGS = $(eval PACKAGE_CFLAGS := $(shell $(PKG_CONFIG) --cflags $(PACKAGES)))$(PACKAGE_CFLAGS)
 libs = $(shell $(PKG_CONFIG) --libs $(1))
 
+# Skylake processors are slow at a jump that crosses a 32-byte boundary. Where the assembler can pad
+# such jumps, the speed of the readers no longer depends on where the linker happens to put them.
+PAD_JUMPS := -Wa,-mbranches-within-32B-boundaries
+PAD_JUMPS := $(shell $(CC) $(PAD_JUMPS) -c -x c /dev/null -o /dev/null 2>/dev/null && echo $(PAD_JUMPS))
+
 LANGUAGE = -std=c11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -Iinclude -Isrc -I$(BUILD) $(PACKAGE_CFLAGS)
 # Commands are shown in short, or in full with V=1.
 say = $(if $(V),,@echo '  $(1) $@';)
 COMPILE = $(call say,CC) $(CC) $(LANGUAGE) $(WARNINGS) -pthread -fPIC -fvisibility=hidden -MMD -MP \
-	$(OWN_FLAGS) $(CPPFLAGS) $(CFLAGS) -c $< -o $@
+	$(PAD_JUMPS) $(OWN_FLAGS) $(CPPFLAGS) $(CFLAGS) -c $< -o $@
 LINK = $(call say,LD) $(CC) -pthread $(CFLAGS) $(LDFLAGS) -o $@ $(filter %.o,$^)
 
 ifeq ($(shell uname -s),Darwin)
