@@ -110,6 +110,49 @@ TEST(mazes_with_holes)
     puzzle_free(&snake);
 }
 
+static bool touches_only(const struct lock *lock, const bool *is_live, lockdb_code code,
+                         lockdb_code tip)
+{
+    lockdb_code around[MAX_NEIGHBOURS];
+    bool is_clear = !is_live[code];
+    for (uint32_t i = lock_neighbours(lock, code, around); i > 0; i--)
+        is_clear &= around[i - 1] == tip || !is_live[around[i - 1]];
+    return is_clear;
+}
+
+/* The snake is cut short, and as many ways lead on from its tip as have room there. */
+TEST(long_corridors_end_in_forks_of_many_sizes)
+{
+    struct puzzle snake = puzzle_snake(4);
+    struct lock lock;
+    assert_ok(lock_init(&lock, &standard, NULL));
+    uint32_t sizes_met = 0;
+    for (int32_t length = 250; length < 280; length++) {
+        static bool is_live[10000];
+        static lockdb_code walls[10000];
+        lockdb_code tip = 0;
+        for (lockdb_code code = 0; code < 10000; code++) {
+            is_live[code] = snake.entries[code] >= 0 && snake.entries[code] <= length;
+            tip = snake.entries[code] == length ? code : tip;
+        }
+        lockdb_code around[MAX_NEIGHBOURS];
+        for (uint32_t i = lock_neighbours(&lock, tip, around), ways = 0; i > 0; i--) {
+            if (!touches_only(&lock, is_live, around[i - 1], tip))
+                continue;
+            is_live[around[i - 1]] = true;
+            size_t count = 0;
+            for (lockdb_code code = 0; code < 10000; code++) {
+                if (!is_live[code])
+                    walls[count++] = code;
+            }
+            assert_int_equal(check(puzzle_of(standard, walls, count)), length + 1);
+            sizes_met |= 1U << ++ways;
+        }
+    }
+    assert_true(sizes_met >> 5); /* with the way in, that is six: two, in two bits */
+    puzzle_free(&snake);
+}
+
 TEST(every_way_to_block_the_start)
 {
     static const lockdb_code around[] = {1, 9, 10, 90, 100, 900, 1000, 9000, 0};
@@ -150,6 +193,7 @@ int main(void)
         cmocka_unit_test(random_sets_from_empty_to_full),
         cmocka_unit_test(mazes),
         cmocka_unit_test(mazes_with_holes),
+        cmocka_unit_test(long_corridors_end_in_forks_of_many_sizes),
         cmocka_unit_test(every_way_to_block_the_start),
         cmocka_unit_test(other_locks_from_any_start),
         cmocka_unit_test(locks_with_several_outer_wheels),
