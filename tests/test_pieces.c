@@ -1,4 +1,4 @@
-/* A table that is split on several threads gives what one thread gives, down to the messages. */
+/* Rows that are split on several threads give what one thread gives, down to the messages. */
 #include "support/sandbox.h"
 
 #include <unistd.h>
@@ -53,6 +53,47 @@ TEST(any_number_of_jobs_gives_the_same)
     }
 }
 
+/* The odd ones come only after the first window, so that they fall in pieces. */
+static void write_objects(const char *line_end, const char *odd, uint32_t odds)
+{
+    FILE *file = must(fopen("rows", "w"));
+    for (size_t row = 0; row < ROWS / 2; row++) {
+        if (row > 5000 && random_below(odds) == 0)
+            fputs(odd, file);
+        else
+            fprintf(file, "{\"set\": \"north\", \"target\": \"%04u\", \"from\": \"000%u\"}",
+                    random_below(10000), random_below(2));
+        fputs(line_end, file);
+    }
+    fputs("{\"set\": \"north\", \"target\": \"9x99\", \"from\": null}", file);
+    assert_int_equal(fclose(file), 0);
+}
+
+#define MEMBERS "\"set\": \"north\", \"target\": \"0202\", \"from\": null"
+
+TEST(json_lines_give_the_same_too)
+{
+    static const struct {
+        const char *line_end, *odd;
+        uint32_t odds;
+    } files[] = {
+        {"\n", "{\"set\": \"north\", \"target\": \"02", ROWS / 8},
+        {"\r\n", "{\"set\": \"nowhere\", \"target\": \"0202\", \"from\": null}", 1000},
+        {"\n", "{" MEMBERS ", \"start\": \"0001\"}", ROWS / 8},
+        {"\n", "\r# a remark\n[{" MEMBERS "}, {" MEMBERS "}]", 5},
+        /* Cuts fall inside these brackets, where the lines look like rows. */
+        {"\n", "{\"inner\":\n{" MEMBERS "}\n, " MEMBERS "}", 2},
+        {"\n", "[\n{" MEMBERS "},\n{" MEMBERS "}\n]", 2},
+    };
+    run("lockdb build $SOURCE/data/deadends.txt --name north");
+    for (size_t i = 0; i < COUNT_OF(files); i++) {
+        write_objects(files[i].line_end, files[i].odd, files[i].odds);
+        compare_jobs("< rows", "north --append");
+        compare_jobs("< rows", "north --strict --keep-going");
+        compare_jobs("cat rows |", "--pairs --start-column from --keep-going");
+    }
+}
+
 TEST(a_warning_comes_once_and_in_its_place)
 {
     run("lockdb build $SOURCE/data/deadends.txt --name north");
@@ -89,6 +130,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         SANDBOXED(any_number_of_jobs_gives_the_same),
+        SANDBOXED(json_lines_give_the_same_too),
         SANDBOXED(a_warning_comes_once_and_in_its_place),
         SANDBOXED(rows_before_damage_are_answered),
         SANDBOXED(a_pipe_that_pauses_after_many_rows_gets_every_reply),

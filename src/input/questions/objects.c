@@ -1,5 +1,5 @@
 /* Questions as JSON Lines. Each object is read by its own keys, whatever the others have. */
-#include "input/questions/batch.h"
+#include "input/questions/pieces.h"
 #include "input/text/json.h"
 
 enum { KEYS = 3 };
@@ -19,7 +19,7 @@ struct objects {
     struct json json;
     struct choice choices[PART_COUNT];
     uint32_t initials; /* of all their keys */
-    bool has_warned;
+    bool is_piece, has_warned;
 };
 
 static inline void offer(struct choice *choice, struct excerpt key, const struct json_item *item)
@@ -153,24 +153,49 @@ static void choose_keys(struct objects *objects, const struct input_options *opt
     }
 }
 
-lockdb_status split_objects(struct questions *questions)
+static lockdb_status split_all(struct objects *objects, struct pieces *pieces)
 {
+    struct questions *questions = objects->questions;
     const struct input_options *options = questions->options;
-    struct objects objects = {.questions = questions,
-                              .json = {.text = &questions->text, .is_question = true}};
-    struct json *json = &objects.json;
-    choose_keys(&objects, options);
-    questions->batch.has_column_of_names = questions->batch.is_json = true;
-    questions->trail = &questions->copy; /* the walker consumes each object in turn */
-    for (bool found = false;;) {
+    struct json *json = &objects->json;
+    *json = (struct json){.text = &questions->text, .is_question = true};
+    for (bool is_first = true, found;;) {
         if (options->is_strict)
-            found = seek_line(json, !found);
+            found = seek_line(json, is_first);
         else
             TRY(json_seek(json, &found, &questions->batch.cause));
         if (!found)
             return LOCKDB_OK;
-        /* A line that is cut short must not swallow the next, where that is owed a reply. */
-        json->is_one_line = options->is_strict || (options->keeps_going && json->array.depth == 0);
-        TRY(add_object(&objects));
+        const bool is_in_array = json->array.depth > 0;
+        TRY(pieces_split(is_in_array ? NULL : pieces, text_rest(json->text).bytes, &is_first));
+        /*
+         * A line that is cut short must not swallow the next, where that is owed a reply or may be
+         * in another piece.
+         */
+        json->is_one_line =
+            options->is_strict || objects->is_piece || (options->keeps_going && !is_in_array);
+        if (!is_first)
+            TRY(add_object(objects));
     }
+}
+
+static bool split_piece(struct questions *piece, const void *model)
+{
+    struct objects objects = *(const struct objects *)model;
+    const bool had_warned = objects.has_warned;
+    objects.questions = piece;
+    objects.is_piece = true;
+    return split_all(&objects, NULL) == LOCKDB_OK && objects.has_warned == had_warned;
+}
+
+lockdb_status split_objects(struct questions *questions)
+{
+    struct objects objects = {.questions = questions};
+    choose_keys(&objects, questions->options);
+    questions->batch.has_column_of_names = questions->batch.is_json = true;
+    questions->trail = &questions->copy; /* the walker consumes each object in turn */
+    struct pieces *pieces = pieces_new(questions, split_piece, &objects);
+    const lockdb_status status = split_all(&objects, pieces);
+    pieces_free(pieces);
+    return status;
 }

@@ -14,13 +14,14 @@ enum {
 struct piece {
     struct task task;
     struct questions questions;
-    splitter_fn *split;
+    const struct pieces *owner;
     bool is_plain;
 };
 
 struct pieces {
     struct questions *questions;
-    splitter_fn *split;
+    piece_fn *split;
+    const void *model;
     struct input_options options; /* of a piece */
     struct pool *pool;
     uint64_t resume_at; /* the bytes of the file to wait for, after a piece was dropped */
@@ -42,13 +43,13 @@ static lockdb_status refuse(void *context, struct batch *batch, lockdb_error *er
     return LOCKDB_STOPPED;
 }
 
-struct pieces *pieces_new(struct questions *questions, splitter_fn *split)
+struct pieces *pieces_new(struct questions *questions, piece_fn *split, const void *model)
 {
     const uint32_t jobs = MIN(pool_jobs(questions->options->jobs), MOST_THREADS);
     struct pieces *pieces = jobs > 1 ? allocate(1, sizeof *pieces) : NULL;
     if (!pieces)
         return NULL;
-    *pieces = (struct pieces){questions, split, *questions->options, .pool = pool_new(jobs)};
+    *pieces = (struct pieces){questions, split, model, *questions->options, .pool = pool_new(jobs)};
     pieces->options.warn = stay_silent;
     text_reserve(&questions->text, WINDOW_BYTES);
     return pieces;
@@ -67,18 +68,12 @@ void pieces_free(struct pieces *pieces)
 
 static bool make_ring(struct pieces *pieces)
 {
-    const struct opening *opening = &pieces->questions->opening;
     pieces->ring = allocate_zeroed(RING, sizeof *pieces->ring);
     for (size_t i = 0; pieces->ring && i < RING; i++) {
         struct questions *own = &pieces->ring[i].questions;
         own->options = &pieces->options;
         own->answer = refuse;
-        own->opening.header = opening->header;
-        own->opening.csv = (struct csv){.options = own->options,
-                                        .keeps_gaps = opening->csv.keeps_gaps,
-                                        .takes_surplus = opening->csv.takes_surplus};
-        if (!batch_reserve(own, MOST_ROWS + 1) ||
-            csv_set_width(&own->opening.csv, opening->csv.width, NULL) != LOCKDB_OK)
+        if (!batch_reserve(own, MOST_ROWS + 1))
             return false;
     }
     return pieces->ring && pieces->pool;
@@ -88,23 +83,18 @@ static void split_piece(struct task *task, uint32_t worker)
 {
     (void)worker;
     struct piece *piece = (struct piece *)task;
-    const struct csv *csv = &piece->questions.opening.csv;
-    const bool had_warned = csv->has_warned;
-    piece->is_plain = piece->split(&piece->questions) == LOCKDB_OK && csv->has_warned == had_warned;
+    piece->is_plain = piece->owner->split(&piece->questions, piece->owner->model);
 }
 
 static void send(struct pieces *pieces, struct excerpt lines)
 {
-    const struct csv *csv = &pieces->questions->opening.csv;
     struct piece *piece = &pieces->ring[pieces->sent++ % RING];
     struct questions *own = &piece->questions;
     own->text = text_over(lines); /* its place then counts its lines */
-    own->text.may_use_avx2 = csv->text->may_use_avx2;
+    own->text.may_use_avx2 = pieces->questions->text.may_use_avx2;
     own->status = LOCKDB_OK;
     own->batch.count = 0;
-    own->opening.csv.has_warned = csv->has_warned;
-    csv_start(&own->opening.csv, &own->text, csv->separator);
-    piece->split = pieces->split;
+    piece->owner = pieces;
     piece->task.run = split_piece;
     pool_submit(pieces->pool, &piece->task);
 }
@@ -135,38 +125,47 @@ static const char *send_more(struct pieces *pieces, const char *next)
     return next;
 }
 
-lockdb_status pieces_split(struct pieces *pieces)
+/* Returns where the rows that it has added end, and counts their lines. */
+static const char *gather(struct pieces *pieces, const char *done, uint64_t *line)
 {
-    struct questions *questions = pieces->questions;
-    struct text *text = &questions->text;
-    struct csv *csv = &questions->opening.csv;
-    if (!holds_piece(text, csv->next) || bytes_taken(text->source) < pieces->resume_at)
-        return LOCKDB_OK;
-    if (!pieces->ring && !make_ring(pieces)) {
-        pieces->resume_at = UINT64_MAX;
-        return LOCKDB_OK;
-    }
-    text_arrive(text, csv->next);
-    const char *done = csv->next;
-    uint64_t line = text->place.line;
     bool goes_on = true;
     for (const char *next = send_more(pieces, done); pieces->taken < pieces->sent;) {
         struct piece *piece = &pieces->ring[pieces->taken++ % RING];
         pool_wait(pieces->pool, &piece->task);
         goes_on = goes_on && piece->is_plain &&
-                  batch_add_all(questions, &piece->questions.batch) == LOCKDB_OK;
+                  batch_add_all(pieces->questions, &piece->questions.batch) == LOCKDB_OK;
         if (goes_on) {
             done = (const char *)piece->questions.text.end;
-            line += piece->questions.text.place.line;
+            *line += piece->questions.text.place.line;
             next = send_more(pieces, next);
         }
     }
+    return done;
+}
+
+lockdb_status pieces_split(struct pieces *pieces, const char *row, bool *has_taken)
+{
+    *has_taken = false;
+    if (!pieces)
+        return LOCKDB_OK;
+    struct questions *questions = pieces->questions;
+    struct text *text = &questions->text;
+    if (!holds_piece(text, row) || bytes_taken(text->source) < pieces->resume_at)
+        return LOCKDB_OK;
+    if (!pieces->ring && !make_ring(pieces)) {
+        pieces->resume_at = UINT64_MAX;
+        return LOCKDB_OK;
+    }
+    text_arrive(text, row);
+    struct text *trail = questions->trail;
+    questions->trail = text; /* which stays behind the pieces */
+    uint64_t line = text->place.line;
+    const char *done = gather(pieces, row, &line);
+    const lockdb_status status = batch_hand_over(questions);
+    questions->trail = trail;
     if (holds_piece(text, done))
         pieces->resume_at = bytes_taken(text->source) + WINDOW_BYTES;
-    if (done == csv->next)
-        return questions->status;
-    TRY(batch_hand_over(questions));
-    text_jump_to_line(text, done, line);
-    csv_start(csv, text, csv->separator);
-    return LOCKDB_OK;
+    if ((*has_taken = done != row))
+        text_jump_to_line(text, done, line);
+    return status;
 }

@@ -95,25 +95,37 @@ static lockdb_status split_all(struct questions *questions, struct pieces *piece
         if (csv->count == 0)
             return shape;
         TRY(shape == LOCKDB_OK ? add_rows(questions) : add_odd_row(questions, 0, shape));
-        if (has_runs(questions)) {
+        bool has_moved = has_runs(questions);
+        if (has_moved) {
             const struct excerpt last = csv->rows[csv->count - 1].text;
             text_arrive(csv->text, last.bytes + last.length);
             TRY(batch_add_run(questions, GAPS_COLUMN));
-            csv_start(csv, csv->text, csv->separator);
-        } else if (pieces) {
-            TRY(pieces_split(pieces));
+        } else {
+            TRY(pieces_split(pieces, csv->next, &has_moved));
         }
+        if (has_moved)
+            csv_start(csv, csv->text, csv->separator);
     }
 }
 
-static lockdb_status split_alone(struct questions *questions)
+static bool split_piece(struct questions *piece, const void *model)
 {
-    return split_all(questions, NULL);
+    const struct opening *opening = model;
+    struct csv *csv = &piece->opening.csv;
+    piece->opening.header = opening->header;
+    csv->options = piece->options;
+    csv->keeps_gaps = opening->csv.keeps_gaps;
+    csv->takes_surplus = opening->csv.takes_surplus;
+    csv->has_warned = opening->csv.has_warned;
+    csv_start(csv, &piece->text, opening->csv.separator);
+    return csv_set_width(csv, opening->csv.width, NULL) == LOCKDB_OK &&
+           split_all(piece, NULL) == LOCKDB_OK && csv->has_warned == opening->csv.has_warned;
 }
 
 lockdb_status split_table(struct questions *questions)
 {
-    struct pieces *pieces = has_runs(questions) ? NULL : pieces_new(questions, split_alone);
+    struct pieces *pieces =
+        has_runs(questions) ? NULL : pieces_new(questions, split_piece, &questions->opening);
     questions->batch.has_column_of_names = true;
     const lockdb_status status = split_all(questions, pieces);
     pieces_free(pieces);

@@ -31,7 +31,10 @@ struct json_item {
     struct json_span key, value;
 };
 
-/* Begins with `text` set, which is no slice, and the rest zero. */
+/*
+ * Begins with `text` set and the rest zero. A slice needs `is_one_line`, a line feed at its end,
+ * and TEXT_SLACK bytes after that.
+ */
 struct json {
     struct text *text;
     struct nesting array; /* that the objects stand in, if any */
