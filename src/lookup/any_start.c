@@ -142,20 +142,49 @@ static lockdb_status entry_from(lockdb_table *table, lockdb_code start, lockdb_c
     return LOCKDB_OK;
 }
 
+/*
+ * Lists the rows of which neither end is known to be dead, and returns their number. Among random
+ * codes, each of the others would cost several mispredicted branches later.
+ */
+static size_t list_live_rows(const lockdb_table *table, const lockdb_code *starts,
+                             const lockdb_code *targets, size_t count, uint32_t *rows)
+{
+    const uint64_t *dead = table->starts ? table->starts->deadends.bits : NULL;
+    size_t live = 0;
+    for (uint32_t row = 0; row < count; row++) {
+        rows[live] = row;
+        live += !dead || bits_has(dead, starts[row]) + bits_has(dead, targets[row]) == 0;
+    }
+    return live;
+}
+
 /* Gives NOT_AT_HAND where it cannot. All the codes fit the lock. */
 static void answer_at_hand(const lockdb_table *table, const lockdb_code *starts,
                            const lockdb_code *targets, size_t count, int32_t *distances)
 {
+    for (size_t row = 0; row < count; row++)
+        distances[row] = -1;
+    uint32_t rows[LOOKUP_GROUP];
+    const size_t live = list_live_rows(table, starts, targets, count, rows);
+    if (live == 0)
+        return;
+
     struct lookup lookups[LOOKUP_GROUP];
     int16_t turns[LOOKUP_GROUP];
     const bool is_standard = has_standard_wheels(&table->lock->spec);
     if (is_standard)
         standard_free_distances(starts, targets, count, turns);
-    for (size_t i = 0; i < count; i++)
-        lookups[i] = (struct lookup){
-            block_from(table, starts[i], targets[i]), targets[i] % BLOCK_CODES,
-            is_standard ? (uint32_t)turns[i] : free_distance(table->lock, starts[i], targets[i])};
-    look_up_group(lookups, count, distances);
+    for (size_t i = 0; i < live; i++) {
+        const lockdb_code start = starts[rows[i]];
+        const lockdb_code target = targets[rows[i]];
+        lookups[i] = (struct lookup){block_from(table, start, target), target % BLOCK_CODES,
+                                     is_standard ? (uint32_t)turns[rows[i]]
+                                                 : free_distance(table->lock, start, target)};
+    }
+    int32_t found[LOOKUP_GROUP];
+    look_up_group(lookups, live, found);
+    for (size_t i = 0; i < live; i++)
+        distances[rows[i]] = found[i];
 }
 
 static lockdb_status find_distances(lockdb_table *table, const lockdb_code *starts,
