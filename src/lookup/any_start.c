@@ -147,12 +147,12 @@ static lockdb_status entry_from(lockdb_table *table, lockdb_code start, lockdb_c
  * codes, each of the others would cost several mispredicted branches later.
  */
 static size_t list_live_rows(const lockdb_table *table, const lockdb_code *starts,
-                             const lockdb_code *targets, size_t count, uint32_t *rows)
+                             const lockdb_code *targets, size_t count, uint8_t *restrict rows)
 {
     const uint64_t *dead = table->starts ? table->starts->deadends.bits : NULL;
     size_t live = 0;
-    for (uint32_t row = 0; row < count; row++) {
-        rows[live] = row;
+    for (size_t row = 0; row < count; row++) {
+        rows[live] = (uint8_t)row;
         live += !dead || bits_has(dead, starts[row]) + bits_has(dead, targets[row]) == 0;
     }
     return live;
@@ -164,7 +164,7 @@ static void answer_at_hand(const lockdb_table *table, const lockdb_code *starts,
 {
     for (size_t row = 0; row < count; row++)
         distances[row] = -1;
-    uint32_t rows[LOOKUP_GROUP];
+    uint8_t rows[LOOKUP_GROUP] = {0};
     const size_t live = list_live_rows(table, starts, targets, count, rows);
     if (live == 0)
         return;
