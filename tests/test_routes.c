@@ -101,9 +101,47 @@ TEST(a_count_past_the_range_of_a_double)
     puzzle_free(&snake);
 }
 
+/* Lanes that are shut at uneven steps have unequal counts, so one outgrows its scale first. */
+TEST(counts_of_different_scales_add_up)
+{
+    enum { CODES = 100000, TARGETS = 20 };
+    struct puzzle snake = puzzle_snake(4);
+    lockdb_code *deadends = must(calloc(CODES, sizeof *deadends));
+    size_t count = 0;
+    for (lockdb_code code = 0; code < CODES; code++) {
+        const int32_t step = snake.entries[code / 10];
+        const uint32_t lane = code % 10;
+        if (step < 0 || lane > 1 || step % 9 == (lane == 0 ? 4 : 0))
+            deadends[count++] = code;
+    }
+    struct puzzle lanes =
+        puzzle_of((lockdb_lock){5, 10, 10 * snake.set.lock.start}, deadends, count);
+    double *routes = count_by_oracle(&lanes);
+    lockdb *db = open_db("lock.db", LOCKDB_CREATE);
+    const struct id id = add_set(db, &lanes.set);
+    lockdb_close(db);
+
+    size_t asked = 0;
+    for (lockdb_code target = 0; target < CODES && asked < TARGETS; target++) {
+        if (routes[target] < 1e110)
+            continue;
+        char command[96], due[40];
+        snprintf(command, sizeof command, "lockdb path %s %05u --count", id.text, target);
+        snprintf(due, sizeof due, "%.5e\n", routes[target]);
+        expect(command, 0, due, "");
+        asked++;
+    }
+    assert_int_equal(asked, TARGETS);
+    free(routes);
+    free(deadends);
+    puzzle_free(&lanes);
+    puzzle_free(&snake);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {SANDBOXED(the_count_is_the_number_of_routes_listed),
-                                       SANDBOXED(a_count_past_the_range_of_a_double)};
+                                       SANDBOXED(a_count_past_the_range_of_a_double),
+                                       SANDBOXED(counts_of_different_scales_add_up)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
