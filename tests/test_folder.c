@@ -1,4 +1,5 @@
 /* A folder of many databases answers as their merge does. */
+#include "store/database.h"
 #include "support/sandbox.h"
 
 #include <unistd.h>
@@ -95,6 +96,14 @@ TEST(more_shards_than_descriptors)
     assert_int_equal(distance, -1);
     assert_int_equal(chdir(".."), 0);
     lockdb_unload(first);
+
+    /* A file in the middle of a read stays open while all the others take their turns. */
+    struct store *held = files_store(&db->files, 0);
+    assert_ok(store_begin_read(held, NULL));
+    const uint64_t version = store_version(held);
+    assert_int_equal(count_sets(db), SETS);
+    assert_int_equal(store_version(held), version);
+    store_end_read(held);
     lockdb_close(db);
 }
 
