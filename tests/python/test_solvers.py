@@ -27,6 +27,16 @@ def test_a_noisy_solver_that_spoils_its_arguments_is_still_right(capsys):
     assert capsys.readouterr().out == ""
 
 
+def test_a_failure_keeps_the_deadends_that_its_solver_spoiled():
+    def solver(deadends, target):
+        deadends.clear()
+        return lockdb.solve(deadends, target)
+
+    case = lockdb.check(solver, **SMALL).case
+    assert lockdb.solve(case.deadends, case.target) == case.expected
+    assert lockdb.solve([], case.target) != case.expected
+
+
 def test_a_failure_is_shrunk_until_every_deadend_is_needed():
     calls = []
 
