@@ -310,6 +310,9 @@ TEST(a_cancelled_statement_stores_no_partial_set_and_leaves_no_transaction)
         cancel_everywhere(statements[i], count_down, 100);
         cancel_everywhere(statements[i], interrupt_at_zero, 1);
     }
+    /* Storing a set takes too few steps for so rare a handler to be asked about it. */
+    cancel_everywhere("SELECT lock_build(a.code, 'gate') FROM jams a CROSS JOIN jams", count_down,
+                      1000);
 }
 
 TEST(a_failed_statement_stores_no_partial_set)
