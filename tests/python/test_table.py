@@ -1,3 +1,4 @@
+import itertools
 import pickle
 import random
 from xml.dom import minidom
@@ -105,3 +106,12 @@ def test_a_table_shows_itself(table):
     assert minidom.parseString(table._repr_svg_()).documentElement.tagName == "svg"
     assert lockdb.Table([], wheels=5)._repr_svg_() is None
     assert {table, lockdb.Table(EXAMPLE[::-1])} == {table} != {lockdb.Table([])}
+
+
+@pytest.mark.parametrize("kind", [*np.typecodes["AllInteger"], ">i8", ">u2"])
+def test_every_integer_type_in_every_shape(table, kind):
+    rng = np.random.default_rng(752)
+    for shapes in itertools.product([(), (1,), (5,), (3, 1), (3, 5)], repeat=2):
+        targets, starts = (np.asarray(rng.integers(0, 128, s)).astype(kind)[()] for s in shapes)
+        due = [table.distance(int(to), int(origin)) for to, origin in np.broadcast(targets, starts)]
+        assert table.distances(targets, starts).ravel().tolist() == due, shapes

@@ -87,25 +87,18 @@ class Table:
         """The distances to many targets. `targets` and `starts` broadcast as NumPy's arrays do."""
         given = {"targets": targets} if starts is None else {"targets": targets, "starts": starts}
         numbers = {label: as_numbers(self._lock, codes, label) for label, codes in given.items()}
-        out = np.empty(np.broadcast_shapes(*(each.shape for each in numbers.values())), np.int32)
+        whole = np.broadcast_arrays(*numbers.values())
+        flat = [np.require(each, np.int64, ("C", "A")).reshape(-1) for each in whole]
+        out = np.empty(flat[0].size, np.int32)
         # On a large lock, each new start may cost a search.
         size = PIECE if starts is None else min(PIECE, 2**31 // self._codes)
-        flags: Any = [["writeonly", "contig"]] + [["readonly", "contig", "aligned"]] * len(numbers)
-        pieces = np.nditer(
-            [out, *numbers.values()],
-            ["external_loop", "buffered", "zerosize_ok"],
-            flags,
-            [np.int32, *[np.int64] * len(numbers)],
-            casting="unsafe",
-            buffersize=size,
-        )
-        with pieces:
-            for piece, to, *origin in pieces:
-                if not self._handle.distances(self._key, to, origin[0] if origin else None, piece):
-                    for label, each in numbers.items():
-                        pack(self._lock, each, label)  # which names the bad item
-                    raise ValueError("the codes changed while they were being read")
-        return out
+        for first in range(0, out.size, size):
+            piece, to, *origin = (each[first : first + size] for each in (out, *flat))
+            if not self._handle.distances(self._key, to, origin[0] if origin else None, piece):
+                for label, each in numbers.items():
+                    pack(self._lock, each, label)  # which names the bad item
+                raise ValueError("the codes changed while they were being read")
+        return out.reshape(whole[0].shape)
 
     def to_numpy(self) -> NDArray[np.int32]:
         """All distances, with an axis for each wheel: `[0, 2, 0, 2]` is that of "0202"."""
