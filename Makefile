@@ -53,7 +53,7 @@ sources = $(wildcard $(1:%=src/%/*.c) $(1:%=src/%/*/*.c) $(1:%=src/%/*/*/*.c))
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
 LIBRARY_SOURCES := $(call sources,base lock search codec store build lookup upkeep suite map)
 LIBRARY_OBJECTS := $(call objects,$(LIBRARY_SOURCES))
-INPUT_OBJECTS := $(call objects,$(call sources,input))
+INPUT_OBJECTS := $(call objects,$(call sources,cli/input))
 CLI_OBJECTS := $(call objects,$(call sources,cli))
 
 # The extension compiles the store again, to reach SQLite only through its host.
@@ -91,7 +91,7 @@ $(BUILD)/sqlite/obj/%.o: %.c | $(READY)
 	$(COMPILE)
 
 # The library is linked in, so that the program runs from anywhere.
-$(PROGRAM): $(CLI_OBJECTS) $(INPUT_OBJECTS) $(LIBRARY_OBJECTS)
+$(PROGRAM): $(CLI_OBJECTS) $(LIBRARY_OBJECTS)
 	$(LINK) $(call libs,$(PACKAGES)) $(ICONV) $(LDLIBS)
 
 # One object, so that the names which the sources share can be hidden in an archive too.

@@ -16,7 +16,7 @@ strict:
 	$(MAKE) BUILD=$(STRICT_BUILD) CC=gcc CFLAGS='-O3 -g -Werror' all python test-programs bench-programs layers
 
 layers: $(PROGRAM) $(EXTENSION)
-	scripts/check-layers $(CLI_OBJECTS) $(INPUT_OBJECTS) $(LIBRARY_OBJECTS)
+	scripts/check-layers $(CLI_OBJECTS) $(LIBRARY_OBJECTS)
 	scripts/check-layers $(EXTENSION_OBJECTS)
 
 $(BUILD)/tidy/src/sqlite/%.ok: OWN_FLAGS := -DLOCKDB_EXTENSION

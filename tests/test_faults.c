@@ -1,6 +1,6 @@
 /* Each job, with each kind of fault at each of its steps in turn. */
 #include "base/hash.h"
-#include "input/cases.h"
+#include "cli/input/cases.h"
 #include "support/faults.h"
 #include "support/sandbox.h"
 

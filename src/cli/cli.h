@@ -2,7 +2,7 @@
 #ifndef CLI_CLI_H
 #define CLI_CLI_H
 
-#include "input/input.h"
+#include "cli/input/input.h"
 
 enum exit_code { EXIT_DONE = 0, EXIT_NO = 1, EXIT_BAD_INPUT = 2, EXIT_TROUBLE = 3 };
 

@@ -3,7 +3,7 @@
 #define CLI_NAMING_H
 
 #include "base/hash.h"
-#include "input/cases.h"
+#include "cli/input/cases.h"
 
 lockdb_clash_fn note_moved_name;
 void warn_of_unreachable_name(const char *name);

@@ -3,7 +3,7 @@
 #define CLI_OPTIONS_H
 
 #include "cli/cli.h"
-#include "input/text/token.h"
+#include "cli/input/text/token.h"
 
 struct option_spec {
     const char *name;

@@ -3,7 +3,7 @@
 #define CLI_SESSION_H
 
 #include "cli/cli.h"
-#include "input/cases.h"
+#include "cli/input/cases.h"
 
 /* With these, long work shows progress and heeds signals. A database is opened with them. */
 lockdb_options work_options(struct call *call);

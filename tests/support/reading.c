@@ -1,7 +1,7 @@
 #include "support/reading.h"
 
-#include "input/questions.h"
-#include "input/text/values.h"
+#include "cli/input/questions.h"
+#include "cli/input/text/values.h"
 #include "lock/deadends.h"
 
 #include <stdio.h>

@@ -2,7 +2,7 @@
 #ifndef SUPPORT_READING_H
 #define SUPPORT_READING_H
 
-#include "input/cases.h"
+#include "cli/input/cases.h"
 
 /*
  * Each case is "[0101 0201]", sorted, then " from 1111", " to 0202" and " is 6" where they apply,

@@ -1,9 +1,9 @@
 #include "cli/commands/solve.h"
+#include "cli/input/text/lines.h"
+#include "cli/input/text/values.h"
 #include "cli/output/messages.h"
 #include "cli/report.h"
 #include "cli/session.h"
-#include "input/text/lines.h"
-#include "input/text/values.h"
 
 #include <string.h>
 

@@ -1,8 +1,8 @@
+#include "cli/input/text/values.h"
 #include "cli/output/messages.h"
 #include "cli/resolve/resolve.h"
 #include "cli/session.h"
 #include "cli/set_operand.h"
-#include "input/text/values.h"
 
 #include <unistd.h>
 

@@ -2,8 +2,8 @@
 #ifndef CLI_COMMANDS_SOLVE_H
 #define CLI_COMMANDS_SOLVE_H
 
+#include "cli/input/cases.h"
 #include "cli/output/answers.h"
-#include "input/cases.h"
 
 struct solving {
     struct call *call;

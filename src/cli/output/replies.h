@@ -5,8 +5,8 @@
 #ifndef CLI_OUTPUT_REPLIES_H
 #define CLI_OUTPUT_REPLIES_H
 
+#include "cli/input/questions.h"
 #include "cli/output/answers.h"
-#include "input/questions.h"
 
 struct replies {
     struct rows rows;

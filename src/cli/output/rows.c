@@ -1,8 +1,8 @@
 #include "cli/output/rows.h"
 
 #include "base/utf8.h"
+#include "cli/input/text/text.h"
 #include "cli/output/output.h"
-#include "input/text/text.h"
 
 #include <stdio.h>
 #include <string.h>

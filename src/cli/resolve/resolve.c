@@ -1,9 +1,9 @@
 #include "cli/resolve/resolve.h"
 
 #include "base/memory.h"
+#include "cli/input/text/values.h"
 #include "cli/resolve/codes.h"
 #include "cli/set_operand.h"
-#include "input/text/values.h"
 #include "lock/name.h"
 
 enum {

@@ -2,8 +2,8 @@
 #ifndef CLI_ROUTES_GRADE_H
 #define CLI_ROUTES_GRADE_H
 
+#include "cli/input/cases.h"
 #include "cli/output/answers.h"
-#include "input/cases.h"
 
 struct grade {
     const char *fault; /* its keyword; NULL if the route is right */

@@ -1,0 +1,51 @@
+/* Input of any form, as a stream of cases. */
+#ifndef CLI_INPUT_CASES_H
+#define CLI_INPUT_CASES_H
+
+#include "base/array.h"
+#include "cli/input/text/bytes.h"
+
+/* Stands in a route for a word that is no code. */
+#define NO_CODE UINT32_MAX
+
+enum { KIND_SIZE = 32 };
+
+struct puzzle_case {
+    struct place place; /* where it begins */
+    lockdb_set set;
+    struct code_array *room; /* of its deadends; to keep them, take this and leave it zeroed */
+    bool has_target, has_expected;
+    lockdb_code target;
+    int32_t expected;
+    const char *name;     /* NULL unless there is a name column */
+    char kind[KIND_SIZE]; /* what a suite says that the case is for; or empty */
+
+    /* Only with a route column. No codes claim that there is no route. */
+    const lockdb_code *route;
+    size_t route_length;
+    const char *stray_word; /* the route's first NO_CODE, ready to be shown */
+};
+
+struct cases;
+
+/* "-" is standard input. `path` and `options` must outlive the stream. Close it even if this
+ * fails. */
+lockdb_status cases_open(const char *path, const struct input_options *options,
+                         struct cases **cases, lockdb_error *error);
+void cases_close(struct cases *cases);
+
+/* `next` is NULL at the end, and otherwise lasts until the next call. A failure ends the stream. */
+lockdb_status cases_next(struct cases *cases, const struct puzzle_case **next, lockdb_error *error);
+
+/*
+ * In a table with a case a row: its header, and the row that the last call read. If that call
+ * failed and `row` has bytes, the fault was in this row alone, and the stream may go on. Else all
+ * is zero.
+ */
+struct case_rows {
+    struct input_row header, row;
+};
+
+struct case_rows cases_rows(const struct cases *cases);
+
+#endif

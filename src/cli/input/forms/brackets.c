@@ -1,0 +1,91 @@
+/* The form `brackets`: a list, then perhaps its target, then perhaps its answer. */
+#include "cli/input/forms/forms.h"
+
+static bool is_heading(const struct token *token)
+{
+    struct token word = *token;
+    word.length -= word.length > 0 && word.text[word.length - 1] == ':';
+    return is_word(&word, "input") || is_word(&word, "output") || is_word(&word, "expected");
+}
+
+static lockdb_status read_trailer(struct cases *cases, const struct token *word,
+                                  lockdb_error *error)
+{
+    struct brackets_state *state = &cases->brackets;
+    const enum field field = state->awaited;
+    if (is_heading(word))
+        return LOCKDB_OK;
+    state->lists = 0;
+    if (field != FIELD_TARGET && field != FIELD_EXPECTED)
+        return FAIL_AT(
+            error, &word->place,
+            "%s belongs to no list; each [...] may have one target and one answer after it",
+            token_shown(word).text);
+    state->awaited = field == FIELD_TARGET ? FIELD_EXPECTED : FIELD_NONE;
+    state->bare_target = *word;
+    if (field != FIELD_TARGET || cases->text.open_quote)
+        state->bare_target.kind = TOKEN_END;
+    /* With no label to vouch for it, an answer is checked even where it is not needed. */
+    if (field == FIELD_EXPECTED)
+        TRY(token_answer(word, &cases->draft.parts.expected, error));
+    return draft_set_word(&cases->draft, field, word, error);
+}
+
+static lockdb_status read_bracket(struct cases *cases, const struct token *token,
+                                  lockdb_error *error)
+{
+    struct brackets_state *state = &cases->brackets;
+    struct draft *draft = &cases->draft;
+    if (token->kind == TOKEN_OPEN && state->is_in_list && draft->deadends.count > 0)
+        return fail_still_open(&draft->parts.place, error);
+    TRY(nesting_follow(&state->nesting, token, error));
+    if (token->kind == TOKEN_CLOSE && !state->is_in_list && state->lists == 2 &&
+        state->last_size == 1)
+        warn_once(
+            cases->options, &state->has_warned, &token->place,
+            "this group is read as two sets; if its second list is a target, pass --form source");
+    if ((token->kind == TOKEN_OPEN) == state->is_in_list) /* a group begins or ends */
+        state->lists = 0;
+    if (token->kind == TOKEN_OPEN) { /* one with another right after it only groups */
+        draft_begin(draft);          /* forgets a trailer of the case that was handed out */
+        draft->parts.place = token->place;
+    } else if (state->is_in_list) {
+        draft->has[FIELD_DEADENDS] = true;
+        state->awaited = FIELD_TARGET;
+        state->lists++;
+        state->last_size = (uint32_t)draft->deadends.count;
+    }
+    state->is_in_list = token->kind == TOKEN_OPEN;
+    return LOCKDB_OK;
+}
+
+lockdb_status read_brackets(struct cases *cases, bool *found, lockdb_error *error)
+{
+    struct brackets_state *state = &cases->brackets;
+    struct draft *draft = &cases->draft;
+    struct token *token = &state->held;
+    for (;;) {
+        if (!state->is_holding) {
+            TRY(token_next(&cases->text, token, error));
+        }
+        if (state->bare_target.kind == TOKEN_WORD &&
+            (token->kind == TOKEN_OPEN || token->kind == TOKEN_END)) {
+            draft_doubt_target(draft, &state->bare_target);
+            state->bare_target.kind = TOKEN_END;
+        }
+        *found = draft->has[FIELD_DEADENDS];
+        state->is_holding = *found && token->kind == TOKEN_OPEN;
+        /* Whoever feeds a pipe may be waiting for the result, so nothing below can spoil a case. */
+        if (state->is_holding || (token->kind == TOKEN_LINE && draft_lack(draft) == FIELD_NONE))
+            return LOCKDB_OK;
+
+        if (token->kind == TOKEN_END)
+            return nesting_follow(&state->nesting, token, error);
+        if (token->kind == TOKEN_WORD && state->is_in_list)
+            TRY(add_word(&cases->text, token, GAPS_LIST, cases->options, &draft->deadends, error));
+        else if (token->kind == TOKEN_WORD)
+            TRY(read_trailer(cases, token, error));
+        else if (token->kind != TOKEN_LINE)
+            TRY(read_bracket(cases, token, error));
+    }
+}

@@ -1,0 +1,40 @@
+#include "cli/input/input.h"
+
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdio.h>
+
+void error_locate(lockdb_error *error, const struct place *place)
+{
+    if (!error || !place->file)
+        return;
+    if (place->line == 0)
+        error_format(error, "%s: %s", show_bare(place->file).text, error->message);
+    else
+        error_format(error, "%s:%" PRIu64 ":%" PRIu64 ": %s", show_bare(place->file).text,
+                     place->line - place->inner_lines, place->column, error->message);
+}
+
+void warn_once(const struct input_options *options, bool *has_warned, const struct place *place,
+               const char *format, ...)
+{
+    if (*has_warned || !options->warn)
+        return;
+    *has_warned = true;
+    lockdb_error warning;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(warning.message, sizeof warning.message, format, arguments);
+    va_end(arguments);
+    error_format(&warning, "warning: %s", warning.message);
+    error_locate(&warning, place);
+    options->warn(warning.message);
+}
+
+void warn_of_idle_start(const struct input_options *options, bool *has_warned,
+                        const struct place *place)
+{
+    warn_once(options, has_warned, place,
+              "\"start\" is not used; to answer from the start that each row gives, pass "
+              "--start-column start");
+}

@@ -1,0 +1,180 @@
+/* Brackets. One that closes on codes alone is a list; any other is a call, a row or a block. */
+#include "cli/input/source/state.h"
+
+lockdb_status open_frame(struct scanner *scanner, const struct lexeme *lexeme, lockdb_error *error)
+{
+    if (scanner->depth == MAX_NESTING)
+        return fail_too_deep(&lexeme->token.place, error);
+    const struct frame *outer = top(scanner);
+    const struct lexeme *last = &scanner->last;
+    const bool is_string = lexeme->token.text[0] == STRING_BEGIN;
+    const char bracket = (char)(is_string ? PROSE : lexeme->token.text[0]);
+    if (is_string)
+        note_other(top(scanner), &lexeme->token);
+    else if (bracket == PROSE)
+        take_remark(scanner);
+    scanner->frames[++scanner->depth] = (struct frame){
+        .bracket = bracket,
+        .place = lexeme->token.place,
+        .wrapper = last->kind == LEX_WORD ? last->label : no_label,
+        .is_attached = is_name_part(lexeme->before) || is_one_of(lexeme->before, ")]"),
+        .is_declared = bracket == '{' && last->kind == LEX_WORD && last->before == ' ' &&
+                       outer->bracket != '(' && outer->word.kind != TOKEN_END &&
+                       outer->word.place.column < last->token.place.column &&
+                       !is_word(&outer->word, "new"),
+        .unwraps = bracket == '(' && last->kind == LEX_WORD &&
+                   (is_word(&last->token, "string") || is_word(&last->token, "from") ||
+                    is_word(&last->token, "str")),
+        .holds_deadends = bracket != PROSE && outer->label.field == FIELD_DEADENDS &&
+                          outer->word.kind == TOKEN_END && last->kind != LEX_CLOSE &&
+                          (is_digit(peek(scanner, " \n")) || is_quote(peek(scanner, " \n"))),
+        .is_string = is_string,
+        .is_negated = bracket == '(' && outer->is_negated,
+        .cases_before = scanner->pairing.begun,
+        .first = scanner->count,
+        .element = scanner->count,
+        .label = no_label,
+        .hint = no_label,
+    };
+    return LOCKDB_OK;
+}
+
+/* Whether an operator, an index or a method that is no mere conversion follows a list. */
+static bool computes_further(struct text *text)
+{
+    const size_t at = text_skip(text, 0, " ");
+    const size_t dot = text_skip(text, 0, " \n");
+    struct label label;
+    if (text_byte(text, dot) == '.' && is_ascii_letter(text_byte(text, dot + 1)))
+        return !converts_at(text, dot) &&
+               !(label_at(text, dot + 1, &label) && label.field != FIELD_NONE);
+    const size_t sign = text_byte(text, dot) == '+' ? dot : at;
+    const size_t operand = text_skip(text, sign + 1, " +|&");
+    const int32_t first =
+        is_one_of(text_byte(text, sign), "+|&-^") ? text_glyph(text, operand).c : TEXT_END;
+    const bool is_name =
+        is_name_part(first) && !is_digit(first) && !label_at(text, operand, &label);
+    return text_byte(text, 0) == '[' || text_match(text, at, "if ") || is_one_of(first, "[{") ||
+           (is_name && text->at[sign] != '-');
+}
+
+/* Makes a list of a bracket that held only codes. */
+static lockdb_status take_list(struct scanner *scanner, const struct frame *inner,
+                               const struct lexeme *closer, lockdb_error *error)
+{
+    struct frame *frame = top(scanner);
+    struct text *text = scanner->lexer.text;
+    if (scanner->count == inner->first) {
+        /* Not the brackets of a call, or of a type such as String[] or []string. */
+        if (inner->bracket == '(' ||
+            (inner->bracket == '[' &&
+             (inner->is_attached || is_name_part(text_byte(text, 0)) || peek(scanner, " ") == '{')))
+            return LOCKDB_OK;
+        push_part(scanner, (struct part){.kind = PART_CODES, .label = no_label}, &closer->token);
+    }
+    struct part *part = &scanner->parts[scanner->count - 1];
+    part->last_line = closer->token.place.line;
+    if (!part->bracket && !(inner->unwraps && part->count == 1)) {
+        part->bracket = inner->bracket;
+        part->wrapper = inner->wrapper.name;
+        part->place = inner->place;
+        part->is_prose = frame->bracket == PROSE && frame->word.kind != TOKEN_END &&
+                         !inner->is_attached && inner->bracket == '(';
+    } else if (part->bracket == '(' && inner->bracket != '(') {
+        part->bracket = inner->bracket; /* the inner one only wrapped the code */
+    }
+    part->is_computed |= frame->has_operator ||
+                         (part->bracket && !scanner->is_in_table_row && computes_further(text));
+    if (part->is_computed && part->is_telling && (part->bracket != '(' || part->count > 1))
+        return fail_computed(&part->place, error);
+    if (!frame->label.name && frame->label.field == FIELD_NONE &&
+        (inner->wrapper.field < FIELD_EXPECTED || inner->is_declared)) {
+        frame->label = inner->wrapper; /* as in `string target("0202")` */
+        frame->label_place = inner->place;
+    }
+    return bind_label(scanner, error);
+}
+
+/* What a bracket of mixed things could not settle goes on to the one around it. */
+static lockdb_status pass_parts_out(struct scanner *scanner, const struct frame *inner,
+                                    const struct lexeme *lexeme, lockdb_error *error)
+{
+    struct frame *frame = top(scanner);
+    for (struct part *part = &scanner->parts[inner->first]; part < &scanner->parts[scanner->count];
+         part++) {
+        struct held_case *held = pairing_case(&scanner->pairing, part->serial);
+        if (frame->label.field == FIELD_DEADENDS &&
+            (part->is_telling || (held && held->serial > inner->cases_before)))
+            return fail_computed(&frame->label_place, error);
+        if (held && frame->label.is_assignment && held->is_called &&
+            part->label.field == FIELD_NONE)
+            held->result = frame->label.name;
+        if (held && held->is_called && part->label.field == FIELD_NONE && inner->bracket == '(' &&
+            inner->is_attached)
+            note_call(scanner, held->serial, lexeme->token.place.line);
+        if (part->kind == PART_NUMBER && !part->label.name && inner->bracket == '[' &&
+            frame->label.field == FIELD_NONE && !frame->label.is_assignment &&
+            scanner->count == inner->first + 1)
+            part->label.name = frame->label.name; /* as in "ids": [7] */
+        if (held && part->label.name && inner->bracket == '{')
+            part->label.field = FIELD_NONE; /* a variable's use does not reach out of its block */
+        part->is_computed = true;           /* it went into something with other values */
+        if (part->kind == PART_NUMBER && inner->bracket == '[' &&
+            scanner->count == inner->first + 1 &&
+            (inner->is_attached || is_name_part(text_byte(scanner->lexer.text, 0))))
+            scanner->count--; /* an index or a size */
+    }
+    if (scanner->count > inner->first)
+        note_other(frame, &lexeme->token);
+    return LOCKDB_OK;
+}
+
+/* The end of a comment or a string also ends whatever is still open inside it. */
+static lockdb_status close_prose(struct scanner *scanner, const struct lexeme *closer,
+                                 lockdb_error *error)
+{
+    const bool is_string = closer->token.text[0] == STRING_END;
+    const struct frame *opener = top(scanner);
+    while (opener > scanner->frames && (is_string ? !opener->is_string : opener->bracket != PROSE))
+        opener--;
+    if (opener == scanner->frames || opener->is_string != is_string)
+        return LOCKDB_OK;
+    for (; top(scanner) >= opener; scanner->depth--)
+        TRY(end_statement(scanner, error));
+    /* A string with one case may have its answer under another key. */
+    if (is_string && scanner->pairing.begun == opener->cases_before + 1)
+        push_part(
+            scanner,
+            (struct part){.kind = PART_CASE, .label = no_label, .serial = scanner->pairing.begun},
+            &closer->token);
+    return LOCKDB_OK;
+}
+
+lockdb_status close_frame(struct scanner *scanner, const struct lexeme *lexeme, lockdb_error *error)
+{
+    const char closer = lexeme->token.text[0];
+    if (closer == '*' || closer == STRING_END)
+        return close_prose(scanner, lexeme, error);
+    if (top(scanner)->bracket == PROSE)
+        return LOCKDB_OK;
+
+    end_element(scanner);
+    const struct frame inner = *top(scanner);
+    const bool has_only_codes = holds_only_codes(scanner, &inner);
+    /* Prose may pair brackets as it likes, as in [0, 10). */
+    if ((has_only_codes || inner.holds_deadends) && scanner->count > inner.first &&
+        closer != closer_of(inner.bracket))
+        return fail_unpaired(&lexeme->token, error);
+    if (inner.holds_deadends && inner.other.kind != TOKEN_END)
+        return token_code(&inner.other, scanner->lexer.lock, false, &(lockdb_code){0}, error) ==
+                       LOCKDB_OK
+                   ? fail_computed(&inner.place, error)
+                   : LOCKDB_INVALID;
+    if (!has_only_codes)
+        TRY(settle_parts(scanner, true, error));
+    scanner->depth--;
+    if (has_only_codes)
+        return take_list(scanner, &inner, lexeme, error);
+
+    return pass_parts_out(scanner, &inner, lexeme, error);
+}

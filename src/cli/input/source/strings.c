@@ -1,0 +1,69 @@
+/*
+ * Notebooks and data sets keep their programs in JSON strings. Such a string is unescaped where it
+ * stands, so that the lexer reads it in its turn, and every place after it stays true. Its quotes
+ * become a bracket, which keeps its statements apart from the JSON around it. A string that ends
+ * with a line break goes on in the next of its array, as the lines of a notebook's cell do.
+ */
+#include "cli/input/source/state.h"
+#include "cli/input/text/json.h"
+
+/* Other strings are values: a code, a name, or a list, which the lexer finds by itself. */
+static bool holds_statements(struct excerpt raw)
+{
+    const bool is_list = raw.length > 0 && raw.bytes[0] == '[' && raw.bytes[raw.length - 1] == ']';
+    bool has_syntax = false;
+    for (size_t i = 0; i < raw.length && !has_syntax; i++)
+        has_syntax = is_one_of(raw.bytes[i], "[{(=") || memcmp(raw.bytes + i, "\\n", 2) == 0;
+    return has_syntax && !is_list;
+}
+
+/* Returns its last line break, if it ends with one. */
+static char *unescape_in_place(char *bytes, size_t raw_length)
+{
+    const size_t length = json_unescape((struct excerpt){bytes, raw_length}, bytes);
+    for (size_t i = 0; i < length; i++) {
+        if ((uint8_t)bytes[i] < ' ')
+            bytes[i] = bytes[i] == '\n' ? STRING_LINE : ' ';
+    }
+    memset(bytes + length, ' ', raw_length - length);
+    bytes[-1] = STRING_BEGIN;
+    bytes[raw_length] = STRING_END;
+    return length > 0 && bytes[length - 1] == STRING_LINE ? &bytes[length - 1] : NULL;
+}
+
+/* Leaves one line end, and else spaces, from a string's last line break to the next string. */
+static void join_strings(char *line_break, const char *next)
+{
+    for (char *at = line_break + 1; at < next; at++) {
+        if (ends_line(*at))
+            *line_break = ' ';
+        else
+            *at = ' ';
+    }
+}
+
+void unfold_strings(struct text *text)
+{
+    struct json json = {.text = text, .is_first = true};
+    struct json_item item;
+    const bool saw_end = text->saw_end;
+    const bool is_json =
+        json_next(&json, &item, NULL) == LOCKDB_OK && json_skip(&json, &item, NULL) == LOCKDB_OK;
+    text->saw_end = saw_end; /* looking ahead to the end is not reaching it */
+    json = (struct json){.text = text, .is_first = true};
+    text->is_unfolded |= is_json;
+    char *line_break = NULL;
+    for (bool goes_on = is_json; goes_on; goes_on = json.depth > 0) {
+        json_next(&json, &item, NULL);
+        char *const joined = item.key.end == 0 ? line_break : NULL;
+        line_break = NULL;
+        if (item.type != JSON_STRING)
+            continue;
+        char *bytes = text_writable(text) + item.value.begin;
+        const size_t length = item.value.end - item.value.begin;
+        if (joined || holds_statements((struct excerpt){bytes, length}))
+            line_break = unescape_in_place(bytes, length);
+        if (joined)
+            join_strings(joined, bytes);
+    }
+}

@@ -1,0 +1,203 @@
+#include "cli/input/text/values.h"
+
+#include "base/memory.h"
+#include "base/utf8.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { RUN_CODES = 4096 };
+
+lockdb_status fail_spaced_digits(const struct place *place, lockdb_error *error)
+{
+    return FAIL_AT(error, place,
+                   "these digits stand apart; if they are one code, join them, as in 0010");
+}
+
+/* The digits of a spreadsheet's 201.0, or 0. */
+static uint32_t whole_digits(const struct token *token)
+{
+    const char *point = memchr(token->text, '.', token->length);
+    if (!point || token->length != token->glyphs || token->digits + 1 != token->glyphs)
+        return 0;
+    const uint32_t whole = (uint32_t)(point - token->text);
+    uint32_t end = whole + 1;
+    while (end < token->length && token->text[end] == '0')
+        end++;
+    return end == token->length && end > whole + 1 ? whole : 0;
+}
+
+lockdb_status token_code(const struct token *token, const lockdb_lock *lock, bool pad,
+                         lockdb_code *code, lockdb_error *error)
+{
+    const struct place *place = &token->place;
+    const uint32_t whole = token->digits == token->glyphs ? 0 : whole_digits(token);
+    const uint32_t digits = whole ? whole : token->digits;
+    if (!error && digits != token->glyphs && !(whole && pad)) /* spares wording the message */
+        return LOCKDB_INVALID;
+    if (token->glyphs == 0)
+        return FAIL_AT(error, place, "a code is missing here; write its %u digits", lock->wheels);
+    if (whole && whole <= lock->wheels && !pad)
+        return FAIL_AT(error, place,
+                       "%s is not a code; if a spreadsheet made a number of it, pass --pad",
+                       token_shown(token).text);
+    if (digits != token->glyphs && !whole)
+        return FAIL_AT(error, place, "%s is not a code; write %u digits from 0 to %u, or %s",
+                       token_shown(token).text, lock->wheels, lock->slots - 1,
+                       is_utf8(token->text, token->length) ? "remove it"
+                                                           : "save the file as UTF-8");
+    if (token->is_spaced && digits < lock->wheels && !pad)
+        return fail_spaced_digits(place, error);
+    if (token->is_count && digits < lock->wheels && !pad)
+        return FAIL_AT(error, place,
+                       "%s stands beside a code, as a count would; remove it, or if it is a code, "
+                       "write all %u digits",
+                       token_shown(token).text, lock->wheels);
+    if (digits > lock->wheels)
+        return FAIL_AT(error, place, "%s has %u digits, not %u; correct it, or %s",
+                       token_shown(token).text, digits, lock->wheels,
+                       digits <= MAX_WHEELS ? "choose a larger lock with --wheels"
+                                            : "put commas between codes; --wheels is at most 8");
+    if (digits < lock->wheels && !pad)
+        return FAIL_AT(
+            error, place,
+            "%s has %u digit%s, not %u; if a spreadsheet dropped the leading zeros, pass --pad",
+            token_shown(token).text, digits, digits == 1 ? "" : "s", lock->wheels);
+    if (!code_from_word(load_short(token->text, digits), digits, lock->slots, code))
+        return FAIL_AT(error, place,
+                       "%s does not fit wheels that show 0 to %u; correct it, or check --slots",
+                       token_shown(token).text, lock->slots - 1);
+    return LOCKDB_OK;
+}
+
+lockdb_status token_answer(const struct token *token, int32_t *answer, lockdb_error *error)
+{
+    char text[sizeof token->text + 1] = "";
+    memcpy(text, token->text, token->length);
+    const char *digits = text + (text[0] == '-');
+    char *end;
+    const double number = strtod(text, &end);
+    /* With a leading zero it is a code out of place. */
+    if (!is_digit(digits[0]) ||
+        (digits[0] == '0' && is_name_part(digits[1]) && (digits[1] | 0x20) != 'e') ||
+        (size_t)(end - text) != token->glyphs || !(number > -1e9 && number < 1e9) ||
+        number != (int32_t)number)
+        return FAIL_AT(error, &token->place, "%s is not an answer; write a number of moves, or -1",
+                       token_shown(token).text);
+    *answer = (int32_t)number;
+    return LOCKDB_OK;
+}
+
+lockdb_status read_only_word(struct text *cell, struct token *word, lockdb_error *error)
+{
+    const struct text whole = *cell;
+    struct token extra;
+    cell->is_value = true;
+    TRY(token_next_solid(cell, word, error));
+    TRY(token_next_solid(cell, &extra, error));
+    if (extra.kind == TOKEN_END)
+        return LOCKDB_OK;
+    if (word->is_spaced)
+        return fail_spaced_digits(&whole.place, error);
+    return FAIL_AT(error, &whole.place, "%s is more than one value; write one alone",
+                   show_quoted((const char *)whole.at, (size_t)(whole.end - whole.at)).text);
+}
+
+bool read_wrapped_code(struct excerpt cell, const lockdb_lock *lock, bool pad, lockdb_code *code)
+{
+    const char *begin = cell.bytes;
+    const char *end = begin + cell.length;
+    while (begin < end && *begin == ' ')
+        begin++;
+    while (begin < end && end[-1] == ' ')
+        end--;
+    if (end - begin > 2 && end[-1] == '"' && begin[*begin == '='] == '"') {
+        begin += 1 + (*begin == '=');
+        end--;
+    }
+    if (pad && end - begin > 2 && memcmp(end - 2, ".0", 2) == 0)
+        end -= 2;
+    const size_t digits = (size_t)(end - begin);
+    return digits - 1 < lock->wheels && (pad || digits == lock->wheels) &&
+           code_from_word(load_short(begin, digits), digits, lock->slots, code);
+}
+
+lockdb_status read_odd_code(struct excerpt cell, const lockdb_lock *lock, bool pad,
+                            lockdb_code *code, lockdb_error *error)
+{
+    if (read_wrapped_code(cell, lock, pad, code))
+        return LOCKDB_OK;
+    struct text text = text_over(cell);
+    struct token word;
+    TRY(read_only_word(&text, &word, error));
+    return token_code(&word, lock, pad, code, error);
+}
+
+/* Files have no size limit, so a list may not grow much beyond the codes of its lock. */
+lockdb_status make_room_for_deadends(const struct input_options *options,
+                                     struct code_array *deadends, size_t more, lockdb_error *error)
+{
+    if (deadends->capacity - deadends->count >= more)
+        return LOCKDB_OK;
+    const uint32_t codes = code_count(&options->lock);
+    if (deadends->count > (size_t)codes + codes / 4 + RUN_CODES) {
+        uint64_t *seen = allocate_zeroed(bits_words(codes), sizeof *seen);
+        if (!seen)
+            return FAIL_NO_MEMORY(error);
+        size_t kept = 0;
+        for (size_t i = 0; i < deadends->count; i++) {
+            const lockdb_code code = deadends->items[kept] = deadends->items[i];
+            kept += !bits_has(seen, code);
+            bits_add(seen, code);
+        }
+        deadends->count = kept;
+        free(seen);
+    }
+    return ARRAY_RESERVE(deadends, MAX(2 * more, MIN(deadends->count, RUN_CODES)))
+               ? LOCKDB_OK
+               : FAIL_NO_MEMORY(error);
+}
+
+lockdb_status add_fast_codes(struct text *text, enum gap_rules rules,
+                             const struct input_options *options, struct code_array *deadends,
+                             lockdb_error *error)
+{
+    for (size_t count = RUN_CODES; count >= RUN_CODES - 1; deadends->count += count) {
+        TRY(make_room_for_deadends(options, deadends, RUN_CODES, error));
+        count = read_fast_codes(text, &options->lock, rules, deadends->items + deadends->count,
+                                RUN_CODES);
+    }
+    return LOCKDB_OK;
+}
+
+lockdb_status add_word(struct text *text, const struct token *word, enum gap_rules rules,
+                       const struct input_options *options, struct code_array *deadends,
+                       lockdb_error *error)
+{
+    TRY(make_room_for_deadends(options, deadends, RUN_CODES, error));
+    TRY(token_code(word, &options->lock, options->pad, &deadends->items[deadends->count], error));
+    deadends->count++;
+    return add_fast_codes(text, rules, options, deadends, error);
+}
+
+lockdb_status fail_still_open(const struct place *bracket, lockdb_error *error)
+{
+    return FAIL_AT(error, bracket,
+                   "this bracket is still open where another list begins; close it first");
+}
+
+lockdb_status add_list_in_brackets(struct text *text, struct token *token,
+                                   const struct input_options *options, struct code_array *deadends,
+                                   lockdb_error *error)
+{
+    struct nesting nesting = {0};
+    TRY(nesting_follow(&nesting, token, error));
+    for (;;) {
+        TRY(token_next_solid(text, token, error));
+        if (token->kind == TOKEN_OPEN)
+            return fail_still_open(&nesting.open[0].place, error);
+        if (token->kind != TOKEN_WORD)
+            return nesting_follow(&nesting, token, error);
+        TRY(add_word(text, token, GAPS_LIST, options, deadends, error));
+    }
+}
