@@ -15,7 +15,7 @@ WARNINGS := -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wvla -Wundef -Wcast-
 	-Wwrite-strings -Wformat=2 -Wstrict-prototypes -Wmissing-prototypes -Wold-style-definition -Wno-psabi
 
 # Asks pkg-config on first use only, which is after `make deps` has run.
-PACKAGES := sqlite3 zlib nettle
+PACKAGES := sqlite3 zlib nettle libutf8proc
 PACKAGE_CFLAGS = $(eval PACKAGE_CFLAGS := $(shell $(PKG_CONFIG) --cflags $(PACKAGES)))$(PACKAGE_CFLAGS)
 libs = $(shell $(PKG_CONFIG) --libs $(1))
 
@@ -100,10 +100,10 @@ $(BUILD)/liblockdb.a: $(LIBRARY_OBJECTS)
 		$(LOCALIZE) $(BUILD)/obj/lockdb.o && rm -f $@ && $(AR) rcs $@ $(BUILD)/obj/lockdb.o
 
 $(BUILD)/$(SHARED): $(LIBRARY_OBJECTS)
-	$(LINK) -shared $(SONAME) $(call libs,$(PACKAGES)) $(ICONV) $(LDLIBS)
+	$(LINK) -shared $(SONAME) $(call libs,$(PACKAGES)) $(LDLIBS)
 
 $(EXTENSION): $(EXTENSION_OBJECTS)
-	$(LINK) -shared $(ONLY_INIT) $(call libs,zlib nettle) $(ICONV) $(LDLIBS)
+	$(LINK) -shared $(ONLY_INIT) $(call libs,zlib nettle libutf8proc) $(LDLIBS)
 	$(LINK_AS_DYLIB)
 
 demo: export LOCKDB_PATH := $(BUILD)/demo.db

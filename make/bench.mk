@@ -21,7 +21,7 @@ $(BUILD)/bench/obvious: $(call objects,$(wildcard bench/baseline/*.c))
 
 $(BUILD)/bench/%: $(BUILD)/obj/bench/%.o $(BENCH_OBJECTS) $(LIBRARY_OBJECTS)
 	@mkdir -p $(@D)
-	$(LINK) $(call libs,$(PACKAGES)) $(OWN_LIBS) $(ICONV) $(LDLIBS)
+	$(LINK) $(call libs,$(PACKAGES)) $(OWN_LIBS) $(LDLIBS)
 
 # A release to race against, where the history has it.
 COMMIT_OF_1.0.0 := 4139ea557e83b57cdc141fe288f455d66225a531

@@ -12,7 +12,7 @@ $(SYSROOT):
 check-aarch64: | $(SYSROOT)
 	$(MAKE) BUILD=$(BUILD)/aarch64 CC=aarch64-linux-gnu-gcc CFLAGS='-O3 -Werror' \
 		PKG_CONFIG='env PKG_CONFIG_SYSROOT_DIR=$(SYSROOT) PKG_CONFIG_LIBDIR=$(AARCH64_LIBS)/pkgconfig pkg-config' \
-		PACKAGES='zlib nettle' CPPFLAGS='-isystem $(SYSROOT)/usr/include' LDFLAGS=-L$(AARCH64_LIBS) \
+		PACKAGES='zlib nettle libutf8proc' CPPFLAGS='-isystem $(SYSROOT)/usr/include' LDFLAGS=-L$(AARCH64_LIBS) \
 		EMULATOR='$(AARCH64_QEMU)' TEST_NEEDS= TESTS='search codec' test
 	grep 'kernel neon: tested' $(BUILD)/aarch64/tests/test_search.log
 	aarch64-linux-gnu-objdump -d $(BUILD)/aarch64/obj/src/search/sweep_portable.o | grep -c 'v[0-9]*\.16b'

@@ -29,7 +29,7 @@ install: all
 	$(call each_file,put)
 	ln -sf $(SHARED) '$(DESTDIR)$(LIBDIR)/$(SHARED_LINK)'
 	sed -e 's|@PREFIX@|$(PREFIX)|' -e 's|@INCLUDEDIR@|$(INCLUDEDIR)|' -e 's|@LIBDIR@|$(LIBDIR)|' \
-		-e 's|@VERSION@|$(VERSION)|' -e 's|@ICONV@|$(ICONV)|' \
+		-e 's|@VERSION@|$(VERSION)|' \
 		make/lockdb.pc.in >'$(DESTDIR)$(LIBDIR)/pkgconfig/lockdb.pc'
 
 uninstall:

@@ -24,7 +24,7 @@ $(BUILD)/tidy/src/python/%.ok: OWN_FLAGS = $(PYTHON_FLAGS)
 
 $(PYTHON_MODULE): $(PYTHON_OBJECTS) $(BUILD)/liblockdb.a
 	@mkdir -p $(@D)
-	$(LINK) $(AS_MODULE) $(BUILD)/liblockdb.a $(call libs,$(PACKAGES)) $(ICONV) $(LDLIBS)
+	$(LINK) $(AS_MODULE) $(BUILD)/liblockdb.a $(call libs,$(PACKAGES)) $(LDLIBS)
 
 $(PYTHON_FILES): $(BUILD)/%: src/%
 	@mkdir -p $(@D) && cp $< $@

@@ -24,7 +24,7 @@ $(BUILD)/tidy/tests/%.ok: OWN_FLAGS = -Itests $(shell $(PKG_CONFIG) --cflags cmo
 $(BUILD)/tests/test_search $(BUILD)/tests/test_codec: $(BUILD)/tests/%: \
 		$(BUILD)/obj/tests/%.o $(PUZZLE_OBJECTS)
 	@mkdir -p $(@D)
-	$(LINK) $(call libs,cmocka zlib nettle) $(ICONV) $(LDLIBS)
+	$(LINK) $(call libs,cmocka zlib nettle libutf8proc) $(LDLIBS)
 
 $(BUILD)/tests/test_faults: $(call objects,tests/test_faults.c tests/support/faults.c) \
 		$(filter-out %/base/memory.o,$(TEST_OBJECTS))

@@ -26,7 +26,7 @@ static struct shown show(const char *text, size_t length, size_t room, const cha
     size_t used = (size_t)snprintf(shown.text, sizeof shown.text, "%s", quote);
     size_t at = 0;
     while (at < length && used < room) {
-        uint32_t character;
+        int32_t character;
         const size_t width = utf8_decode(text + at, length - at, &character);
         if (width > 0 && utf8_is_printable(character)) {
             memcpy(shown.text + used, text + at, width);

@@ -42,3 +42,18 @@ lockdb_status kernel_choose(enum kernel *kernel, lockdb_error *error)
                 "LOCKDB_KERNEL: no kernel %s runs on this processor; unset it or choose from:%s",
                 show_string(wanted ? wanted : "").text, choices);
 }
+
+/* The public calls that describe the library itself. */
+
+const char *lockdb_version(void)
+{
+    return LOCKDB_VERSION;
+}
+
+lockdb_status lockdb_kernel(const char **name, lockdb_error *error)
+{
+    enum kernel kernel;
+    TRY(kernel_choose(&kernel, error));
+    *name = kernel_name(kernel);
+    return LOCKDB_OK;
+}

@@ -1,7 +1,23 @@
+/* Telling the caller how long work goes, and the clock that paces it. */
 #ifndef BASE_PROGRESS_H
 #define BASE_PROGRESS_H
 
 #include "base/error.h"
+
+#include <stdint.h>
+#include <time.h>
+
+static inline uint64_t monotonic_us(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (uint64_t)now.tv_sec * 1000000 + (uint64_t)now.tv_nsec / 1000;
+}
+
+static inline uint64_t monotonic_ms(void)
+{
+    return monotonic_us() / 1000;
+}
 
 /* A stage in which nothing waits to be written, and which SQLite before 3.41 cannot cut short. */
 #define STAGE_CHECKING "checking the file"

@@ -1,6 +1,6 @@
 #include "build/commit_queue.h"
 
-#include "base/clock.h"
+#include "base/progress.h"
 
 enum {
     COMMIT_EVERY_MS = 1000,

@@ -12,7 +12,7 @@ static const char *fault_of(const char *name, size_t length)
     if (length == ID_DIGITS && is_id_prefix(name, length))
         return "16 hex digits are an id; add another character";
     for (size_t at = 0, width; at < length; at += width) {
-        uint32_t c;
+        int32_t c;
         if ((width = utf8_decode(name + at, length - at, &c)) == 0)
             return "it is not UTF-8; save it as UTF-8";
         if (c < 0x20 || (c >= 0x7f && c <= 0x9f))

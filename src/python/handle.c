@@ -7,7 +7,7 @@
  */
 #include "python/core.h"
 
-#include "base/clock.h"
+#include "base/progress.h"
 
 #include <unistd.h>
 

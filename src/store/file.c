@@ -1,6 +1,5 @@
 #include "store/file.h"
 
-#include "base/clock.h"
 #include "base/progress.h"
 
 #include <errno.h>

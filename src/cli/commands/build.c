@@ -1,6 +1,6 @@
 #include "base/array.h"
-#include "base/clock.h"
 #include "base/memory.h"
+#include "base/progress.h"
 #include "cli/naming.h"
 #include "cli/output/messages.h"
 #include "cli/output/output.h"

@@ -150,7 +150,7 @@ void output_text(const char *bytes, size_t length)
         return;
     }
     for (size_t at = 0; at < length;) {
-        uint32_t c;
+        int32_t c;
         const size_t width = utf8_decode(bytes + at, length - at, &c);
         if (width > 0 && (utf8_is_printable(c) || c == '\t' || c == '\n')) {
             output_bytes(bytes + at, width);

@@ -49,7 +49,7 @@ static void write_json_string(const char *bytes, size_t length, const char *quot
 {
     output_string(quote);
     for (size_t at = 0, width; at < length; at += width ? width : 1) {
-        uint32_t c = 0xfffd; /* JSON has no way to write a byte that is not UTF-8 */
+        int32_t c;
         width = utf8_decode(bytes + at, length - at, &c);
         if (c == '"' || c == '\\')
             output_char('\\');
@@ -58,7 +58,8 @@ static void write_json_string(const char *bytes, size_t length, const char *quot
         else if (width > 0 && utf8_is_printable(c))
             output_bytes(bytes + at, width);
         else
-            output_format("\\u%04x", c);
+            output_format("\\u%04x",
+                          width > 0 ? (unsigned)c : 0xfffd); /* a stray byte has no escape */
     }
     output_string(quote);
 }

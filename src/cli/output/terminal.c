@@ -1,6 +1,6 @@
 #include "cli/output/terminal.h"
 
-#include "base/clock.h"
+#include "base/progress.h"
 
 #include <inttypes.h>
 #include <langinfo.h>

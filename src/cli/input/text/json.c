@@ -302,7 +302,7 @@ size_t json_unescape(struct excerpt text, char *out)
                 c = 0x10000 + ((c & 0x3ff) << 10 | (hex_value(at + 2) & 0x3ff));
                 at += 6;
             }
-            length += utf8_encode(c, out + length);
+            length += (size_t)utf8proc_encode_char((int32_t)c, (uint8_t *)out + length);
         }
     }
     return length;
