@@ -51,7 +51,7 @@ endif
 
 sources = $(wildcard $(1:%=src/%/*.c) $(1:%=src/%/*/*.c) $(1:%=src/%/*/*/*.c))
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
-LIBRARY_SOURCES := $(call sources,base lock search codec store build lookup upkeep suite map)
+LIBRARY_SOURCES := $(call sources,base lock search codec store build lookup routes upkeep suite map)
 LIBRARY_OBJECTS := $(call objects,$(LIBRARY_SOURCES))
 INPUT_OBJECTS := $(call objects,$(call sources,cli/input))
 CLI_OBJECTS := $(call objects,$(call sources,cli))

@@ -45,11 +45,12 @@ typedef enum lockdb_status {
     LOCKDB_COLLISION = 4, /* a different set is stored under this id */
     LOCKDB_FOREIGN = 5,   /* not a lockdb database */
     LOCKDB_NEWER = 6,     /* written in a later format */
-    LOCKDB_DAMAGED = 7,
-    LOCKDB_BUSY = 8, /* another connection held the database for too long */
-    LOCKDB_IO = 9,   /* a missing file, a failed read or write, a full disk */
+    LOCKDB_DAMAGED = 7,   /* lockdb_verify tells how to mend it */
+    LOCKDB_BUSY = 8,      /* another connection held the database for too long */
+    LOCKDB_IO = 9,        /* a missing file, a failed read or write, a full disk */
     LOCKDB_NO_MEMORY = 10,
-    LOCKDB_STOPPED = 11 /* a callback asked to stop */
+    LOCKDB_STOPPED = 11, /* a callback asked to stop */
+    LOCKDB_CLASH = 12    /* a name means one set here and another in the source of a merge */
 } lockdb_status;
 
 typedef struct lockdb_error {
@@ -85,8 +86,9 @@ typedef struct lockdb_set {
 } lockdb_set;
 
 enum {
-    LOCKDB_CODE_SIZE = 9, /* bytes that hold any code as a string */
-    LOCKDB_ID_SIZE = 17   /* bytes that hold an id as a string */
+    LOCKDB_CODE_SIZE = 9,  /* bytes that hold any code as a string */
+    LOCKDB_ID_SIZE = 17,   /* bytes that hold an id as a string */
+    LOCKDB_NAME_SIZE = 256 /* bytes that hold any name as a string */
 };
 
 /* Why a distance is -1: the first of these that holds. */
@@ -103,11 +105,29 @@ typedef struct lockdb_answer {
     lockdb_reason reason;
 } lockdb_answer;
 
+/* Fails unless such a lock is possible. Gives its number of codes. */
+LOCKDB_API lockdb_status lockdb_lock_check(const lockdb_lock *lock, uint32_t *codes,
+                                           lockdb_error *error);
+
 /* Reads a code of exactly one digit a wheel. */
 LOCKDB_API lockdb_status lockdb_code_parse(const lockdb_lock *lock, const char *text,
                                            lockdb_code *code, lockdb_error *error);
 LOCKDB_API lockdb_status lockdb_code_format(const lockdb_lock *lock, lockdb_code code,
                                             char text[LOCKDB_CODE_SIZE], lockdb_error *error);
+
+/*
+ * A code as it is written, for a lock that is yet to be known. An integer up to 99,999,999 stands
+ * for its digits, after as many zeros as the lock needs: 202 is "0202" on any four wheels.
+ */
+typedef uint32_t lockdb_digits;
+
+#define LOCKDB_NO_DIGITS UINT32_MAX        /* is a code on no lock */
+#define LOCKDB_OWN_START (UINT32_MAX - 1U) /* as a start: that of the set */
+
+/* Text fits only a lock with a wheel for each digit. Gives LOCKDB_NO_DIGITS if there is none. */
+LOCKDB_API lockdb_digits lockdb_digits_parse(const char *text, size_t length);
+LOCKDB_API lockdb_status lockdb_code_of(const lockdb_lock *lock, lockdb_digits digits,
+                                        lockdb_code *code, lockdb_error *error);
 
 /* "start-dead", "target-dead", "enclosed", "cut-off", or "" for LOCKDB_REACHED. */
 LOCKDB_API const char *lockdb_reason_name(lockdb_reason reason);
@@ -156,8 +176,8 @@ typedef struct lockdb_options {
 
 /*
  * `path` is always a file's name, never a URI or ":memory:". With LOCKDB_READ it may be a folder,
- * whose *.db files then answer as one database; what is added to them later may not show until it
- * is opened again. `options` may be NULL.
+ * whose *.db files then answer as one database; files that arrive later do not count until it is
+ * opened again. `options` may be NULL.
  */
 LOCKDB_API lockdb_status lockdb_open(const char *path, lockdb_mode mode,
                                      const lockdb_options *options, lockdb **db,
@@ -200,6 +220,11 @@ LOCKDB_API lockdb_status lockdb_batch_add_named(lockdb_batch *batch, const lockd
                                                 const char *name, uint64_t tag,
                                                 lockdb_error *error);
 
+/* The same with any number of names. */
+LOCKDB_API lockdb_status lockdb_batch_add_names(lockdb_batch *batch, const lockdb_set *set,
+                                                const char *const *names, size_t count,
+                                                uint64_t tag, lockdb_error *error);
+
 /* Finishes and commits all that was added. Call it at the end, and when the input goes quiet. */
 LOCKDB_API lockdb_status lockdb_batch_flush(lockdb_batch *batch, lockdb_error *error);
 
@@ -208,8 +233,13 @@ LOCKDB_API void lockdb_batch_close(lockdb_batch *batch);
 
 /*
  * Names are to sets what tags are to commits. One is 1 to 255 bytes of UTF-8 without control
- * characters, is compared exactly, and is not 16 hex digits.
+ * characters, and is not 16 hex digits. Names are compared exactly, except that spellings which
+ * Unicode calls canonically equivalent are one name.
  */
+
+/* Fails unless `text` can be a name, and gives the spelling that is stored: Unicode's NFC. */
+LOCKDB_API lockdb_status lockdb_name_check(const char *text, size_t length,
+                                           char name[LOCKDB_NAME_SIZE], lockdb_error *error);
 
 /* Gives `name` to a stored set. If another set had it, it moves. */
 LOCKDB_API lockdb_status lockdb_name(lockdb *db, const char *set, const char *name,
@@ -230,14 +260,14 @@ LOCKDB_API lockdb_status lockdb_names(lockdb *db, const char *id, lockdb_name_fn
 
 /*
  * From now on `clashed`, unless NULL, is told of each name that set `id` was to get and `old_id`
- * had. A merge leaves such a name where it was; all else moves it. It must not use the database.
+ * had. Only a merge may leave such a name where it was. It must not use the database.
  */
 typedef void lockdb_clash_fn(void *context, const char *name, const char *old_id, const char *id);
 LOCKDB_API void lockdb_on_clash(lockdb *db, lockdb_clash_fn *clashed, void *context);
 
 /*
  * Finding sets. A `name` is a name, else an id or a unique prefix of 6 or more digits, in either
- * case. A word that is neither is LOCKDB_INVALID as long as the database has never had a name.
+ * case. One that no set has is LOCKDB_NOT_FOUND, or LOCKDB_INVALID if no set could have it.
  */
 
 LOCKDB_API lockdb_status lockdb_resolve(lockdb *db, const char *name, char id[LOCKDB_ID_SIZE],
@@ -267,6 +297,14 @@ LOCKDB_API lockdb_status lockdb_list(lockdb *db, lockdb_info_fn *visit, void *co
 /* The same, with each set's names right after it. Much quicker than lockdb_names for each. */
 LOCKDB_API lockdb_status lockdb_list_named(lockdb *db, lockdb_info_fn *visit, lockdb_name_fn *named,
                                            void *context, lockdb_error *error);
+
+/* Gets a set with its deadends and names, both in order. Returns false to stop. */
+typedef bool lockdb_set_fn(void *context, const char *id, const lockdb_set *set,
+                           const char *const *names, size_t count);
+
+/* Visits those sets, once all are found; with a `count` of 0, every set in order of id. */
+LOCKDB_API lockdb_status lockdb_export(lockdb *db, const char *const *names, size_t count,
+                                       lockdb_set_fn *visit, void *context, lockdb_error *error);
 
 /* Looking up */
 
@@ -308,7 +346,7 @@ LOCKDB_API lockdb_status lockdb_explain(lockdb_table *table, lockdb_code target,
 
 /*
  * The same two from any start; in the first, each target has its own. A start that is asked once
- * costs about a lockdb_solve, and one that is asked often is searched once and kept as blocks are.
+ * costs about a lockdb_solve, and one that is asked often is searched once for the whole call.
  */
 LOCKDB_API lockdb_status lockdb_distances_from(lockdb_table *table, const lockdb_code *starts,
                                                const lockdb_code *targets, size_t count,
@@ -345,8 +383,8 @@ LOCKDB_API lockdb_status lockdb_cache_open(lockdb *db, lockdb_cache **cache, loc
 
 /*
  * `name` has `length` bytes and needs no terminator. The table belongs to the cache and lasts
- * until the next call. A set may go on answering from the cache after it was removed, and a name
- * after it has moved.
+ * until the next call. A name means what the database says now. Only a whole id is taken on trust,
+ * which is much quicker, so a set may go on answering under its id after it was removed.
  */
 LOCKDB_API lockdb_status lockdb_cache_get(lockdb_cache *cache, const char *name, size_t length,
                                           lockdb_table **table, lockdb_error *error);
@@ -358,8 +396,8 @@ typedef struct lockdb_pair {
 } lockdb_pair;
 
 /*
- * The faster call for many pairs; for thousands it uses threads. `done`, unless NULL, counts the
- * answers, even on failure.
+ * The faster call for many pairs. Names mean what the database says when it begins. `done`, unless
+ * NULL, counts the answers, even on failure.
  */
 LOCKDB_API lockdb_status lockdb_cache_distances(lockdb_cache *cache, const lockdb_pair *pairs,
                                                 size_t count, int32_t *distances, size_t *done,
@@ -374,7 +412,137 @@ enum { LOCKDB_UNANSWERED = INT32_MIN };
  */
 LOCKDB_API size_t lockdb_cache_try(lockdb_cache *cache, const lockdb_pair *pairs, size_t count,
                                    int32_t *distances);
+
+/* A set that questions are about. The caller gives its name, which needs no terminator. */
+typedef struct lockdb_key {
+    const char *name;
+    uint32_t length;
+    lockdb_status status;    /* filled in: that of finding and reading its table */
+    lockdb_lock lock;        /* filled in, with `id`, if it is asked about and found */
+    char id[LOCKDB_ID_SIZE]; /* else empty */
+} lockdb_key;
+
+/* Questions and their answers, as arrays with an item for each row. */
+typedef struct lockdb_questions {
+    lockdb_key *keys;
+    uint32_t key_count, count;
+    const uint32_t *sets;        /* indexes into `keys`; NULL if all are 0 */
+    const lockdb_digits *starts; /* NULL if all are LOCKDB_OWN_START */
+    const lockdb_digits *targets;
+    int32_t *distances;
+    uint8_t *reasons;     /* each a lockdb_reason; NULL unless they are wanted */
+    lockdb_code **routes; /* likewise. Free each, even on failure; it is NULL where there is none */
+    size_t loads;         /* filled in: how many tables were loaded or searched */
+} lockdb_questions;
+
+/*
+ * The general call, of which the two above are cases. It gets each table once, so where `loads`
+ * stays high, larger calls are faster. A row whose set or codes are bad gets LOCKDB_UNANSWERED, and
+ * the first such row's failure is returned. A failure of the system, such as a busy database, ends
+ * the call instead, and leaves any row so.
+ */
+LOCKDB_API lockdb_status lockdb_cache_answer(lockdb_cache *cache, lockdb_questions *questions,
+                                             lockdb_error *error);
 LOCKDB_API void lockdb_cache_close(lockdb_cache *cache);
+
+/* Routes, and what lies behind a distance. Of `options`, which may be NULL, these use `progress`.
+ */
+
+/*
+ * Steps through the shortest routes in ascending order. Begin with a NULL `route`; each call leaves
+ * the next there, with `length` codes, or NULL after the last. To stop early, free it.
+ */
+LOCKDB_API lockdb_status lockdb_next_route(lockdb_table *table, lockdb_code start,
+                                           lockdb_code target, lockdb_code **route, size_t *length,
+                                           lockdb_error *error);
+
+/* `value` times ten to the `exponent`, which is 0 below 10^100. It is exact below 2^53. */
+typedef struct lockdb_count {
+    double value;
+    uint32_t exponent;
+} lockdb_count;
+
+/* How many shortest routes there are to `target`; or in one pass to each code, if that is NULL. */
+LOCKDB_API lockdb_status lockdb_count_routes(lockdb_table *table, lockdb_code start,
+                                             const lockdb_code *target,
+                                             const lockdb_options *options, lockdb_count *counts,
+                                             lockdb_error *error);
+
+typedef struct lockdb_move {
+    lockdb_code code;
+    int32_t distance; /* from there to the target */
+} lockdb_move;
+
+enum { LOCKDB_MOST_MOVES = 16 };
+
+/* Gives the neighbours of `code`, nearest to `target` first, and then in ascending order. */
+LOCKDB_API lockdb_status lockdb_moves(lockdb_table *table, lockdb_code code, lockdb_code target,
+                                      lockdb_move moves[LOCKDB_MOST_MOVES], size_t *count,
+                                      lockdb_error *error);
+
+/*
+ * Of all routes that may pass deadends, finds one that passes the fewest, and of those a shortest.
+ * `route` gets its `length` codes, and after them the `passed` deadends among those, in its order.
+ * Free it with lockdb_route_free.
+ */
+LOCKDB_API lockdb_status lockdb_breach(lockdb_table *table, lockdb_code start, lockdb_code target,
+                                       const lockdb_options *options, lockdb_code **route,
+                                       size_t *length, size_t *passed, lockdb_error *error);
+
+/* Gets a code that is dropped as a deadend, or else added, and the distance then. False stops. */
+typedef bool lockdb_what_if_fn(void *context, lockdb_code code, bool is_dropped, int32_t distance);
+
+/*
+ * Visits every change of one deadend that changes the distance to `target`, in order of code. The
+ * start and the target are never added.
+ */
+LOCKDB_API lockdb_status lockdb_what_if(lockdb_table *table, lockdb_code start, lockdb_code target,
+                                        const lockdb_options *options, lockdb_what_if_fn *visit,
+                                        void *context, lockdb_error *error);
+
+/* Gets a code's two entries, as lockdb_entries has them. Returns false to stop. */
+typedef bool lockdb_diff_fn(void *context, lockdb_code code, int32_t before, int32_t after);
+
+/* Visits the codes whose entries differ, in order. The tables need the same wheels and slots. */
+LOCKDB_API lockdb_status lockdb_diff(lockdb_table *before, lockdb_table *after,
+                                     const lockdb_options *options, lockdb_diff_fn *visit,
+                                     void *context, lockdb_error *error);
+
+/*
+ * Counts the codes at each distance, into max_distance + 1 `counts`. `farthest` gets the lowest
+ * code at the greatest distance, if any can be reached.
+ */
+LOCKDB_API lockdb_status lockdb_histogram(lockdb_table *table, uint32_t *counts,
+                                          lockdb_code *farthest, lockdb_error *error);
+
+/* What is wrong with a route: the first of these, or of the second and third the earlier step. */
+typedef enum lockdb_fault {
+    LOCKDB_NO_FAULT = 0,
+    LOCKDB_WRONG_START = 1,
+    LOCKDB_ILLEGAL_MOVE = 2,
+    LOCKDB_SHOWS_DEADEND = 3,
+    LOCKDB_WRONG_END = 4,
+    LOCKDB_NOT_SHORTEST = 5,
+    LOCKDB_ROUTE_EXISTS = 6 /* though it has no codes, which claims that there is none */
+} lockdb_fault;
+
+/* "wrong-start", "illegal-move", "deadend", "wrong-end", "not-shortest", "route-exists", or "". */
+LOCKDB_API const char *lockdb_fault_name(lockdb_fault fault);
+
+/* `step`, unless NULL, gets the index of the code at fault. Any number may stand in a route. */
+LOCKDB_API lockdb_status lockdb_grade(const lockdb_set *set, lockdb_code target,
+                                      const lockdb_code *route, size_t length, lockdb_fault *fault,
+                                      size_t *step, lockdb_error *error);
+
+/*
+ * Reads the words of a text as a route. Spaces, punctuation, arrows and tags only part them, and
+ * "null" or -1 alone is no route. `pad` restores leading zeros. A word that is no code becomes
+ * UINT32_MAX; the call then returns LOCKDB_INVALID for the first, and still gives `route`. Free
+ * that with lockdb_route_free.
+ */
+LOCKDB_API lockdb_status lockdb_route_parse(const lockdb_lock *lock, const char *text, size_t size,
+                                            bool pad, lockdb_code **route, size_t *length,
+                                            lockdb_error *error);
 
 /* Upkeep */
 
@@ -396,9 +564,32 @@ LOCKDB_API lockdb_status lockdb_verify(lockdb *db, const char *const *names, siz
 LOCKDB_API lockdb_status lockdb_merge(lockdb *db, lockdb *source, lockdb_damage_fn *damaged,
                                       void *context, lockdb_error *error);
 
-/* Deletes sets with their names, damaged ones too: all of them or none. */
+typedef enum lockdb_winner { LOCKDB_NEITHER = 0, LOCKDB_OURS = 1, LOCKDB_THEIRS = 2 } lockdb_winner;
+
+/*
+ * The same, and says who gets a name that the two give to different sets. lockdb_merge takes
+ * LOCKDB_OURS. So does LOCKDB_NEITHER, but it then returns LOCKDB_CLASH, once all else is copied.
+ */
+LOCKDB_API lockdb_status lockdb_merge_names(lockdb *db, lockdb *source, lockdb_winner winner,
+                                            lockdb_damage_fn *damaged, void *context,
+                                            lockdb_error *error);
+
+/*
+ * A name is taken away, and its set goes only with its last name. An id deletes its set, even a
+ * damaged one, with all its names. It does all of this or none.
+ */
 LOCKDB_API lockdb_status lockdb_remove(lockdb *db, const char *const *names, size_t count,
                                        lockdb_error *error);
+
+/* Deletes every set that has no name. LOCKDB_INVALID if no set has one. */
+LOCKDB_API lockdb_status lockdb_remove_unnamed(lockdb *db, lockdb_error *error);
+
+/*
+ * From now on `removed`, unless NULL, is told of each set that is deleted, after the commit: first
+ * with a NULL `name`, and then with each name that it still had.
+ */
+typedef void lockdb_removal_fn(void *context, const char *id, const char *name);
+LOCKDB_API void lockdb_on_removal(lockdb *db, lockdb_removal_fn *removed, void *context);
 
 /* Suites of test cases, on the standard lock. Of `options`, which may be NULL, `wait_ms` is unused.
  */
@@ -444,6 +635,16 @@ typedef bool lockdb_case_fn(void *context, const lockdb_case *each);
 LOCKDB_API lockdb_status lockdb_generate(uint32_t count, uint32_t max_deadends, uint64_t seed,
                                          const lockdb_options *options, lockdb_case_fn *visit,
                                          void *context, lockdb_error *error);
+
+/*
+ * The same, but makes puzzles whose answer is `distance`, from 4 to 60, which is more than it would
+ * be without deadends; if `is_unique`, each has one shortest route. No deadend can go without
+ * spoiling that. Where there are few such puzzles, it may visit fewer than `count`.
+ */
+LOCKDB_API lockdb_status lockdb_puzzles(uint32_t distance, bool is_unique, uint32_t count,
+                                        uint32_t max_deadends, uint64_t seed,
+                                        const lockdb_options *options, lockdb_case_fn *visit,
+                                        void *context, lockdb_error *error);
 
 #ifdef __cplusplus
 }

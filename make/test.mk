@@ -35,6 +35,8 @@ $(BUILD)/tests/test_release_1_0: $(BUILD)/obj/tests/test_release_1_0.o $(BUILD)/
 	@mkdir -p $(@D)
 	$(LINK) $(BUILD)/$(SHARED) -Wl,-rpath,'$(abspath $(BUILD))' $(call libs,cmocka) $(LDLIBS)
 
+$(BUILD)/tests/test_pieces: FEED_READS += -Wl,--wrap=splitter_next
+
 $(BUILD)/tests/%: $(BUILD)/obj/tests/%.o $(TEST_OBJECTS)
 	@mkdir -p $(@D)
 	$(LINK) $(call libs,cmocka $(PACKAGES)) $(ICONV) $(FEED_READS) $(LDLIBS)

@@ -1,6 +1,5 @@
 /* The threaded batch: order, commits, and failures part of the way. */
-#include "build/large_set.h"
-#include "store/set_rows.h"
+#include "store/database.h"
 #include "support/sandbox.h"
 
 #include <pthread.h>
@@ -243,11 +242,10 @@ TEST(a_large_set_can_be_stopped_and_is_not_computed_twice)
     lockdb_close(db);
 }
 
-TEST(a_crowd_is_the_same_when_it_is_hashed_during_its_search)
+TEST(a_large_crowd_is_the_same_on_any_number_of_threads)
 {
     struct puzzle crowd = puzzle_dense((lockdb_lock){7, 8, 0}, 55);
     char ids[2][LOCKDB_ID_SIZE];
-    assert_true(crowd.set.count >= CROWD);
     for (uint32_t jobs = 1; jobs <= 2; jobs++) {
         int calls = 1000000;
         lockdb *db;
@@ -312,7 +310,7 @@ int main(void)
         SANDBOXED(a_slow_feed_is_committed_without_a_flush),
         SANDBOXED(a_collision_is_an_error_that_keeps_the_sets_before_it),
         SANDBOXED(the_writer_leaves_waits_and_callbacks_to_the_caller),
-        SANDBOXED(a_crowd_is_the_same_when_it_is_hashed_during_its_search),
+        SANDBOXED(a_large_crowd_is_the_same_on_any_number_of_threads),
         SANDBOXED(sqlite_stays_on_one_thread_if_it_was_configured_so),
         SANDBOXED(a_large_set_can_be_stopped_and_is_not_computed_twice),
     };

@@ -20,6 +20,7 @@ static struct encoded encode_with(enum kernel kernel, const struct puzzle *puzzl
     struct encoder *encoder = must(encoder_new());
     assert_ok(lock_init(&encoded.lock, &puzzle->set.lock, NULL));
     assert_ok(deadends_from(&deadends, &puzzle->set, NULL));
+    deadends_identify(&deadends, &puzzle->set.lock);
     assert_ok(search_table(search, &puzzle->set.lock, &deadends, NULL, &detours, NULL));
 
     encoded.record =

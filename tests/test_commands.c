@@ -71,7 +71,7 @@ TEST(naming_a_set)
 {
     static const struct example examples[] = {
         {"lockdb query 67CF2E 0202 && lockdb query - 0202 < d", 0, "6\n6\n", ""},
-        {"lockdb query 67cf2 0202", 2, "", "6 to 16 digits"},
+        {"lockdb query 67cf2 0202", 3, "", "6 to 16 digits"},
         {"lockdb query ffffff 0202", 3, "", "no set ffffff"},
         {"echo 8888 > abcdef && lockdb query abcdef 0202", 3, "", "lockdb build"},
         {"cp d 67cf2e && lockdb query 67cf2e 0202", 2, "", "./67cf2e"},
@@ -138,8 +138,8 @@ TEST(querying_in_bulk)
 TEST(pairs)
 {
     static const struct example examples[] = {
-        {"printf 'id,target\\n67CF2E,0202\\n\\n" ID "\\t0201' | lockdb query --pairs --format csv",
-         0, "id,target,distance,reason\n" ID ",0202,6,\n" ID ",0201,-1,target-dead\n", ""},
+        {"printf 'id,target\\n67CF2E,0202\\n\\n" ID ",0201' | lockdb query --pairs --format csv", 0,
+         "id,target,distance,reason\n" ID ",0202,6,\n" ID ",0201,-1,target-dead\n", ""},
         {"echo 67cf2e 0202 | lockdb query --pairs --format json", 0,
          "{\"id\":\"" ID "\",\"target\":\"0202\",\"distance\":6}\n", ""},
         {"printf 'id,target\\n67cf2e,0202\\n' | lockdb query --pairs --append", 0,

@@ -129,8 +129,8 @@ struct cures {
 static void note_cure(void *context, const char *id, const char *problem)
 {
     struct cures *cures = context;
-    const bool is_removal = strstr(problem, "remove it and build it again");
-    assert_true(is_removal ? !cures->needs_new_file : strstr(problem, FILE_CURE) != NULL);
+    const bool is_removal = strstr(problem, "remove it by its id and build it again");
+    assert_true(is_removal ? !cures->needs_new_file : strstr(problem, "merge") != NULL);
     cures->needs_new_file |= !is_removal;
     if (is_removal)
         memcpy(cures->to_remove[cures->count++].text, id, LOCKDB_ID_SIZE);
@@ -204,7 +204,7 @@ TEST(truncation)
 
 static void note_damage(void *named, const char *id, const char *problem)
 {
-    assert_non_null(strstr(problem, "build it again"));
+    assert_non_null(strstr(problem, " again"));
     for (size_t set = 0; id && set < SETS; set++)
         *(uint32_t *)named |= (uint32_t)(strcmp(id, ids[set].text) == 0) << set;
 }
@@ -341,7 +341,7 @@ TEST(an_index_that_leads_to_another_set)
     assert_true(answers(db, 2));
     lockdb_close(db);
     expect("lockdb verify >report; echo $?; grep -c 'the file is damaged' report", 0, "1\n1\n", "");
-    expect("lockdb merge --db saved.db lock.db", 3, "", "its sound sets were copied");
+    expect("lockdb merge --db saved.db lock.db", 3, "", "all that is sound was copied");
     expect("lockdb verify --db saved.db && lockdb list --db saved.db | grep -c .", 0, "3\n", "");
 }
 

@@ -155,7 +155,7 @@ TEST(errors)
 {
     assert_refused("SELECT lock_distance('ffffff', 1)", "no set \"ffffff\"");
     assert_refused("SELECT lock_distance('x''; --', 1)", "no set \"x'; --\"");
-    assert_refused("SELECT lock_distance(123456, 1)", "must be text");
+    assert_refused("SELECT lock_distance(123456, 1)", "single quotes");
     assert_refused("SELECT * FROM lock_table", "needs a set");
     assert_refused("SELECT * FROM lock_table('ffffff')", "no set");
     static const char *const bad_codes[] = {
@@ -166,6 +166,8 @@ TEST(errors)
         assert_refused(sql, "not a code");
     }
     run_sql("lock.db", "UPDATE lockdb_blocks SET data = zeroblob(20)");
+    assert_int_equal(sqlite3_close(db), SQLITE_OK); /* or the sound table would go on answering */
+    connect_to("lock.db");
     assert_refused("SELECT lock_distance(" ID ", 1)", "damaged");
     assert_refused("SELECT count(*) FROM lock_table(" ID ")", "damaged");
 }
@@ -191,17 +193,95 @@ TEST(sets_come_and_go_between_statements)
 TEST(a_scan_keeps_its_table_when_the_name_moves)
 {
     sqlite3_stmt *scan;
-    assert_rows("SELECT lock_build(1, 'gate') IS NULL", "0;");
+    assert_rows("SELECT lock_add('[1]', 'gate') IS NULL", "0;");
     assert_int_equal(
         sqlite3_prepare_v2(db, "SELECT distance FROM lock_table('gate')", -1, &scan, NULL),
         SQLITE_OK);
     assert_int_equal(sqlite3_step(scan), SQLITE_ROW);
-    assert_rows("SELECT lock_build(2, 'gate') IS NULL; SELECT lock_distance('gate', 1)", "0;1;");
+    assert_rows("SELECT lock_add('[2]', 'gate') IS NULL; SELECT lock_distance('gate', 1)", "0;1;");
     assert_int_equal(sqlite3_step(scan), SQLITE_ROW);
     assert_int_equal(sqlite3_column_int(scan, 0), -1);
     assert_int_equal(sqlite3_step(scan), SQLITE_ROW);
     assert_int_equal(sqlite3_column_int(scan, 0), 4);
     sqlite3_finalize(scan);
+}
+
+TEST(a_statement_keeps_its_names_to_its_end)
+{
+    static const char *const questions[] = {
+        "SELECT lock_distance('gate', 2) FROM three",
+        "SELECT lock_distance(iif(n = 1, " ID ", 'gate'), 2) + 2 * (n = 1) FROM three",
+        "SELECT distance FROM three CROSS JOIN lock_table('gate') WHERE code = printf('%04d', 2 + "
+        "0 * n)",
+        "SELECT (SELECT distance FROM lock_table('gate') WHERE code = printf('%04d', 2 + 0 * n)) "
+        "FROM three"};
+    assert_rows("CREATE TABLE three(n); INSERT INTO three VALUES (1), (2), (3)", "");
+    for (size_t i = 0; i < COUNT_OF(questions); i++) {
+        sqlite3_stmt *asking;
+        run("echo 0001 | lockdb build --name gate 2>/dev/null");
+        assert_int_equal(sqlite3_prepare_v2(db, questions[i], -1, &asking, NULL), SQLITE_OK);
+        for (int row = 0; row < 3; row++) {
+            assert_int_equal(sqlite3_step(asking), SQLITE_ROW);
+            assert_int_equal(sqlite3_column_int(asking, 0), 4);
+            assert_rows("SELECT lock_add('[8888]', 'gate') IS NULL", "0;");
+            assert_rows("SELECT lock_distance('gate', 2)", "2;");
+        }
+        sqlite3_finalize(asking);
+    }
+}
+
+TEST(names)
+{
+    assert_rows("SELECT lock_add('[1]', 19) IS NULL; SELECT lock_distance(19, 2), "
+                "lock_distance(19.0, 2), lock_distance('19', 2), count(*) FROM lock_table(19)",
+                "0;4|4|4|10000;");
+    assert_rows("SELECT count(lock_add(column1, 'twice')) FROM (VALUES ('[1,2]'), ('[2,1]'))",
+                "2;");
+    assert_refused("SELECT lock_add(column1, 'twice') FROM (VALUES ('[1]'), ('[2]'))",
+                   "two different sets");
+    assert_refused("SELECT lock_add('[1]', char(233)), lock_add('[2]', char(101, 769))",
+                   "two different sets");
+    /* As a number, the start of an id could have lost zeros and lead to another set. */
+    assert_rows("SELECT count(lock_add(json_array(rowid))) FROM lock_table(" ID
+                ") WHERE rowid < 60",
+                "60;");
+    assert_refused("SELECT lock_distance(substr(id, 1, 6) + 0, 1) FROM lockdb_sets WHERE id GLOB "
+                   "'[1-9][0-9][0-9][0-9][0-9][0-9]*'",
+                   "single quotes");
+}
+
+TEST(a_row_value_matches_as_in_a_plain_table)
+{
+    assert_rows("CREATE TABLE mine(i INTEGER, t TEXT, d INTEGER); INSERT INTO mine VALUES (202, "
+                "'0202', 6), (5555, '5555', 20)",
+                "");
+    assert_rows("SELECT code FROM lock_table(" ID
+                ") WHERE (code, distance) IN (SELECT t, d FROM mine)",
+                "0202;5555;");
+    assert_rows("SELECT code FROM lock_table(" ID ") WHERE code = '202'", "");
+    assert_rows("SELECT code FROM lock_table(" ID
+                ") WHERE (code, distance) IN (SELECT i, d FROM mine)",
+                "0202;5555;");
+    assert_rows("SELECT code FROM lock_table(" ID
+                ") WHERE (distance, code) IN (SELECT d, i + 0.0 FROM mine UNION SELECT 0, 'x')",
+                "");
+}
+
+TEST(counts_of_routes)
+{
+    assert_rows("SELECT lock_count(" ID ", 202), lock_count(" ID ", 201), lock_count(" ID
+                ", 202, 303), lock_count(" ID ", NULL)",
+                "58|0|2|NULL;");
+    /* Many in a row come from one pass, and a subquery for each row asks for one at a time. */
+    assert_rows("CREATE TABLE passed AS SELECT code, lock_count(" ID
+                ", code) AS n FROM lock_table(" ID ") WHERE code < '0300';"
+                "SELECT count(*) FROM passed WHERE n = lock_count(" ID
+                ", code) + 0 * lock_count(" ID ", code, 1)",
+                "300;");
+    run("echo [] | lockdb build --wheels 6 --name wide");
+    assert_rows(
+        "SELECT typeof(lock_count('wide', 555555)), printf('%.5e', lock_count('wide', 555555))",
+        "real|5.68529e+21;");
 }
 
 TEST(attached_databases)
@@ -285,7 +365,9 @@ static void cancel_everywhere(const char *sql, int (*handler)(void *), int perio
         result = sqlite3_exec(db, sql, NULL, NULL, NULL);
         sqlite3_progress_handler(db, 0, NULL, NULL);
         assert_true(result == SQLITE_OK || result == SQLITE_INTERRUPT);
-        assert_true(sqlite3_get_autocommit(db));
+        if (!sqlite3_get_autocommit(db))
+            fail_msg("%s, stopped at call %d of every %d steps, left a transaction", sql, calls,
+                     period);
         assert_rows("SELECT count(*) FROM lockdb_sets WHERE deadends NOT IN (5, 40) OR key * 10000 "
                     "NOT IN (SELECT key FROM lockdb_blocks)",
                     "0;");
@@ -303,16 +385,12 @@ TEST(a_cancelled_statement_stores_no_partial_set_and_leaves_no_transaction)
                 "");
     static const char *const statements[] = {
         "SELECT lock_add(json_group_array(code), 'gate') FROM jams",
-        "SELECT lock_build(code, 'gate') FROM jams",
-        "INSERT INTO ids SELECT lock_build(code, 'gate') FROM jams"};
+        "INSERT INTO ids SELECT lock_add(json_group_array(code), 'gate') FROM jams"};
     for (size_t i = 0; i < COUNT_OF(statements); i++) {
         cancel_everywhere(statements[i], count_down, 1);
         cancel_everywhere(statements[i], count_down, 100);
         cancel_everywhere(statements[i], interrupt_at_zero, 1);
     }
-    /* Storing a set takes too few steps for so rare a handler to be asked about it. */
-    cancel_everywhere("SELECT lock_build(a.code, 'gate') FROM jams a CROSS JOIN jams", count_down,
-                      1000);
 }
 
 TEST(a_failed_statement_stores_no_partial_set)
@@ -320,7 +398,8 @@ TEST(a_failed_statement_stores_no_partial_set)
     assert_rows("CREATE TABLE jams(code); INSERT INTO jams VALUES (1), (2), (-9223372036854775808)",
                 "");
     assert_refused("SELECT lock_add(json_group_array(abs(code))) FROM jams", "overflow");
-    assert_refused("SELECT lock_build(rowid), sum(lock_distance(" ID ", code)) FROM jams",
+    assert_refused("SELECT lock_add(json_group_array(rowid)), sum(lock_distance(" ID
+                   ", code)) FROM jams",
                    "not a code");
     assert_refused("SELECT lock_add('[1, 10000]')", "not a code");
     assert_refused("CREATE VIEW v AS SELECT lock_add('[]'); SELECT * FROM v", "unsafe use");
@@ -339,7 +418,7 @@ TEST(a_row_and_its_block_come_together_inside_a_statement_that_writes)
     for (size_t i = 0; i < COUNT_OF(tables); i++) {
         char *sql =
             sqlite3_mprintf("BEGIN; CREATE TEMP TRIGGER no BEFORE INSERT ON main.%s BEGIN SELECT "
-                            "raise(ABORT, 'planted'); END; INSERT INTO ids SELECT lock_build(7)",
+                            "raise(ABORT, 'planted'); END; INSERT INTO ids SELECT lock_add('[7]')",
                             tables[i]);
         assert_refused(sql, "planted");
         sqlite3_free(sql);
@@ -364,6 +443,10 @@ int main(void)
         CONNECTED(errors),
         CONNECTED(sets_come_and_go_between_statements),
         CONNECTED(a_scan_keeps_its_table_when_the_name_moves),
+        CONNECTED(a_statement_keeps_its_names_to_its_end),
+        CONNECTED(names),
+        CONNECTED(a_row_value_matches_as_in_a_plain_table),
+        CONNECTED(counts_of_routes),
         CONNECTED(attached_databases),
         CONNECTED(a_prefix_must_be_unique_across_databases),
         CONNECTED(an_answer_never_comes_from_a_database_that_is_gone),

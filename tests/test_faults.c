@@ -1,5 +1,5 @@
 /* Each job, with each kind of fault at each of its steps in turn. */
-#include "base/hash.h"
+#include "base/dictionary.h"
 #include "cli/input/cases.h"
 #include "support/faults.h"
 #include "support/sandbox.h"
@@ -64,6 +64,82 @@ static lockdb_status remove_two_sets(lockdb *db)
     return LOCKDB_OK;
 }
 
+static lockdb_status remove_by_name(lockdb *db)
+{
+    TRY(lockdb_remove(db, (const char *[]){name_of(0), ids[1].text}, 2, NULL));
+    told->is_removed = true;
+    return LOCKDB_OK;
+}
+
+static lockdb_status remove_unnamed(lockdb *db)
+{
+    TRY(lockdb_remove_unnamed(db, NULL));
+    told->is_removed = true;
+    return LOCKDB_OK;
+}
+
+/* There, the first name is that of the first new set. */
+static lockdb_status merge_their_names(lockdb *db)
+{
+    lockdb *source;
+    TRY(lockdb_open("clash", LOCKDB_READ, NULL, &source, NULL));
+    const lockdb_status status = lockdb_merge_names(db, source, LOCKDB_THEIRS, NULL, NULL, NULL);
+    told->has_receipt[OLD_SETS] = status == LOCKDB_OK;
+    lockdb_close(source);
+    return status;
+}
+
+static bool take_set(void *context, const char *id, const lockdb_set *set, const char *const *names,
+                     size_t count)
+{
+    return !context && id && set->count > 0 && (count == 0 || *names);
+}
+
+static bool take_difference(void *context, lockdb_code code, int32_t before, int32_t after)
+{
+    return !context && code < 1000 && before != after;
+}
+
+static lockdb_status export_and_compare(lockdb *db)
+{
+    lockdb_table *tables[2] = {NULL};
+    TRY(lockdb_export(db, NULL, 0, take_set, NULL, NULL));
+    lockdb_status status = lockdb_load(db, name_of(0), &tables[0], NULL);
+    if (status == LOCKDB_OK)
+        status = lockdb_load(db, ids[2].text, &tables[1], NULL);
+    if (status == LOCKDB_OK)
+        status = lockdb_diff(tables[0], tables[1], NULL, take_difference, NULL, NULL);
+    lockdb_unload(tables[0]);
+    lockdb_unload(tables[1]);
+    return status;
+}
+
+static bool take_change(void *context, lockdb_code code, bool is_dropped, int32_t distance)
+{
+    return !context && is_dropped == (puzzles[0].entries[code] == LOCKDB_DEADEND) && distance >= -1;
+}
+
+static lockdb_status ask_why(lockdb *db)
+{
+    const lockdb_code target = puzzle_farthest(&puzzles[0]);
+    lockdb_table *table;
+    lockdb_code *routes[2] = {NULL};
+    size_t length;
+    TRY(lockdb_load(db, name_of(0), &table, NULL));
+    lockdb_status status = lockdb_what_if(table, 0, target, NULL, take_change, NULL, NULL);
+    if (status == LOCKDB_OK)
+        status = lockdb_count_routes(table, 0, &target, NULL, &(lockdb_count){0}, NULL);
+    if (status == LOCKDB_OK)
+        status = lockdb_next_route(table, 0, target, &routes[0], &length, NULL);
+    if (status == LOCKDB_OK)
+        status = lockdb_breach(table, 0, puzzles[0].deadends[0], NULL, &routes[1], &length,
+                               &(size_t){0}, NULL);
+    lockdb_route_free(routes[0]);
+    lockdb_route_free(routes[1]);
+    lockdb_unload(table);
+    return status;
+}
+
 static lockdb_status look_up(lockdb *db)
 {
     const lockdb_code target = puzzle_farthest(&puzzles[1]);
@@ -104,7 +180,7 @@ static lockdb_status ask_from_elsewhere(lockdb *folder)
     lockdb_table *table;
     lockdb_table *other = NULL;
     TRY(lockdb_list_named(folder, ignore_set, ignore_name, NULL, NULL));
-    for (int times = 0; times < 3; times++) /* so that the sieve is filled */
+    for (int times = 0; times < 3; times++) /* so that the Bloom filter is filled */
         TRY(lockdb_resolve(folder, ids[0].text, (char[LOCKDB_ID_SIZE]){0}, NULL));
     TRY(lockdb_load(folder, ids[0].text, &table, NULL));
     lockdb_status status =
@@ -134,8 +210,14 @@ static lockdb_status verify(lockdb *db)
 
 struct job {
     lockdb_status (*run)(lockdb *db);
+    const char *name;
     bool starts_blank;
 };
+
+#define JOB(function)              \
+    {                              \
+        function, #function, false \
+    }
 
 static lockdb_status run_job(const struct job *job)
 {
@@ -151,19 +233,26 @@ static void check_aftermath(const struct job *job)
     lockdb *db = open_db("lock.db", access("lock.db", F_OK) == 0 ? LOCKDB_READ : LOCKDB_CREATE);
     assert_ok(lockdb_verify(db, NULL, 0, NULL, NULL, NULL));
     bool is_stored[SETS];
+    const bool removes = strstr(job->name, "remove");
+    const size_t first = job->run == remove_unnamed; /* of the two sets that go */
     for (size_t set = 0; set < SETS; set++) {
         char id[LOCKDB_ID_SIZE];
         is_stored[set] = lockdb_resolve(db, ids[set].text, id, NULL) == LOCKDB_OK;
-        if (name_of(set))
+        if (name_of(set) && (set > 0 || job->run != merge_their_names))
             assert_int_equal(lockdb_resolve(db, name_of(set), id, NULL) == LOCKDB_OK &&
                                  strcmp(id, ids[set].text) == 0,
                              is_stored[set]);
         const bool was_stored =
-            set < OLD_SETS && !job->starts_blank && (job->run != remove_two_sets || set >= 2);
+            set < OLD_SETS && !job->starts_blank && !(removes && set - first < 2);
         assert_true(is_stored[set] || !(was_stored || told->has_receipt[set]));
     }
-    assert_int_equal(is_stored[0], is_stored[1]);
-    assert_false(told->is_removed && is_stored[0]);
+    assert_int_equal(is_stored[first], is_stored[first + 1]);
+    assert_false(told->is_removed && is_stored[first]);
+    if (job->run == merge_their_names) {
+        char id[LOCKDB_ID_SIZE];
+        assert_ok(lockdb_resolve(db, name_of(0), id, NULL));
+        assert_string_equal(id, ids[is_stored[OLD_SETS] ? OLD_SETS : 0].text);
+    }
     lockdb_close(db);
 }
 
@@ -186,7 +275,7 @@ static bool suffer(const struct job *job, enum fault fault, int64_t steps, bool 
     /* SQLite shrugs some failures off, but none may be mistaken for damage. */
     if (status != LOCKDB_OK &&
         !(struck && status == (fault == FAULT_MEMORY ? LOCKDB_NO_MEMORY : LOCKDB_IO)))
-        fail_msg("fault %d at step %d gave status %d", fault, (int)steps, status);
+        fail_msg("%s: fault %d at step %d gave status %d", job->name, fault, (int)steps, status);
     return struck;
 }
 
@@ -223,9 +312,15 @@ static void try_every_step(const struct job *job, enum fault fault, bool persist
     free(before);
 }
 
-static const struct job writers[] = {
-    {add_new_sets, true}, {add_new_sets, false}, {merge_new_sets, false}, {remove_two_sets, false}};
-static const struct job readers[] = {{look_up, false}, {verify, false}, {read_folder, false}};
+static const struct job writers[] = {{add_new_sets, "a first build", true},
+                                     JOB(add_new_sets),
+                                     JOB(merge_new_sets),
+                                     JOB(merge_their_names),
+                                     JOB(remove_two_sets),
+                                     JOB(remove_by_name),
+                                     JOB(remove_unnamed)};
+static const struct job readers[] = {JOB(look_up), JOB(verify), JOB(read_folder),
+                                     JOB(export_and_compare), JOB(ask_why)};
 
 static void try_jobs(enum fault fault, bool with_readers)
 {
@@ -317,6 +412,8 @@ static int set_up(void **state)
     store_sets("all.db", 0, SETS);
     store_sets("old.db", 0, OLD_SETS);
     store_sets("few.db", OLD_SETS - 1, OLD_SETS + 2);
+    store_sets("clash", OLD_SETS, OLD_SETS + 1);
+    run("lockdb name --db clash b a");
     return result;
 }
 

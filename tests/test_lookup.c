@@ -169,7 +169,7 @@ TEST(a_cached_block_keeps_any_range_of_detours)
     static const uint32_t ranges[][2] = {{0, 0},   {0, 2},        {0, 3},        {0, 28},
                                          {5, 250}, {1000, 70000}, {0, 99999998}, {99999990, 9}};
     static const uint32_t shapes[][2] = {{777, 5}, {40, 5}, {BLOCK_CODES, 300}, {333, 2}};
-    struct block_cache *cache = must(block_cache_new());
+    struct block_cache *cache = must(block_cache_new(NULL));
     for (size_t i = 0; i < 2 * COUNT_OF(ranges); i++) {
         for (size_t shape = 0; shape < COUNT_OF(shapes); shape++)
             check_cached(cache, shapes[shape][0], shapes[shape][1], ranges[i / 2][0],
@@ -259,9 +259,9 @@ TEST(pairs_over_more_names_than_the_cache_holds)
 
     lockdb_cache *cache;
     assert_ok(lockdb_cache_open(db, &cache, NULL));
-    cache->budget = 1 << 20;
+    cache->tables.budget = 1 << 20;
     assert_ok(lockdb_cache_distances(cache, pairs, PAIRS / 2, distances, NULL, NULL));
-    assert_in_range(cache->by_name.count, 500, 2 * SETS);
+    assert_in_range(cache->tables.held, 100, SETS - 1);
 
     /* The second failure in order of name is the first in order of place. */
     size_t done;
@@ -279,7 +279,7 @@ TEST(pairs_over_more_names_than_the_cache_holds)
 
     /* The other call goes past both, and says that the cache is too small. */
     static int32_t tried[PAIRS];
-    assert_in_range(lockdb_cache_try(cache, pairs, PAIRS, tried), PAIRS / 4, PAIRS / 2 + 1);
+    assert_in_range(lockdb_cache_try(cache, pairs, PAIRS, tried), SETS / 4, SETS);
     assert_memory_equal(tried, distances, done * sizeof *tried);
     for (size_t i = done; i < PAIRS; i++)
         assert_int_equal(tried[i] == LOCKDB_UNANSWERED, i == PAIRS - 9 || i == PAIRS - 5);
@@ -309,11 +309,8 @@ TEST(all_names_of_a_set_share_one_table)
     assert_ok(lockdb_cache_open(db, &cache, NULL));
     assert_int_equal(lockdb_cache_try(cache, pairs, NAMES, distances), 1);
     assert_in_range(db->blocks->bytes, 1000, 2000);
-    /* The table outlives the names that make way. */
-    cache->budget = cache->bytes / 2;
-    lockdb_table *table;
-    assert_ok(lockdb_cache_get(cache, "67cf2e8f", 8, &table, NULL));
-    assert_in_range(cache->by_name.count, NAMES / 3, NAMES / 2 + 2);
+    /* The table outlives the names, which a write puts in doubt. */
+    assert_ok(lockdb_name(db, "n0", "another", NULL));
     assert_int_equal(lockdb_cache_try(cache, pairs, NAMES, distances), 0);
     for (size_t i = 0; i < NAMES; i++)
         assert_int_equal(distances[i], 6);

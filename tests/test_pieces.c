@@ -1,6 +1,10 @@
 /* Rows that are split on several threads give what one thread gives, down to the messages. */
+#include "cli/input/questions.h"
+#include "cli/input/rows.h"
 #include "support/sandbox.h"
 
+#include <pthread.h>
+#include <stdatomic.h>
 #include <unistd.h>
 
 enum { ROWS = 200000 }; /* about three windows */
@@ -24,10 +28,7 @@ static void write_table(const char *line_end, const char *odd, uint32_t odds)
 static void compare_jobs(const char *source, const char *arguments)
 {
     char script[512];
-    snprintf(script, sizeof script,
-             "for jobs in 1 4; do { %s lockdb query %s --jobs $jobs 2>&1; echo $?; } > $jobs; done;"
-             "cmp 1 4 && test $(wc -l < 1) -gt 1000",
-             source, arguments);
+    snprintf(script, sizeof script, "compare-jobs %s %s", source, arguments);
     run(script);
 }
 
@@ -48,8 +49,8 @@ TEST(any_number_of_jobs_gives_the_same)
     for (size_t i = 0; i < COUNT_OF(tables); i++) {
         write_table(tables[i].line_end, tables[i].odd, tables[i].odds);
         run("printf 'north,9x99,0000,last' >> rows"); /* its place shows that lines were counted */
-        compare_jobs("< rows", "north --append --keep-going");
-        compare_jobs("cat rows |", "--pairs --name-column site --start-column from");
+        compare_jobs("file rows", "north --append --keep-going");
+        compare_jobs("pipe rows", "--pairs --name-column site --start-column from");
     }
 }
 
@@ -88,19 +89,61 @@ TEST(json_lines_give_the_same_too)
     run("lockdb build $SOURCE/data/deadends.txt --name north");
     for (size_t i = 0; i < COUNT_OF(files); i++) {
         write_objects(files[i].line_end, files[i].odd, files[i].odds);
-        compare_jobs("< rows", "north --append");
-        compare_jobs("< rows", "north --strict --keep-going");
-        compare_jobs("cat rows |", "--pairs --start-column from --keep-going");
+        compare_jobs("file rows", "north --append --form json");
+        compare_jobs("file rows", "north --strict --keep-going");
+        compare_jobs("pipe rows", "--pairs --start-column from --keep-going");
     }
 }
 
-TEST(a_warning_comes_once_and_in_its_place)
+TEST(a_doubt_comes_once_and_in_its_place)
 {
     run("lockdb build $SOURCE/data/deadends.txt --name north");
     write_table("\n", "north,0202,0000,\"a,b\nc\"", ROWS / 4);
     run("tr , '\\t' < rows > tabs");
-    compare_jobs("< tabs", "north");
-    expect("grep -c 'holds tabs and line breaks' 4", 0, "1\n", "");
+    compare_jobs("file tabs", "north");
+    expect("grep -c 'holds separators and line breaks' 4", 0, "1\n", "");
+}
+
+static lockdb_status count_rows(void *rows, struct batch *batch, lockdb_error *error)
+{
+    (void)error;
+    *(size_t *)rows += batch->count;
+    return LOCKDB_OK;
+}
+
+static pthread_t main_thread;
+static atomic_size_t rows_elsewhere;
+static bool is_watching;
+
+/* The linker sends calls of splitter_next here. The main thread leaves pieces to the others. */
+lockdb_status watch_splitter(struct splitter *splitter, size_t most,
+                             lockdb_error *error) __asm__("__wrap_splitter_next");
+lockdb_status real_splitter(struct splitter *splitter, size_t most,
+                            lockdb_error *error) __asm__("__real_splitter_next");
+
+lockdb_status watch_splitter(struct splitter *splitter, size_t most, lockdb_error *error)
+{
+    const bool is_main = pthread_equal(pthread_self(), main_thread);
+    for (int naps = 0;
+         is_watching && is_main && splitter->is_piece && !rows_elsewhere && naps < 10000; naps++)
+        usleep(1000);
+    const lockdb_status status = real_splitter(splitter, most, error);
+    rows_elsewhere += is_main ? 0 : splitter->count;
+    return status;
+}
+
+TEST(pieces_are_split_on_other_threads)
+{
+    write_table("\n", "north,0202,0000,", ROWS);
+    main_thread = pthread_self();
+    is_watching = true;
+    for (uint32_t jobs = 1; jobs <= 4; jobs += 3) {
+        const struct input_options options = {.lock = LOCKDB_STANDARD_LOCK, .jobs = jobs};
+        size_t rows = 0;
+        assert_ok(questions_read("rows", &options, count_rows, &rows, NULL));
+        assert_int_equal(rows, ROWS);
+        assert_int_equal(rows_elsewhere > 0, jobs > 1);
+    }
 }
 
 TEST(rows_before_damage_are_answered)
@@ -108,7 +151,7 @@ TEST(rows_before_damage_are_answered)
     run("lockdb build $SOURCE/data/deadends.txt --name north");
     write_table("\n", "", ROWS);
     run("gzip -1 < rows | head -c 1000000 > cut");
-    compare_jobs("< cut", "north --append");
+    compare_jobs("file cut", "north --append");
     expect("grep -c 'cut short' 4", 0, "1\n", "");
 }
 
@@ -131,7 +174,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         SANDBOXED(any_number_of_jobs_gives_the_same),
         SANDBOXED(json_lines_give_the_same_too),
-        SANDBOXED(a_warning_comes_once_and_in_its_place),
+        SANDBOXED(a_doubt_comes_once_and_in_its_place),
+        SANDBOXED(pieces_are_split_on_other_threads),
         SANDBOXED(rows_before_damage_are_answered),
         SANDBOXED(a_pipe_that_pauses_after_many_rows_gets_every_reply),
     };

@@ -11,7 +11,7 @@ static bool enter(struct proof *proof, const struct lock *lock, const int32_t *e
     uint16_t dead[STRETCH];
     uint16_t indirect[STRETCH];
     uint32_t detours[STRETCH];
-    struct claim claim = {first, count, 0, 0, dead, indirect, detours};
+    struct block_lists claim = {first, count, 0, 0, dead, indirect, detours};
     for (uint32_t i = 0; i < count; i++) {
         const int32_t entry = entries[first + i];
         const int32_t detour = entry - (int32_t)lock_free_distance(lock, first + i);

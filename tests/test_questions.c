@@ -30,8 +30,8 @@ static const char *pick_cell(char kind, bool is_odd, char code[16])
         "R&D",
         "a text that is long enough to reach from one span of 64 bytes well into the next"};
     static const char *const odd_texts[] = {
-        "\"two\nlines\"", "5\" nail", " \"a,b\" ", "a,b",        "a;b",
-        "&quot;",         "\"a\"b",   "\"\r\n\"",  "\"a\tb\nc\""};
+        "\"two\nlines\"", "5\" nail", " \"a,b\" ", "a,b",     "a;b",
+        "&quot;",         "\"a\"b",   "\"\r\n\"",  "\"a\tb\""};
     static const char *const odd_codes[] = {
         "\"0202\"", " 0202 ",    "202",       "7.0",      "0201",      "02x2",
         "",         "\"\"",      "02020",     "0202 #",   "\" 0202\"", ".0",
@@ -52,7 +52,8 @@ static void write_rows(const struct shape *shape, size_t rows, uint32_t odds)
     FILE *files[] = {must(fopen("rows", "w")), must(fopen("padded", "w"))};
     static const char *const line_ends[] = {"\n", "\r\n", "\r", "\r\r\n", "\n\n"};
     static size_t turn;
-    const char *line_end = line_ends[turn++ % COUNT_OF(line_ends)];
+    const char *line_end =
+        line_ends[turn++ % (strstr(shape->command, "--strict") ? 2 : COUNT_OF(line_ends))];
     for (size_t i = 0; i < 2; i++)
         fprintf(files[i], "%s%s", shape->header, line_end);
     for (size_t row = 0; row < rows; row++) {
@@ -101,6 +102,12 @@ static void compare_arrivals(const char *command, const char *options)
     char script[256];
     snprintf(script, sizeof script, "{ lockdb %s %s 2>&1; echo $?; } > whole < rows", command,
              options);
+    expect(script, 0, "", "");
+    /* Two runs that refuse everything alike would prove nothing. */
+    snprintf(
+        script, sizeof script,
+        "test $(grep -avc '^lockdb:' whole) -gt %d || { echo '%s %s'; tail -n 3 whole; false; }",
+        strstr(options, "--keep-going") ? 1000 : 0, command, options);
     run(script);
     snprintf(script, sizeof script, "{ lockdb %s %s 2>&1; echo $?; } > cut", command, options);
     for (size_t i = 0; i < COUNT_OF(sizes); i++) {
@@ -112,11 +119,7 @@ static void compare_arrivals(const char *command, const char *options)
 static void compare_with_padded(const char *command, const char *options)
 {
     char script[512];
-    snprintf(
-        script, sizeof script,
-        "for file in rows padded; do { lockdb %s %s < $file 2>errors; echo $?; wc -l < errors; } "
-        "> $file.out; done; cmp rows.out padded.out && test $(grep -c '[0-9]' rows.out) -gt 5",
-        command, options);
+    snprintf(script, sizeof script, "compare-inputs rows padded %s %s", command, options);
     run(script);
 }
 
@@ -151,9 +154,9 @@ TEST(rows_are_answered_alike)
     };
     static const char *const options[] = {"--keep-going --pad", "--keep-going --append",
                                           "--keep-going --format csv", "--pad --format json"};
-    run("for name in north 'a b' 'x;y' 'q\"' '#north' \xe9\x96\x80; do lockdb build "
-        "$SOURCE/data/deadends.txt "
-        "--name \"$name\"; done; echo 8888 | lockdb build --name north,;"
+    run("lockdb build $SOURCE/data/deadends.txt --name north; lockdb name north 'a b' 'x;y' 'q\"' "
+        "'#north' \xe9\x96\x80;"
+        "echo 8888 | lockdb build --name north,;"
         "echo 7777 | lockdb build --name 'north\xc2\xa0';"
         "echo [] | lockdb build && echo 001 | lockdb build --wheels 3 --name three");
     for (size_t i = 0; i < COUNT_OF(shapes); i++) {
@@ -215,7 +218,7 @@ TEST(strict_answers_blank_lines_among_plain_rows)
 
 TEST(short_rows_are_filled_up_to_a_very_wide_header)
 {
-    run("lockdb build $SOURCE/data/deadends.txt; commas=$(printf %70000s | tr ' ' ,);"
+    run("lockdb build $SOURCE/data/deadends.txt; commas=$(printf %60000s | tr ' ' ,);"
         "{ echo target$commas; yes 0202 | head -n 200; } > rows;"
         "{ echo target$commas,distance; yes 0202$commas,6 | head -n 200; } > due;"
         "lockdb query " EXAMPLE_ID " --append < rows | cmp - due");

@@ -75,7 +75,7 @@ static void looking_up(void **state)
     assert_ok(lockdb_resolve(db, "67CF2E", id, NULL));
     assert_string_equal(id, ID);
     assert_int_equal(lockdb_resolve(db, "ffffff", id, NULL), LOCKDB_NOT_FOUND);
-    assert_int_equal(lockdb_resolve(db, "no id", id, NULL), LOCKDB_INVALID);
+    assert_int_equal(lockdb_resolve(db, "no\nid", id, NULL), LOCKDB_INVALID);
 
     int32_t found[2];
     size_t done;

@@ -54,6 +54,7 @@ static int32_t check(struct puzzle puzzle)
     struct deadends deadends;
     assert_ok(lock_init(&lock, &puzzle.set.lock, NULL));
     assert_ok(deadends_from(&deadends, &puzzle.set, NULL));
+    deadends_identify(&deadends, &lock.spec);
     const int32_t greatest = MAX(puzzle.entries[puzzle_farthest(&puzzle)], -1);
     for (size_t i = 0; i < search_count; i++) {
         const struct detours *table;

@@ -1,5 +1,5 @@
 /* The known mistakes, and the suites that catch them. */
-#include "suite/recipes.h"
+#include "suite/draw.h"
 #include "support/sandbox.h"
 
 enum { MAX_CASES = 200 };
@@ -76,14 +76,14 @@ TEST(every_mistake_has_a_case_that_no_seed_can_miss)
 {
     if (IS_SANITIZED)
         skip();
-    static struct sketch sketch;
+    static struct test_case test;
     struct trials trials = {0};
     for (size_t mistake = 0; mistake < lockdb_mistake_count(); mistake++) {
-        struct artist artist = {must(trials_get(&trials, 0)), 0, 500};
-        assert_ok(hunt_unseeded(&artist, mistake, &sketch, NULL));
-        sketch_try(&sketch, artist.trial);
-        if (sketch.count == 0 ||
-            mistake_answer(artist.trial, mistake) == artist.trial->right.distance)
+        struct generator generator = {must(trials_get(&trials, 0)), 0, 500};
+        assert_ok(hunt_unseeded(&generator, mistake, &test, NULL));
+        case_try(&test, generator.trial);
+        if (test.count == 0 ||
+            mistake_answer(generator.trial, mistake) == generator.trial->right.distance)
             fail_msg("no case for %s", lockdb_mistake_at(mistake).name);
     }
     trials_free(&trials);

@@ -40,40 +40,8 @@ static int compare_keys(const void *a, const void *b)
            (*(const uint64_t *)a < *(const uint64_t *)b);
 }
 
-static inline uint8_t key_byte(const char *item, size_t byte)
-{
-    uint64_t key;
-    memcpy(&key, item, sizeof key);
-    return (uint8_t)(key >> 8 * byte);
-}
-
-/* Copies the items in order of one byte of their keys, and otherwise in the order they had. */
-static void distribute(const char *from, char *to, size_t count, size_t item_size, size_t byte)
-{
-    size_t places[256] = {0};
-    for (size_t i = 0; i < count; i++)
-        places[key_byte(from + i * item_size, byte)] += item_size;
-    for (size_t value = 0, sum = 0; value < COUNT_OF(places); value++) {
-        sum += places[value];
-        places[value] = sum;
-    }
-    for (const char *item = from + count * item_size; item > from;) {
-        item -= item_size;
-        char *place = to + (places[key_byte(item, byte)] -= item_size);
-        for (size_t at = 0; at < item_size; at += sizeof(uint64_t))
-            memcpy(place + at, item + at, sizeof(uint64_t));
-    }
-}
-
 void sort_by_key(void *items, size_t count, size_t item_size)
 {
-    enum { WORTH_RADIX = 1024 };
-    char *spare = count >= WORTH_RADIX ? allocate(count, item_size) : NULL;
-    for (size_t byte = 0; spare && byte < sizeof(uint64_t); byte += 2) {
-        distribute(items, spare, count, item_size, byte);
-        distribute(spare, items, count, item_size, byte + 1);
-    }
-    if (!spare && count > 1) /* qsort takes no NULL */
+    if (count > 1) /* qsort takes no NULL */
         qsort(items, count, item_size, compare_keys);
-    free(spare);
 }

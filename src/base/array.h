@@ -23,7 +23,7 @@ struct code_array {
 bool array_grow(void *items_address, size_t *capacity, size_t needed, size_t item_size);
 bool byte_array_append(struct byte_array *array, const void *bytes, size_t count);
 
-/* Sorts items that each begin with a uint64_t, by that. `item_size` is a multiple of 8. */
+/* Sorts items that each begin with a uint64_t, by that. */
 void sort_by_key(void *items, size_t count, size_t item_size);
 
 #endif

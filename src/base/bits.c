@@ -39,6 +39,6 @@ FOR_AVX2 static uint32_t list_words_avx2(const uint64_t *words, uint32_t first, 
 
 uint32_t bits_list(const uint64_t *words, uint32_t first, uint32_t count, uint16_t *places)
 {
-    return kernel_runs_here(KERNEL_AVX2) ? list_words_avx2(words, first, count, places)
-                                         : list_words(words, first, count, places);
+    return uses_avx2() ? list_words_avx2(words, first, count, places)
+                       : list_words(words, first, count, places);
 }

@@ -31,6 +31,13 @@ static inline lockdb_status error_pass_on(lockdb_status status, const lockdb_err
     return status;
 }
 
+/* Whether it is the system that has failed, so that to go on with other rows would be in vain. */
+static inline bool is_system_failure(lockdb_status status)
+{
+    return status == LOCKDB_BUSY || status == LOCKDB_IO || status == LOCKDB_NO_MEMORY ||
+           status == LOCKDB_STOPPED;
+}
+
 static inline const char *plural(uint64_t count)
 {
     return count == 1 ? "" : "s";

@@ -26,6 +26,16 @@ bool kernel_runs_here(enum kernel kernel)
     return kernel >= KERNEL_PORTABLE;
 }
 
+atomic_bool kernel_has_avx2;
+
+__attribute__((constructor)) static void choose_first(void)
+{
+#ifdef __x86_64__
+    __builtin_cpu_init();
+#endif
+    kernel_choose(&(enum kernel){0}, NULL); /* a bad choice is for the search to report */
+}
+
 lockdb_status kernel_choose(enum kernel *kernel, lockdb_error *error)
 {
     const char *wanted = getenv("LOCKDB_KERNEL");
@@ -33,8 +43,10 @@ lockdb_status kernel_choose(enum kernel *kernel, lockdb_error *error)
     for (*kernel = 0; *kernel < KERNEL_COUNT; ++*kernel) {
         if (!kernel_runs_here(*kernel))
             continue;
-        if (!wanted || !*wanted || strcmp(wanted, kernel_name(*kernel)) == 0)
+        if (!wanted || !*wanted || strcmp(wanted, kernel_name(*kernel)) == 0) {
+            atomic_store_explicit(&kernel_has_avx2, *kernel <= KERNEL_AVX512, memory_order_relaxed);
             return LOCKDB_OK;
+        }
         const size_t used = strlen(choices);
         snprintf(choices + used, sizeof choices - used, " %s", kernel_name(*kernel));
     }

@@ -1,8 +1,10 @@
-/* Which instructions the fast loops use: the one choice that the search and the readers obey. */
+/* Which instructions the fast loops use: the one choice that all of them obey. */
 #ifndef BASE_KERNEL_H
 #define BASE_KERNEL_H
 
 #include "lockdb.h"
+
+#include <stdatomic.h>
 
 /* Best first. */
 enum kernel {
@@ -14,7 +16,7 @@ enum kernel {
     KERNEL_COUNT
 };
 
-/* Marks a function that is called only where KERNEL_AVX2 runs. */
+/* Marks a function that is called only if uses_avx2(). */
 #ifdef __x86_64__
 #define FOR_AVX2 __attribute__((target("avx2,bmi,bmi2,popcnt")))
 #else
@@ -26,5 +28,12 @@ bool kernel_runs_here(enum kernel kernel);
 
 /* The one that $LOCKDB_KERNEL names, else the best that runs here. KERNEL_COUNT on failure. */
 lockdb_status kernel_choose(enum kernel *kernel, lockdb_error *error);
+
+/* By the last choice. The first is made when the program is loaded. */
+static inline bool uses_avx2(void)
+{
+    extern atomic_bool kernel_has_avx2;
+    return atomic_load_explicit(&kernel_has_avx2, memory_order_relaxed);
+}
 
 #endif

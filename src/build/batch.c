@@ -10,12 +10,15 @@
 #include "base/memory.h"
 #include "build/chunk.h"
 #include "build/commit_queue.h"
-#include "build/large_set.h"
+#include "lock/name.h"
 
 #include <string.h>
 
 /* So that the others have work while a worker has lost its processor to the writer. */
 enum { EXTRA_DEPTH = 6 };
+
+/* So many deadends take much memory while they are a list. */
+enum { CROWD = 1 << 20 };
 
 struct lockdb_batch {
     lockdb *db;
@@ -30,7 +33,7 @@ struct lockdb_batch {
     uint32_t depth;                        /* chunks that may be in each of the pool's stages */
     uint64_t filled, looked_up, collected; /* chunks that have come so far */
 
-    struct large_set large; /* waits to be built, unless its bits are NULL */
+    struct job large; /* waits to be built, unless its bits are NULL */
 };
 
 static struct chunk *chunk_at(const lockdb_batch *batch, uint64_t number)
@@ -76,30 +79,28 @@ void lockdb_batch_close(lockdb_batch *batch)
         return;
     pool_free(batch->pool);
     for (uint32_t i = 0; i < batch->ring_size; i++)
-        chunk_empty(&batch->ring[i]);
+        chunk_free(&batch->ring[i]);
     free(batch->ring);
     free(batch->large.deadends.bits);
+    free(batch->large.names.items);
     commit_queue_free(&batch->queue);
     builder_free(&batch->builder);
     free(batch);
 }
 
-static lockdb_status enqueue(lockdb_batch *batch, const char *id, const char *name, uint64_t tag,
-                             struct record *record)
+static lockdb_status enqueue(lockdb_batch *batch, struct job *job)
 {
-    const struct arrival set = {id, tag, record, name, name ? strlen(name) + 1 : 0, false};
+    const struct arrival set = {job->deadends.digest.id, job->tag,         job->record,
+                                job->names.items,        job->names.count, false};
+    job->record = NULL;
     return commit_queue_add(&batch->queue, &set, &batch->error);
 }
 
 static lockdb_status collect(lockdb_batch *batch, struct chunk *chunk)
 {
     pool_wait(batch->pool, &chunk->task);
-    for (struct job *job = chunk->jobs; job < chunk->jobs + chunk->count; job++) {
-        struct record *record = job->record;
-        job->record = NULL;
-        TRY(enqueue(batch, job->deadends.digest.id, *job->name ? job->name : NULL, job->tag,
-                    record));
-    }
+    for (struct job *job = chunk->jobs; job < chunk->jobs + chunk->count; job++)
+        TRY(enqueue(batch, job));
     chunk_empty(chunk);
     return error_pass_on(chunk->status, &chunk->error, &batch->error);
 }
@@ -133,32 +134,37 @@ static lockdb_status advance(lockdb_batch *batch, uint32_t depth)
 
 static lockdb_status finish_large(lockdb_batch *batch)
 {
-    struct large_set *large = &batch->large;
-    struct record *record;
-    if (!large->deadends.bits)
+    struct job *job = &batch->large;
+    const struct digest *digest = &job->deadends.digest;
+    lockdb_error *error = &batch->error;
+    if (!job->deadends.bits)
         return LOCKDB_OK;
-    TRY(commit_queue_wait(&batch->queue, &batch->error));
-    TRY(large_set_build(large, batch->db, &batch->builder, batch->pool, &record, &batch->error));
-    free(large->deadends.bits);
-    large->deadends.bits = NULL;
-    return enqueue(batch, large->deadends.digest.id, *large->name ? large->name : NULL, large->tag,
-                   record);
+    deadends_identify(&job->deadends, &job->lock);
+    TRY(commit_queue_wait(&batch->queue, error));
+    TRY(sets_contain(database_store(batch->db), digest->id, digest->tail, &job->is_stored, error));
+    if (!job->is_stored)
+        TRY(build_record(&batch->builder, 0, batch->pool, &batch->db->files.options, &job->lock,
+                         &job->deadends, &job->record, error));
+    free(job->deadends.bits);
+    job->deadends.bits = NULL;
+    return enqueue(batch, job);
 }
 
-static lockdb_status add_large(lockdb_batch *batch, const lockdb_set *set, const char *name,
-                               uint64_t tag)
+/* Makes a job of the set, all but its names and its tag. */
+static lockdb_status take_set(lockdb_batch *batch, const lockdb_set *set, uint32_t codes,
+                              struct job **job)
 {
+    if (bits_words(codes) <= CHUNK_WORDS) {
+        while (!(*job = chunk_add(chunk_at(batch, batch->filled), set, codes)))
+            TRY(advance(batch, batch->depth));
+        return LOCKDB_OK;
+    }
     TRY(advance(batch, 0));
-    TRY(large_set_fill(&batch->large, set, name, tag, batch->pool, &batch->error));
-    /* A crowd waits for the next call, by which the caller may have freed its list. */
-    return set->count < CROWD ? finish_large(batch) : LOCKDB_OK;
-}
-
-static lockdb_status add_small(lockdb_batch *batch, const lockdb_set *set, uint32_t lock_codes,
-                               const char *name, uint64_t tag)
-{
-    while (!chunk_add(chunk_at(batch, batch->filled), set, lock_codes, name, tag))
-        TRY(advance(batch, batch->depth));
+    struct job *large = *job = &batch->large;
+    large->lock = set->lock;
+    if (!(large->deadends.bits = allocate_zeroed(bits_words(codes), sizeof(uint64_t))))
+        return FAIL_NO_MEMORY(&batch->error);
+    deadends_add(&large->deadends, set);
     return LOCKDB_OK;
 }
 
@@ -180,29 +186,46 @@ static lockdb_status conclude(lockdb_batch *batch, lockdb_status status, lockdb_
     return error_pass_on(batch->status, &batch->error, error);
 }
 
-lockdb_status lockdb_batch_add(lockdb_batch *batch, const lockdb_set *set, uint64_t tag,
-                               lockdb_error *error)
+static lockdb_status add(lockdb_batch *batch, const lockdb_set *set, uint32_t codes,
+                         const char *const *names, size_t count, uint64_t tag)
 {
-    return lockdb_batch_add_named(batch, set, NULL, tag, error);
+    struct job *job;
+    TRY(finish_large(batch));
+    TRY(take_set(batch, set, codes, &job));
+    job->tag = tag;
+    job->names.count = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (!byte_array_append(&job->names, names[i], strlen(names[i]) + 1))
+            return FAIL_NO_MEMORY(&batch->error);
+    }
+    /* A crowd waits for the next call, by which the caller may have freed its list. */
+    if (set->count < CROWD)
+        TRY(finish_large(batch));
+    return commit_queue_is_late(&batch->queue) ? flush(batch)
+                                               : commit_queue_tend(&batch->queue, &batch->error);
+}
+
+lockdb_status lockdb_batch_add_names(lockdb_batch *batch, const lockdb_set *set,
+                                     const char *const *names, size_t count, uint64_t tag,
+                                     lockdb_error *error)
+{
+    uint32_t codes;
+    TRY(conclude(batch, LOCKDB_OK, error));
+    TRY(lock_check_set(set, &codes, error));
+    TRY(names_are_possible(names, count, error));
+    return conclude(batch, add(batch, set, codes, names, count, tag), error);
 }
 
 lockdb_status lockdb_batch_add_named(lockdb_batch *batch, const lockdb_set *set, const char *name,
                                      uint64_t tag, lockdb_error *error)
 {
-    uint32_t codes;
-    TRY(conclude(batch, LOCKDB_OK, error));
-    TRY(lock_check_set(set, &codes, error));
-    if (name)
-        TRY(name_check(name, strlen(name), error));
-    TRY(conclude(batch, finish_large(batch), error));
-    lockdb_status status = bits_words(codes) <= CHUNK_WORDS
-                               ? add_small(batch, set, codes, name, tag)
-                               : add_large(batch, set, name, tag);
-    if (status == LOCKDB_OK)
-        status = commit_queue_is_late(&batch->queue)
-                     ? flush(batch)
-                     : commit_queue_tend(&batch->queue, &batch->error);
-    return conclude(batch, status, error);
+    return lockdb_batch_add_names(batch, set, &name, name != NULL, tag, error);
+}
+
+lockdb_status lockdb_batch_add(lockdb_batch *batch, const lockdb_set *set, uint64_t tag,
+                               lockdb_error *error)
+{
+    return lockdb_batch_add_names(batch, set, NULL, 0, tag, error);
 }
 
 lockdb_status lockdb_batch_flush(lockdb_batch *batch, lockdb_error *error)

@@ -2,16 +2,15 @@
 
 #include "store/set_rows.h"
 
-bool chunk_add(struct chunk *chunk, const lockdb_set *set, uint32_t lock_codes, const char *name,
-               uint64_t tag)
+#include <stdlib.h>
+
+struct job *chunk_add(struct chunk *chunk, const lockdb_set *set, uint32_t lock_codes)
 {
     if (chunk->count == CHUNK_SETS || chunk->words_used + bits_words(lock_codes) > CHUNK_WORDS)
-        return false;
+        return NULL;
     struct job *job = &chunk->jobs[chunk->count++];
     *job = (struct job){
-        .tag = tag, .lock = set->lock, .deadends.bits = chunk->words + chunk->words_used};
-    if (name)
-        memcpy(job->name, name, strlen(name) + 1);
+        .lock = set->lock, .deadends.bits = chunk->words + chunk->words_used, .names = job->names};
     deadends_mark(&job->deadends, set);
     chunk->words_used += bits_words(lock_codes);
     const size_t places = MIN(set->count, lock_codes) + LIST_SLACK;
@@ -19,7 +18,7 @@ bool chunk_add(struct chunk *chunk, const lockdb_set *set, uint32_t lock_codes, 
         job->deadends.listed = chunk->places + chunk->places_used;
         chunk->places_used += places;
     }
-    return true;
+    return job;
 }
 
 static void note_outcome(struct chunk *chunk, uint32_t job, lockdb_status status)
@@ -70,4 +69,11 @@ void chunk_empty(struct chunk *chunk)
         record_free(chunk->jobs[i].record);
     chunk->count = 0;
     chunk->words_used = chunk->places_used = 0;
+}
+
+void chunk_free(struct chunk *chunk)
+{
+    chunk_empty(chunk);
+    for (size_t i = 0; i < CHUNK_SETS; i++)
+        free(chunk->jobs[i].names.items);
 }

@@ -2,8 +2,8 @@
 #ifndef BUILD_CHUNK_H
 #define BUILD_CHUNK_H
 
+#include "base/array.h"
 #include "build/builder.h"
-#include "lock/name.h"
 #include "store/store.h"
 
 enum {
@@ -18,7 +18,7 @@ struct job {
     struct deadends deadends; /* its bits are among the chunk's words */
     bool is_stored;
     struct record *record;
-    char name[MAX_NAME_BYTES + 1]; /* empty if it has none */
+    struct byte_array names; /* one after the other, each with its terminator */
 };
 
 struct chunk {
@@ -33,9 +33,8 @@ struct chunk {
     uint16_t places[CHUNK_PLACES]; /* lists of deadends that serve both the id and the encoding */
 };
 
-/* Copies the set in, and its name unless that is NULL. False if there is no room. */
-bool chunk_add(struct chunk *chunk, const lockdb_set *set, uint32_t lock_codes, const char *name,
-               uint64_t tag);
+/* Copies the set in, and leaves the job's tag and names to the caller. NULL if there is no room. */
+struct job *chunk_add(struct chunk *chunk, const lockdb_set *set, uint32_t lock_codes);
 
 /* The stages, in order. The first and last are tasks; the database is the owner's alone. */
 void chunk_identify(struct task *task, uint32_t worker);
@@ -44,5 +43,6 @@ void chunk_build(struct task *task, uint32_t worker);
 
 /* Frees any records that it still has, and makes it ready for chunk_add. */
 void chunk_empty(struct chunk *chunk);
+void chunk_free(struct chunk *chunk);
 
 #endif

@@ -17,24 +17,26 @@ void commit_queue_free(struct commit_queue *queue)
         commit_queue_wait(queue, NULL);
     }
     pool_free(queue->writer);
-    burst_free(&queue->filling);
-    burst_free(&queue->writing.burst);
+    transaction_free(&queue->filling);
+    transaction_free(&queue->writing.transaction);
 }
 
 lockdb_status commit_queue_add(struct commit_queue *queue, const struct arrival *set,
                                lockdb_error *error)
 {
     queue->total += set->record != NULL;
-    return burst_add(&queue->filling, set, error);
+    return transaction_add(&queue->filling, set, error);
 }
 
-static void hand_out(const struct commit_queue *queue, struct burst *burst)
+static void hand_out(const struct commit_queue *queue, struct transaction *transaction)
 {
-    if (burst->stored > 0 && queue->committed)
-        queue->committed(queue->context, burst->receipts.items, burst->stored);
-    for (size_t i = 0; i < burst->names.count && burst->names.items[i].place < burst->stored; i++)
-        database_tell_clash(queue->db, &burst->names.items[i].naming);
-    burst_empty(burst);
+    if (transaction->stored > 0 && queue->committed)
+        queue->committed(queue->context, transaction->receipts.items, transaction->stored);
+    for (size_t i = 0;
+         i < transaction->names.count && transaction->names.items[i].place < transaction->stored;
+         i++)
+        database_tell_clash(queue->db, &transaction->names.items[i].naming);
+    transaction_empty(transaction);
 }
 
 static void write_behind(struct task *task, uint32_t worker)
@@ -42,7 +44,7 @@ static void write_behind(struct task *task, uint32_t worker)
     (void)worker;
     struct writing *writing = (struct writing *)task;
     writing->store->may_not_wait = true;
-    writing->status = burst_write(&writing->burst, writing->store, &writing->error);
+    writing->status = transaction_write(&writing->transaction, writing->store, &writing->error);
     writing->store->may_not_wait = false;
 }
 
@@ -54,17 +56,19 @@ lockdb_status commit_queue_wait(struct commit_queue *queue, lockdb_error *error)
     pool_wait(queue->writer, &writing->task);
     queue->is_writing = false;
     if (writing->status == LOCKDB_BUSY)
-        writing->status = burst_write(&writing->burst, database_store(queue->db), &writing->error);
-    hand_out(queue, &writing->burst);
+        writing->status =
+            transaction_write(&writing->transaction, database_store(queue->db), &writing->error);
+    hand_out(queue, &writing->transaction);
     if (writing->status != LOCKDB_OK) /* receipts go out in order, or not at all */
-        burst_empty(&queue->filling);
+        transaction_empty(&queue->filling);
     return error_pass_on(writing->status, &writing->error, error);
 }
 
 lockdb_status commit_queue_flush(struct commit_queue *queue, lockdb_error *error)
 {
     TRY(commit_queue_wait(queue, error));
-    const lockdb_status status = burst_write(&queue->filling, database_store(queue->db), error);
+    const lockdb_status status =
+        transaction_write(&queue->filling, database_store(queue->db), error);
     hand_out(queue, &queue->filling);
     queue->oldest_ms = 0;
     return status;
@@ -84,8 +88,9 @@ lockdb_status commit_queue_tend(struct commit_queue *queue, lockdb_error *error)
         return LOCKDB_OK;
     TRY(commit_queue_wait(queue, error));
     /*
-     * Ids are random, so a burst rewrites the whole index. Bursts that grow with it keep the cost
-     * of a set level, and the last one, which nothing overlaps, is still a small part of the work.
+     * Ids are random, so a transaction rewrites the whole index. Bursts that grow with it keep the
+     * cost of a set level, and the last one, which nothing overlaps, is still a small part of the
+     * work.
      */
     if (!is_full && queue->filling.records.count < MAX(queue->total / GROWTH, FEWEST_RECORDS))
         return LOCKDB_OK;
@@ -96,9 +101,10 @@ lockdb_status commit_queue_tend(struct commit_queue *queue, lockdb_error *error)
     if (!queue->writer)
         return is_full ? commit_queue_flush(queue, error) : LOCKDB_OK;
 
-    const struct burst spare = queue->writing.burst;
-    queue->writing = (struct writing){
-        .task.run = write_behind, .store = database_store(queue->db), .burst = queue->filling};
+    const struct transaction spare = queue->writing.transaction;
+    queue->writing = (struct writing){.task.run = write_behind,
+                                      .store = database_store(queue->db),
+                                      .transaction = queue->filling};
     queue->filling = spare;
     queue->oldest_ms = 0;
     queue->is_writing = true;

@@ -1,15 +1,16 @@
 /*
- * Finished sets that wait for their commit. They are written in bursts, so that the database is
- * locked only briefly, and never while input is awaited.
+ * Finished sets that wait for their commit. They are written in transactions, so that the database
+ * is locked only briefly, and never while input is awaited.
  *
- * While one burst fills, a thread of its own may be writing the one before. It then has the store
- * to itself, and calls no callback: a burst that would have to wait is left to the owner.
+ * While one transaction fills, a thread of its own may be writing the one before. It then has the
+ * store to itself, and calls no callback: a transaction that would have to wait is left to the
+ * owner.
  */
 #ifndef BUILD_COMMIT_QUEUE_H
 #define BUILD_COMMIT_QUEUE_H
 
 #include "base/pool.h"
-#include "build/burst.h"
+#include "build/transaction.h"
 #include "store/database.h"
 
 /* All but the first four start zeroed. */
@@ -19,7 +20,7 @@ struct commit_queue {
     lockdb_receipts_fn *committed; /* may be NULL */
     void *context;
 
-    struct burst filling;
+    struct transaction filling;
     uint64_t oldest_ms;
     size_t total; /* records that have come so far */
 
@@ -27,7 +28,7 @@ struct commit_queue {
     struct writing {
         struct task task;
         struct store *store;
-        struct burst burst;
+        struct transaction transaction;
         lockdb_status status;
         lockdb_error error;
     } writing;

@@ -6,6 +6,7 @@
 #include <errno.h>
 #include <getopt.h>
 #include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -13,7 +14,8 @@ const struct option_spec option_specs[OPTION_TOTAL] = {
     [OPTION_TARGET] = {"target", 0, "CODE", "the target, in place of any that the input gives"},
     [OPTION_TARGETS] = {"targets", 0, "FILE", "read the targets from FILE"},
     [OPTION_PAIRS] = {"pairs", 0, NULL, "read a set and a target a row, across many sets"},
-    [OPTION_APPEND] = {"append", 0, NULL, "print each input row, then its distance"},
+    [OPTION_APPEND] = {"append", 0, NULL, "print each input row, then its result"},
+    [OPTION_PREFIX] = {"prefix", 0, "TEXT", "put TEXT before the headings that --append adds"},
     [OPTION_KEEP_GOING] = {"keep-going", 0, NULL,
                            "give a bad row an empty answer; fail only at the end"},
     [OPTION_STRICT] = {"strict", 0, NULL, "line n is item n: skip no title, comment or blank line"},
@@ -25,14 +27,19 @@ const struct option_spec option_specs[OPTION_TOTAL] = {
     [OPTION_ROUTE_COLUMN] = {"route-column", 0, "NAME",
                              "check the route in that column or JSON key"},
     [OPTION_ALL] = {"all", 0, NULL, "print every shortest route"},
-    [OPTION_COUNT_ROUTES] = {"count", 0, NULL, "print how many shortest routes there are"},
+    [OPTION_COUNT_ROUTES] = {"count", 0, NULL, "give the number of shortest routes"},
     [OPTION_DELETE] = {"delete", 0, NULL, "take the names away, and keep their sets"},
+    [OPTION_UNNAMED] = {"unnamed", 0, NULL, "delete every set that has no name"},
+    [OPTION_NAMES] = {"names", 0, "SIDE", "settle a clash of names for ours or theirs"},
+    [OPTION_BREACH] = {"breach", 0, NULL, "print the route through the fewest deadends"},
     [OPTION_WALL] = {"wall", 0, NULL, "with no route, print deadends that cut the target off"},
     [OPTION_PATH] = {"path", 0, NULL, "add a shortest route"},
     [OPTION_EXPECTED] = {"expected", 0, "FILE", "take the answers from FILE, one a line"},
-    [OPTION_DEADENDS] = {"deadends", 0, NULL, "print the deadends, in a form that build reads"},
+    [OPTION_DEADENDS] = {"deadends", 0, NULL, "print deadends, and not distances"},
     [OPTION_COUNT] = {"count", 0, "N", "how many cases (default: 60)"},
     [OPTION_MAX_DEADENDS] = {"max-deadends", 0, "D", "the most deadends in a case (default: 500)"},
+    [OPTION_DISTANCE] = {"distance", 0, "D", "write puzzles whose answer is D, from 4 to 60"},
+    [OPTION_UNIQUE] = {"unique", 0, NULL, "give each puzzle just one shortest route"},
     [OPTION_SEED] = {"seed", 0, "S", "another number gives other cases (default: 0)"},
     [OPTION_OUTPUT] = {"output", 'o', "PATH", "write there, and not to standard output"},
     [OPTION_FORMAT] = {"format", 0, "NAME", "print text, csv or json"},
@@ -87,10 +94,10 @@ static lockdb_status take_option(struct call *call, int found, const char *writt
     return LOCKDB_OK;
 }
 
-/* --count is a flag to `path`, and takes a number elsewhere. */
+/* --count takes a number for `generate`, and is a flag elsewhere. */
 static void fill_table(struct option table[OPTION_TOTAL], const char *command)
 {
-    const int hidden = strcmp(command, "path") == 0 ? OPTION_COUNT : OPTION_COUNT_ROUTES;
+    const int hidden = strcmp(command, "generate") == 0 ? OPTION_COUNT_ROUTES : OPTION_COUNT;
     for (int i = 0; i < OPTION_TOTAL; i++) {
         if (i != hidden)
             *table++ = (struct option){option_specs[i].name, option_specs[i].argument != NULL, NULL,
@@ -101,12 +108,9 @@ static void fill_table(struct option table[OPTION_TOTAL], const char *command)
 lockdb_status options_split(int argc, char **argv, struct call *call)
 {
     struct option table[OPTION_TOTAL] = {{0}};
-    fill_table(table, "");
+    fill_table(table, "generate");
 
-    /*
-     * The leading "-" yields operands in place, so options may stand anywhere whatever the
-     * environment.
-     */
+    /* The leading "-" yields operands in place, whatever the environment says. */
     size_t count = 0;
     for (int at = 1, found; (found = getopt_long(argc, argv, "-:ho:", table, NULL)) != -1;
          at = optind) {
@@ -140,8 +144,8 @@ lockdb_status options_number(struct call *call, enum option_id option, uint64_t 
     return LOCKDB_OK;
 }
 
-static lockdb_status settle_number(struct call *call, enum option_id option, uint32_t least,
-                                   uint32_t most, uint32_t *number)
+static lockdb_status read_small_number(struct call *call, enum option_id option, uint32_t least,
+                                       uint32_t most, uint32_t *number)
 {
     uint64_t wide = *number;
     TRY(options_number(call, option, least, most, &wide));
@@ -149,8 +153,8 @@ static lockdb_status settle_number(struct call *call, enum option_id option, uin
     return LOCKDB_OK;
 }
 
-static lockdb_status settle_choice(struct call *call, enum option_id option,
-                                   const char *const *names, size_t count, uint32_t *choice)
+lockdb_status options_choice(struct call *call, enum option_id option, const char *const *names,
+                             size_t count, uint32_t *choice)
 {
     const char *text = call->given[option];
     for (*choice = 0; text && *choice < count; ++*choice) {
@@ -163,8 +167,8 @@ static lockdb_status settle_choice(struct call *call, enum option_id option,
                 option_specs[option].name, show_string(text).text, option_specs[option].help);
 }
 
-lockdb_status options_word(const char *what, const char *text, struct token *word,
-                           lockdb_error *error)
+static lockdb_status read_argument(const char *what, const char *text, struct token *word,
+                                   lockdb_error *error)
 {
     struct text argument = text_slice(text, strlen(text), (struct place){.file = what});
     argument.is_pinned = true;
@@ -175,31 +179,32 @@ lockdb_status options_code(struct call *call, const char *what, const char *text
                            const lockdb_lock *lock, lockdb_code *code)
 {
     struct token word;
-    TRY(options_word(what, text, &word, &call->error));
+    TRY(read_argument(what, text, &word, &call->error));
     return token_code(&word, lock, call->input.pad, code, &call->error);
 }
 
-static lockdb_status settle_lock(struct call *call)
+static lockdb_status read_lock(struct call *call)
 {
     lockdb_lock *lock = &call->input.lock;
     const char *start = call->given[OPTION_START];
     *lock = (lockdb_lock)LOCKDB_STANDARD_LOCK;
     if (start && !call->given[OPTION_WHEELS]) {
         struct token word;
-        options_word("--start", start, &word, NULL); /* a fault is reported below */
+        read_argument("--start", start, &word, NULL); /* a fault is reported below */
         if (word.glyphs < 1 || word.glyphs > MAX_WHEELS)
             return FAIL(&call->error, LOCKDB_INVALID,
                         "--start cannot be %s; give a code of 1 to 8 digits",
                         show_string(start).text);
         lock->wheels = word.glyphs;
     }
-    TRY(settle_number(call, OPTION_WHEELS, 1, MAX_WHEELS, &lock->wheels));
-    TRY(settle_number(call, OPTION_SLOTS, MIN_SLOTS, MAX_SLOTS, &lock->slots));
+    TRY(read_small_number(call, OPTION_WHEELS, 1, MAX_WHEELS, &lock->wheels));
+    TRY(read_small_number(call, OPTION_SLOTS, MIN_SLOTS, MAX_SLOTS, &lock->slots));
     return start ? options_code(call, "--start", start, lock, &lock->start) : LOCKDB_OK;
 }
 
-static lockdb_status check_usage(const struct command *command, struct call *call)
+static lockdb_status check_usage(struct call *call)
 {
+    const struct command *command = call->command;
     for (enum option_id option = 0; option < OPTION_TOTAL; option++) {
         if (call->given[option] && !command_takes(command, option))
             return FAIL(&call->error, LOCKDB_INVALID,
@@ -213,7 +218,26 @@ static lockdb_status check_usage(const struct command *command, struct call *cal
     return LOCKDB_OK;
 }
 
-lockdb_status options_settle(const struct command *command, struct call *call)
+static lockdb_status name_added_columns(struct call *call)
+{
+    const char *prefix = call->given[OPTION_PREFIX] ? call->given[OPTION_PREFIX] : "";
+    if (!call->input.appends)
+        return *prefix ? FAIL(&call->error, LOCKDB_INVALID,
+                              "--prefix is for the headings that --append adds; pass both")
+                       : LOCKDB_OK;
+    if (call->format != FORMAT_TEXT)
+        return FAIL(&call->error, LOCKDB_INVALID,
+                    "--append keeps the input's own format; leave out --format");
+    for (int i = 0; i < (call->given[OPTION_PATH] ? 2 : 1); i++) {
+        call->input.added[i] = call->added[i];
+        if (snprintf(call->added[i], sizeof call->added[i], "%s%s", prefix,
+                     i ? "path" : call->command->appends) >= LOCKDB_NAME_SIZE)
+            return FAIL(&call->error, LOCKDB_INVALID, "--prefix is too long; give up to 240 bytes");
+    }
+    return LOCKDB_OK;
+}
+
+lockdb_status options_apply(struct call *call)
 {
     static const char *const formats[] = {
         [FORMAT_TEXT] = "text", [FORMAT_CSV] = "csv", [FORMAT_JSON] = "json"};
@@ -223,12 +247,12 @@ lockdb_status options_settle(const struct command *command, struct call *call)
     };
     uint32_t format;
     uint32_t form;
-    TRY(check_usage(command, call));
-    TRY(settle_choice(call, OPTION_FORMAT, formats, COUNT_OF(formats), &format));
+    TRY(check_usage(call));
+    TRY(options_choice(call, OPTION_FORMAT, formats, COUNT_OF(formats), &format));
     if (call->given[OPTION_FORM] && strcmp(call->given[OPTION_FORM], "statement") == 0)
         call->given[OPTION_FORM] = forms[FORM_SOURCE]; /* the same rule, with labels */
-    TRY(settle_choice(call, OPTION_FORM, forms, COUNT_OF(forms), &form));
-    TRY(settle_number(call, OPTION_JOBS, 1, MAX_JOBS, &call->jobs));
+    TRY(options_choice(call, OPTION_FORM, forms, COUNT_OF(forms), &form));
+    TRY(read_small_number(call, OPTION_JOBS, 1, MAX_JOBS, &call->jobs));
     call->format = (enum format)format;
     call->input.form = (enum form)form;
     call->input.jobs = call->jobs;
@@ -239,14 +263,14 @@ lockdb_status options_settle(const struct command *command, struct call *call)
     call->input.is_strict = call->given[OPTION_STRICT] != NULL;
     call->input.keeps_going = call->given[OPTION_KEEP_GOING] != NULL;
     call->input.appends = call->given[OPTION_APPEND] != NULL;
-    if (call->input.appends && call->format != FORMAT_TEXT)
-        return FAIL(&call->error, LOCKDB_INVALID,
-                    "--append keeps the input's own format; leave out --format");
+    TRY(name_added_columns(call));
+    call->input.is_sure = call->given[OPTION_FORM] != NULL;
+    call->input.has_start = call->given[OPTION_START] != NULL;
     call->input.pad = call->given[OPTION_PAD] != NULL;
 
     const char *from_environment = getenv("LOCKDB_PATH");
     call->db_path = from_environment && *from_environment ? from_environment : "lock.db";
     if (call->given[OPTION_DB])
         call->db_path = call->given[OPTION_DB];
-    return settle_lock(call);
+    return read_lock(call);
 }

@@ -1,9 +1,8 @@
-/* From argv to a `struct call`, and the help that describes it. */
+/* From argv to a `struct call`. */
 #ifndef CLI_OPTIONS_H
 #define CLI_OPTIONS_H
 
 #include "cli/cli.h"
-#include "cli/input/text/token.h"
 
 struct option_spec {
     const char *name;
@@ -14,23 +13,21 @@ struct option_spec {
 
 extern const struct option_spec option_specs[OPTION_TOTAL];
 
-/* `commands` ends with a NULL. */
-void help_overview(const struct command *const *commands);
-void help_command(const struct command *command);
-
 /* Fills in `given` and the operands, which it gathers at the front of `argv`. */
 lockdb_status options_split(int argc, char **argv, struct call *call);
 
 /* Checks them against the command, and fills in the rest of the settings. */
-lockdb_status options_settle(const struct command *command, struct call *call);
+lockdb_status options_apply(struct call *call);
 
 /* Leaves `number` alone if the option is not given. */
 lockdb_status options_number(struct call *call, enum option_id option, uint64_t least,
                              uint64_t most, uint64_t *number);
 
-/* These read what was given on the command line as `what`. */
-lockdb_status options_word(const char *what, const char *text, struct token *word,
-                           lockdb_error *error);
+/* Gives the index of the option's argument among `names`, or 0 if it is not given. */
+lockdb_status options_choice(struct call *call, enum option_id option, const char *const *names,
+                             size_t count, uint32_t *choice);
+
+/* Reads the `text` that was given on the command line as `what`. */
 lockdb_status options_code(struct call *call, const char *what, const char *text,
                            const lockdb_lock *lock, lockdb_code *code);
 

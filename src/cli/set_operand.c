@@ -2,10 +2,9 @@
 
 #include "base/memory.h"
 #include "cli/options.h"
-#include "cli/output/messages.h"
-#include "cli/output/output.h"
+#include "cli/output/terminal.h"
 #include "cli/session.h"
-#include "lock/deadends.h"
+#include "lock/code.h"
 
 #include <string.h>
 #include <sys/stat.h>
@@ -42,155 +41,130 @@ static lockdb_status find_only_set(struct call *call, struct cases *cases, bool 
     return status;
 }
 
+static bool is_file(const char *word)
+{
+    struct stat facts;
+    return strcmp(word, "-") == 0 || (stat(word, &facts) == 0 && !S_ISDIR(facts.st_mode));
+}
+
 static lockdb_status resolve_file(struct call *call, const char *path, bool takes_any_start,
                                   char id[LOCKDB_ID_SIZE])
 {
+    lockdb_status status = strcmp(path, "-") == 0
+                               ? LOCKDB_NOT_FOUND
+                               : lockdb_resolve(call->db, path, id, &call->error);
+    if (status == LOCKDB_OK || status == LOCKDB_AMBIGUOUS)
+        return FAIL(&call->error, LOCKDB_INVALID,
+                    "%s is both a stored set and a file; write ./%s for the file, or other digits "
+                    "of the set's id",
+                    show_bare(path).text, show_bare(path).text);
+    if (status != LOCKDB_INVALID && status != LOCKDB_NOT_FOUND)
+        return status;
     struct input_options options = call->input;
-    options.start_column = NULL; /* which is for the questions */
+    options.start_column = options.added[0] = options.added[1] = NULL; /* those are for questions */
     struct cases *cases;
-    lockdb_status status = cases_open(path, &options, &cases, &call->error);
-    if (status == LOCKDB_OK)
+    if ((status = cases_open(path, &options, &cases, &call->error)) == LOCKDB_OK)
         status = find_only_set(call, cases, takes_any_start, id);
     cases_close(cases);
     return status;
 }
 
-static lockdb_status resolve(struct call *call, const char *name, bool takes_any_start,
-                             char id[LOCKDB_ID_SIZE], bool *is_file)
+lockdb_status check_lock(const struct call *call, const char *id, const lockdb_lock *lock,
+                         lockdb_error *error)
 {
-    struct stat facts;
-    *is_file = strcmp(name, "-") == 0 || (stat(name, &facts) == 0 && !S_ISDIR(facts.st_mode));
-    if (strcmp(name, "-") == 0)
-        return resolve_file(call, name, takes_any_start, id);
-    const lockdb_status status = lockdb_resolve(call->db, name, id, &call->error);
-    if (*is_file && (status == LOCKDB_OK || status == LOCKDB_AMBIGUOUS))
-        return FAIL(&call->error, LOCKDB_INVALID,
-                    "%s is both a stored set and a file; write ./%s for the file, or other digits "
-                    "of the set's id",
-                    show_bare(name).text, show_bare(name).text);
-    if (!*is_file && status != LOCKDB_OK && !is_id_prefix(name, strlen(name)) &&
-        status <= LOCKDB_NOT_FOUND)
+    const bool has_other_wheels =
+        call->given[OPTION_WHEELS] && call->input.lock.wheels != lock->wheels;
+    if (!has_other_wheels && !(call->given[OPTION_SLOTS] && call->input.lock.slots != lock->slots))
+        return LOCKDB_OK;
+    return FAIL(error, LOCKDB_INVALID,
+                "set %s has %u wheels of %u slots; leave out --%s, or build the set with it", id,
+                lock->wheels, lock->slots, has_other_wheels ? "wheels" : "slots");
+}
+
+void warn_of_other_start(const struct call *call, const lockdb_info *set)
+{
+    const lockdb_lock *given = &call->input.lock;
+    const struct code_text start = code_text(&set->lock, set->lock.start);
+    if (call->given[OPTION_START] && strcmp(code_text(given, given->start).text, start.text) != 0)
+        say("warning: --start is ignored: set %s is stored with the start %s", set->id, start.text);
+}
+
+/* A set that cannot be loaded is left to the command, which may be there to mend it. */
+static lockdb_status check_lock_options(struct call *call, const char *set)
+{
+    lockdb_table *table;
+    if (!(call->given[OPTION_WHEELS] || call->given[OPTION_SLOTS] || call->given[OPTION_START]) ||
+        lockdb_load(call->db, set, &table, NULL) != LOCKDB_OK)
+        return LOCKDB_OK;
+    const lockdb_info info = *lockdb_table_info(table);
+    lockdb_unload(table);
+    warn_of_other_start(call, &info);
+    return check_lock(call, info.id, &info.lock, &call->error);
+}
+
+lockdb_status with_sets(struct call *call, lockdb_mode mode, size_t count,
+                        lockdb_status (*use)(struct call *call, const char *const *sets))
+{
+    TRY(open_database(call, call->db_path, mode, &call->db));
+    const char **sets = allocate_zeroed(count, sizeof *sets + LOCKDB_ID_SIZE);
+    lockdb_status status = sets ? LOCKDB_OK : FAIL_NO_MEMORY(&call->error);
+    for (size_t i = 0; i < count && status == LOCKDB_OK; i++) {
+        char *id = (char *)(sets + count) + i * LOCKDB_ID_SIZE;
+        const char *word = call->operands[i];
+        sets[i] = is_file(word) ? id : word;
+        status =
+            sets[i] == id ? resolve_file(call, word, false, id) : check_lock_options(call, word);
+        /* A file gives its id even if the set's row is damaged, which these commands are for. */
+        if (status == LOCKDB_DAMAGED && *id)
+            status = LOCKDB_OK;
+    }
+    if (status == LOCKDB_OK)
+        status = use(call, sets);
+    free(sets);
+    return status;
+}
+
+/* With the start that it is stored with. */
+static lockdb_status load_stored(struct call *call, const char *word, struct loaded_set *set)
+{
+    char id[LOCKDB_ID_SIZE];
+    if (!call->db)
+        TRY(open_database(call, call->db_path, LOCKDB_READ, &call->db));
+    if ((set->came_from_file = is_file(word))) {
+        TRY(resolve_file(call, word, true, id));
+        word = id;
+    }
+    TRY(lockdb_cache_open(call->db, &set->cache, &call->error));
+    const lockdb_status status =
+        lockdb_cache_get(set->cache, word, strlen(word), &set->table, &call->error);
+    if (status == LOCKDB_NOT_FOUND && !is_id_prefix(word, strlen(word)))
         return FAIL(&call->error, status,
                     "%s: no such set, and no such file; give a set's name, 6 to 16 digits of its "
                     "id, or its file of deadends",
-                    show_bare(name).text);
-    if (!*is_file || (status != LOCKDB_INVALID && status != LOCKDB_NOT_FOUND))
-        return status;
-    return resolve_file(call, name, takes_any_start, id);
+                    show_bare(word).text);
+    TRY(status);
+    set->info = *lockdb_table_info(set->table);
+    set->lock = set->info.lock;
+    set->codes = code_count(&set->lock);
+    return check_lock(call, set->info.id, &set->lock, &call->error);
 }
 
-void doubt_lock(struct call *call, const lockdb_info *set, bool keeps_start)
+lockdb_status load_set(struct call *call, size_t operand)
 {
-    const lockdb_lock *given = &call->input.lock;
-    const bool starts_elsewhere = keeps_start && call->given[OPTION_START] &&
-                                  strcmp(code_text(given, given->start).text,
-                                         code_text(&set->lock, set->lock.start).text) != 0;
-    const char *option = call->given[OPTION_WHEELS] && given->wheels != set->lock.wheels
-                             ? "--wheels"
-                         : call->given[OPTION_SLOTS] && given->slots != set->lock.slots ? "--slots"
-                         : starts_elsewhere                                             ? "--start"
-                                                                                        : NULL;
-    if (!option || call->has_doubted_lock)
-        return;
-    call->has_doubted_lock = true;
-    lockdb_error warning;
-    error_format(
-        &warning,
-        "warning: %s is ignored: set %s is stored with %u wheels of %u slots and the start %s",
-        option, set->id, set->lock.wheels, set->lock.slots,
-        code_text(&set->lock, set->lock.start).text);
-    say(warning.message);
+    struct loaded_set *set = &call->sets[operand];
+    TRY(load_stored(call, call->operands[operand], set));
+    const char *start = call->command->keeps_start ? NULL : call->given[OPTION_START];
+    return start ? options_code(call, "--start", start, &set->info.lock, &set->lock.start)
+                 : LOCKDB_OK;
 }
 
-static void doubt_lock_of(struct call *call, const char *id)
+lockdb_status load_whole_table(struct call *call, size_t operand)
 {
-    lockdb_table *table = NULL;
-    if (has_lock_options(call) && lockdb_load(call->db, id, &table, NULL) == LOCKDB_OK)
-        doubt_lock(call, lockdb_table_info(table), true);
-    lockdb_unload(table);
-}
-
-lockdb_status with_ids(struct call *call, lockdb_mode mode, size_t count,
-                       lockdb_status (*use)(struct call *call, const char *const *ids))
-{
-    TRY(open_database(call, call->db_path, mode, &call->db));
-    const char **ids = allocate(count, sizeof *ids + LOCKDB_ID_SIZE);
-    lockdb_status status = ids ? LOCKDB_OK : FAIL_NO_MEMORY(&call->error);
-    for (size_t i = 0; i < count && status == LOCKDB_OK; i++) {
-        char *id = (char *)(ids + count) + i * LOCKDB_ID_SIZE;
-        bool is_file;
-        id[0] = '\0';
-        ids[i] = id;
-        status = resolve(call, call->operands[i], false, id, &is_file);
-        /* A file gives its id even if the set's row is damaged, which these commands are for. */
-        if (status == LOCKDB_DAMAGED && id[0])
-            status = LOCKDB_OK;
-        if (status == LOCKDB_OK && !is_file)
-            doubt_lock_of(call, id);
-    }
-    if (status == LOCKDB_OK)
-        status = use(call, ids);
-    free(ids);
-    return status;
-}
-
-lockdb_status with_set(struct call *call, bool keeps_start,
-                       lockdb_status (*use)(struct call *call, const struct loaded_set *set))
-{
-    struct loaded_set set;
-    char id[LOCKDB_ID_SIZE];
-    TRY(open_database(call, call->db_path, LOCKDB_READ, &call->db));
-    TRY(resolve(call, call->operands[0], true, id, &set.came_from_file));
-    TRY(lockdb_load(call->db, id, &set.table, &call->error));
-    set.info = lockdb_table_info(set.table);
-    set.lock = set.info->lock;
-    set.codes = code_count(&set.lock);
-    doubt_lock(call, set.info, keeps_start);
-    const char *start = keeps_start ? NULL : call->given[OPTION_START];
-    lockdb_status status =
-        start ? options_code(call, "--start", start, &set.info->lock, &set.lock.start) : LOCKDB_OK;
-    if (status == LOCKDB_OK)
-        status = use(call, &set);
-    lockdb_unload(set.table);
-    return status;
-}
-
-lockdb_status with_whole_table(struct call *call, const struct loaded_set *set,
-                               lockdb_status (*use)(struct call *call,
-                                                    const struct loaded_set *set))
-{
-    if (set->lock.start == set->info->lock.start)
-        return use(call, set);
-    struct loaded_set moved = *set;
-    TRY(lockdb_table_from(set->table, set->lock.start, &moved.table, &call->error));
-    moved.info = lockdb_table_info(moved.table);
-    const lockdb_status status = use(call, &moved);
-    lockdb_unload(moved.table);
-    return status;
-}
-
-lockdb_status each_entry(struct call *call, const struct loaded_set *set, entry_fn *visit,
-                         void *context)
-{
-    int32_t entries[10000];
-    for (lockdb_code first = 0; first < set->codes; first += COUNT_OF(entries)) {
-        const size_t count = MIN(set->codes - first, COUNT_OF(entries));
-        TRY(lockdb_entries(set->table, first, count, entries, &call->error));
-        for (uint32_t i = 0; i < count; i++)
-            TRY(visit(context, first + i, entries[i]));
-        TRY(output_status(&call->error));
-    }
+    struct loaded_set *set = &call->sets[operand];
+    TRY(load_set(call, operand));
+    if (set->lock.start == set->info.lock.start)
+        return LOCKDB_OK;
+    TRY(lockdb_table_from(set->table, set->lock.start, &set->searched, &call->error));
+    set->table = set->searched;
     return LOCKDB_OK;
-}
-
-lockdb_status find_wall(struct call *call, const struct loaded_set *set, lockdb_code target,
-                        struct code_array *wall)
-{
-    lockdb_code *deadends;
-    size_t count;
-    TRY(lockdb_deadends(set->table, &deadends, &count, &call->error));
-    const lockdb_status status = lockdb_wall(&(lockdb_set){set->lock, deadends, count}, target,
-                                             &wall->items, &wall->count, &call->error);
-    lockdb_route_free(deadends);
-    return status;
 }

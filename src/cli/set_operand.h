@@ -1,39 +1,24 @@
-/* The SET operand: an id, a prefix of one, or a file that holds one set. */
+/* The SET operand: a name, an id, a prefix of one, or a file that holds one set. */
 #ifndef CLI_SET_OPERAND_H
 #define CLI_SET_OPERAND_H
 
-#include "base/array.h"
 #include "cli/cli.h"
-#include "lock/code.h"
 
-/* Opens the database, and calls `use` with the ids of the first `count` operands. */
-lockdb_status with_ids(struct call *call, lockdb_mode mode, size_t count,
-                       lockdb_status (*use)(struct call *call, const char *const *ids));
+/* Opens the database, and calls `use` with the first `count` operands, each file as its id. */
+lockdb_status with_sets(struct call *call, lockdb_mode mode, size_t count,
+                        lockdb_status (*use)(struct call *call, const char *const *sets));
 
-/* Opens the database to read, and calls `use` with the set that the first operand names. */
-lockdb_status with_set(struct call *call, bool keeps_start,
-                       lockdb_status (*use)(struct call *call, const struct loaded_set *set));
+/* Opens the database to read, and loads the set of that operand into `call->sets`. */
+lockdb_status load_set(struct call *call, size_t operand);
 
-/* Calls `use` with the set's table from the start of its `lock`, which may take a search. */
-lockdb_status with_whole_table(struct call *call, const struct loaded_set *set,
-                               lockdb_status (*use)(struct call *call,
-                                                    const struct loaded_set *set));
+/* The same, with the whole table from --start, which may take a search. */
+lockdb_status load_whole_table(struct call *call, size_t operand);
 
-static inline bool has_lock_options(const struct call *call)
-{
-    return call->given[OPTION_WHEELS] || call->given[OPTION_SLOTS] || call->given[OPTION_START];
-}
+/* Fails if --wheels or --slots disagrees with a stored set. */
+lockdb_status check_lock(const struct call *call, const char *id, const lockdb_lock *lock,
+                         lockdb_error *error);
 
-/* Warns, once, of such an option that the stored set overrules. */
-void doubt_lock(struct call *call, const lockdb_info *set, bool keeps_start);
-
-/* Calls `visit` with each entry of a table in order, as lockdb_entries has them. */
-typedef lockdb_status entry_fn(void *context, lockdb_code code, int32_t entry);
-lockdb_status each_entry(struct call *call, const struct loaded_set *set, entry_fn *visit,
-                         void *context);
-
-/* As lockdb_wall. */
-lockdb_status find_wall(struct call *call, const struct loaded_set *set, lockdb_code target,
-                        struct code_array *wall);
+/* For a command that takes a set as it is stored. */
+void warn_of_other_start(const struct call *call, const lockdb_info *set);
 
 #endif

@@ -145,8 +145,8 @@ FOR_AVX2 static size_t encode_avx2(z_stream *stream, const struct fresh_table *t
 size_t deflated_encode(z_stream *stream, const struct fresh_table *table, lockdb_code first,
                        uint32_t size, uint8_t *out)
 {
-    return kernel_runs_here(KERNEL_AVX2) ? encode_avx2(stream, table, first, size, out)
-                                         : encode(stream, table, first, size, out);
+    return uses_avx2() ? encode_avx2(stream, table, first, size, out)
+                       : encode(stream, table, first, size, out);
 }
 
 static bool apply_varints(const uint8_t *at, const uint8_t *end, struct decoded_block *block)

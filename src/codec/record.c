@@ -75,18 +75,10 @@ bool block_is_sealed(const lockdb_info *set, uint32_t block, const struct blob *
                                               block_checksum(set, block, blob->bytes, summed);
 }
 
-void record_seal(struct record *record, const struct digest *digest)
-{
-    memcpy(record->row.info.id, digest->id, LOCKDB_ID_SIZE);
-    memcpy(record->row.digest_tail, digest->tail, DIGEST_TAIL_BYTES);
-    for (uint32_t block = 0; block < record->block_count; block++)
-        block_seal(&record->row.info, block, &record->blocks[block]);
-}
-
 void explain_damage(lockdb_error *error, const char *id)
 {
     if (error)
-        error_format(error, "set %s is damaged: %s" SET_ADVICE, id, error->message);
+        error_format(error, "set %s is damaged: %s", id, error->message);
 }
 
 bool row_is_same(const struct set_row *a, const struct set_row *b)

@@ -53,13 +53,7 @@ uint32_t block_checksum(const lockdb_info *set, uint32_t block, const uint8_t *b
 void block_seal(const lockdb_info *set, uint32_t block, const struct blob *blob);
 bool block_is_sealed(const lockdb_info *set, uint32_t block, const struct blob *blob);
 
-/* Gives a record that was built without its digest that, and the checksums which depend on it. */
-void record_seal(struct record *record, const struct digest *digest);
-
-/* The cure depends on whether the file is damaged too, which a lookup cannot tell. */
-#define SET_ADVICE "; `lockdb verify` tells how to mend it"
-
-/* Says that the set `id` is damaged, how, and what to do about it. */
+/* Says that the set `id` is damaged, and how. The cure depends on the file, so it is left out. */
 #define FAIL_DAMAGED(error, id, ...) \
     (error_format(error, __VA_ARGS__), explain_damage(error, id), LOCKDB_DAMAGED)
 

@@ -108,8 +108,8 @@ FOR_AVX2 static size_t put_lists_avx2(const struct fresh_table *table, lockdb_co
 
 size_t rice_encode(const struct fresh_table *table, lockdb_code first, uint32_t size, uint8_t *out)
 {
-    return kernel_runs_here(KERNEL_AVX2) ? put_lists_avx2(table, first, size, out)
-                                         : put_lists(table, first, size, out);
+    return uses_avx2() ? put_lists_avx2(table, first, size, out)
+                       : put_lists(table, first, size, out);
 }
 
 struct reader {
@@ -229,7 +229,7 @@ FOR_AVX2 static bool take_all_avx2(const uint8_t *payload, size_t length,
 
 lockdb_status rice_decode(const uint8_t *payload, size_t length, struct decoded_block *block)
 {
-    const bool sound = kernel_runs_here(KERNEL_AVX2) ? take_all_avx2(payload, length, block)
-                                                     : take_all(payload, length, block);
+    const bool sound =
+        uses_avx2() ? take_all_avx2(payload, length, block) : take_all(payload, length, block);
     return sound ? LOCKDB_OK : LOCKDB_DAMAGED;
 }

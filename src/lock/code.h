@@ -1,4 +1,4 @@
-/* Codes as text. These take the public lockdb_lock, which must be a possible one. */
+/* Codes and ids as text. These take the public lockdb_lock, which must be a possible one. */
 #ifndef LOCK_CODE_H
 #define LOCK_CODE_H
 
@@ -59,7 +59,51 @@ static inline bool code_read(const lockdb_lock *lock, const char *text, size_t l
            code_from_word(load_short(text, length), length, lock->slots, code);
 }
 
-/* The same, with an explanation. */
+/* A lockdb_digits is a decimal number, how many digits it was written with, and a flag. */
+enum { NUMBER_BITS = 27, NUMBER_MASK = (1 << NUMBER_BITS) - 1 };
+#define DIGITS_ARE_ALL (UINT32_C(1) << 31) /* no zeros may be put in front */
+
+static inline lockdb_digits digits_make(uint32_t number, size_t count, bool pad)
+{
+    return number | (uint32_t)count << NUMBER_BITS | (pad ? 0 : DIGITS_ARE_ALL);
+}
+
+static inline uint32_t digits_count(lockdb_digits digits)
+{
+    return digits >> NUMBER_BITS & 15;
+}
+
+static inline lockdb_digits digits_read(const char *text, size_t length, bool pad)
+{
+    uint32_t number;
+    return length - 1 < MAX_WHEELS && code_from_word(load_short(text, length), length, 10, &number)
+               ? digits_make(number, length, pad)
+               : LOCKDB_NO_DIGITS;
+}
+
+/* A number in base `from`, with its digits read in base `to`. UINT32_MAX if one is too large. */
+static inline uint32_t change_base(uint32_t number, uint32_t from, uint32_t to)
+{
+    uint32_t changed = from == to ? number : 0;
+    for (uint32_t unit = 1; from != to && number > 0; number /= from, unit *= to) {
+        if (number % from >= to)
+            return UINT32_MAX;
+        changed += number % from * unit;
+    }
+    return changed;
+}
+
+/* `codes` is the lock's code_count. */
+static inline bool code_from_digits(const lockdb_lock *lock, uint32_t codes, lockdb_digits digits,
+                                    lockdb_code *code)
+{
+    *code = change_base(digits & NUMBER_MASK, 10, lock->slots);
+    const uint32_t count = digits_count(digits);
+    return *code < codes &&
+           (digits & DIGITS_ARE_ALL ? count == lock->wheels : count <= lock->wheels);
+}
+
+/* As code_read, with an explanation. */
 lockdb_status code_parse(const lockdb_lock *lock, const char *text, size_t length,
                          lockdb_code *code, lockdb_error *error);
 
@@ -85,6 +129,23 @@ static inline struct code_text code_text(const lockdb_lock *lock, lockdb_code co
     struct code_text written = {{0}};
     code_write(lock, code, written.text);
     return written;
+}
+
+enum { ID_DIGITS = LOCKDB_ID_SIZE - 1, MIN_PREFIX_DIGITS = 6 };
+
+/* Whether `word` could be an id or a prefix of one. */
+static inline bool is_id_prefix(const char *word, size_t length)
+{
+    /* Without a branch, which could not guess between digits and letters. */
+    bool is_hex = length >= MIN_PREFIX_DIGITS && length <= ID_DIGITS;
+    for (size_t i = 0; i < MIN(length, ID_DIGITS); i++)
+        is_hex &= ((uint8_t)(word[i] - '0') < 10) | ((uint8_t)((word[i] | 0x20) - 'a') < 6);
+    return is_hex;
+}
+
+static inline bool is_whole_id(const char *word, size_t length)
+{
+    return length == ID_DIGITS && is_id_prefix(word, ID_DIGITS);
 }
 
 #endif

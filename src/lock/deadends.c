@@ -54,10 +54,9 @@ lockdb_status deadends_from(struct deadends *deadends, const lockdb_set *set, lo
 {
     uint32_t codes;
     TRY(lock_check_set(set, &codes, error));
-    *deadends = (struct deadends){.bits = allocate(bits_words(codes), sizeof *deadends->bits)};
+    *deadends = (struct deadends){.bits = allocate_zeroed(bits_words(codes), sizeof(uint64_t))};
     if (!deadends->bits)
         return FAIL_NO_MEMORY(error);
-    deadends_mark(deadends, set);
-    deadends_identify(deadends, &set->lock);
+    deadends_add(deadends, set);
     return LOCKDB_OK;
 }

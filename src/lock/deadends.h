@@ -27,7 +27,7 @@ void deadends_count(struct deadends *deadends, const lockdb_lock *lock);
 /* Fills in `count` and `digest` from `bits`. */
 void deadends_identify(struct deadends *deadends, const lockdb_lock *lock);
 
-/* Checks the set and does both, into new memory. On success, free `bits`. */
+/* Checks the set, and fills in new `bits`. On success, free `bits`. */
 lockdb_status deadends_from(struct deadends *deadends, const lockdb_set *set, lockdb_error *error);
 
 #endif

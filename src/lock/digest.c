@@ -71,7 +71,7 @@ FOR_AVX2 static void add_lines_avx2(struct digester *digester, lockdb_code first
 
 void digest_add(struct digester *digester, lockdb_code first, const uint16_t *places, size_t count)
 {
-    if (kernel_runs_here(KERNEL_AVX2))
+    if (uses_avx2())
         add_lines_avx2(digester, first, places, count);
     else
         add_lines(digester, first, places, count);
@@ -90,13 +90,4 @@ struct digest digest_end(struct digester *digester)
         digest.id[i] = "0123456789abcdef"[bytes[i / 2] >> (i % 2 ? 0 : 4) & 15];
     memcpy(digest.tail, bytes + ID_DIGITS / 2, sizeof digest.tail);
     return digest;
-}
-
-bool is_id_prefix(const char *name, size_t length)
-{
-    /* Without a branch, which could not guess between digits and letters. */
-    bool is_hex = length >= MIN_PREFIX_DIGITS && length <= ID_DIGITS;
-    for (size_t i = 0; i < MIN(length, ID_DIGITS); i++)
-        is_hex &= ((uint8_t)(name[i] - '0') < 10) | ((uint8_t)((name[i] | 0x20) - 'a') < 6);
-    return is_hex;
 }

@@ -6,7 +6,7 @@
 
 #include <nettle/sha2.h>
 
-enum { ID_DIGITS = LOCKDB_ID_SIZE - 1, MIN_PREFIX_DIGITS = 6, DIGEST_TAIL_BYTES = 24 };
+enum { DIGEST_TAIL_BYTES = 24 };
 
 /* The id is the first 8 bytes, and the tail tells sets with one id apart. */
 struct digest {
@@ -26,8 +26,5 @@ struct digester {
 void digest_begin(struct digester *digester, const lockdb_lock *lock);
 void digest_add(struct digester *digester, lockdb_code first, const uint16_t *places, size_t count);
 struct digest digest_end(struct digester *digester);
-
-/* Whether `name` could be an id or a prefix of one. */
-bool is_id_prefix(const char *name, size_t length);
 
 #endif

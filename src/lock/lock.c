@@ -1,6 +1,23 @@
 #include "lock/lock.h"
 
-lockdb_status lock_check_spec(const lockdb_lock *spec, uint32_t *codes, lockdb_error *error)
+#include "lock/code.h"
+
+#include <stdio.h>
+
+#define TENS(d) d "0" d "1" d "2" d "3" d "4" d "5" d "6" d "7" d "8" d "9"
+const char decimal_pairs[201] = TENS("0") TENS("1") TENS("2") TENS("3") TENS("4") TENS("5")
+    TENS("6") TENS("7") TENS("8") TENS("9");
+
+lockdb_status code_parse(const lockdb_lock *lock, const char *text, size_t length,
+                         lockdb_code *code, lockdb_error *error)
+{
+    if (code_read(lock, text, length, code))
+        return LOCKDB_OK;
+    return FAIL(error, LOCKDB_INVALID, "%s is not a code; write %u digits from 0 to %u",
+                show_quoted(text, length).text, lock->wheels, lock->slots - 1);
+}
+
+lockdb_status lockdb_lock_check(const lockdb_lock *spec, uint32_t *codes, lockdb_error *error)
 {
     if (spec->wheels < 1 || spec->wheels > MAX_WHEELS)
         return FAIL(error, LOCKDB_INVALID, "a lock has 1 to 8 wheels, not %u", spec->wheels);
@@ -26,14 +43,14 @@ lockdb_status lock_check_codes(uint32_t lock_codes, const lockdb_code *codes, si
 
 lockdb_status lock_check_set(const lockdb_set *set, uint32_t *codes, lockdb_error *error)
 {
-    TRY(lock_check_spec(&set->lock, codes, error));
+    TRY(lockdb_lock_check(&set->lock, codes, error));
     return lock_check_codes(*codes, set->deadends, set->count, error);
 }
 
 lockdb_status lock_init(struct lock *lock, const lockdb_lock *spec, lockdb_error *error)
 {
     uint32_t codes;
-    TRY(lock_check_spec(spec, &codes, error));
+    TRY(lockdb_lock_check(spec, &codes, error));
     const uint32_t slots = spec->slots;
     *lock = (struct lock){
         .spec = *spec,
@@ -64,7 +81,25 @@ lockdb_status lockdb_code_parse(const lockdb_lock *lock, const char *text, lockd
                                 lockdb_error *error)
 {
     uint32_t codes;
-    TRY(lock_check_spec(lock, &codes, error));
+    TRY(lockdb_lock_check(lock, &codes, error));
+    return code_parse(lock, text, strlen(text), code, error);
+}
+
+lockdb_digits lockdb_digits_parse(const char *text, size_t length)
+{
+    return digits_read(text, length, false);
+}
+
+lockdb_status lockdb_code_of(const lockdb_lock *lock, lockdb_digits digits, lockdb_code *code,
+                             lockdb_error *error)
+{
+    uint32_t codes;
+    TRY(lockdb_lock_check(lock, &codes, error));
+    if (code_from_digits(lock, codes, digits, code))
+        return LOCKDB_OK;
+    char text[24] = "";
+    if (digits_count(digits) <= MAX_WHEELS)
+        snprintf(text, sizeof text, "%0*u", (int)digits_count(digits), digits & NUMBER_MASK);
     return code_parse(lock, text, strlen(text), code, error);
 }
 
@@ -72,7 +107,7 @@ lockdb_status lockdb_code_format(const lockdb_lock *lock, lockdb_code code,
                                  char text[LOCKDB_CODE_SIZE], lockdb_error *error)
 {
     uint32_t codes;
-    TRY(lock_check_spec(lock, &codes, error));
+    TRY(lockdb_lock_check(lock, &codes, error));
     TRY(lock_check_codes(codes, &code, 1, error));
     memcpy(text, code_text(lock, code).text, LOCKDB_CODE_SIZE);
     return LOCKDB_OK;

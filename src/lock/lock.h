@@ -31,7 +31,6 @@ static inline uint32_t divide_code(lockdb_code code, uint64_t reciprocal)
 }
 
 lockdb_status lock_init(struct lock *lock, const lockdb_lock *spec, lockdb_error *error);
-lockdb_status lock_check_spec(const lockdb_lock *spec, uint32_t *codes, lockdb_error *error);
 lockdb_status lock_check_set(const lockdb_set *set, uint32_t *codes, lockdb_error *error);
 lockdb_status lock_check_codes(uint32_t lock_codes, const lockdb_code *codes, size_t count,
                                lockdb_error *error);
@@ -58,6 +57,16 @@ static inline uint32_t lock_turn(const struct lock *lock, uint32_t digit, uint32
 /* Lists both moves of each wheel, and returns their number. */
 uint32_t lock_neighbours(const struct lock *lock, lockdb_code code,
                          lockdb_code neighbours[MAX_NEIGHBOURS]);
+
+/* The same without repeats: with two slots, both turns of a wheel give the same code. */
+static inline uint32_t lock_distinct_neighbours(const struct lock *lock, lockdb_code code,
+                                                lockdb_code neighbours[MAX_NEIGHBOURS])
+{
+    const uint32_t count = lock_neighbours(lock, code, neighbours);
+    for (size_t wheel = 0; lock->slots == 2 && wheel < lock->wheels; wheel++)
+        neighbours[wheel] = neighbours[2 * wheel];
+    return lock->slots == 2 ? lock->wheels : count;
+}
 
 /* The distance that `code` has when there are no deadends. */
 static inline uint32_t lock_free_distance(const struct lock *lock, lockdb_code code)

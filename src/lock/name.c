@@ -1,15 +1,15 @@
 #include "lock/name.h"
 
 #include "base/utf8.h"
-#include "lock/digest.h"
+#include "lock/code.h"
 
 static const char *fault_of(const char *name, size_t length)
 {
     if (length == 0)
         return "it is empty; give the set a name";
-    if (length > MAX_NAME_BYTES)
+    if (length >= LOCKDB_NAME_SIZE)
         return "it is over 255 bytes; shorten it";
-    if (length == ID_DIGITS && is_id_prefix(name, length))
+    if (is_whole_id(name, length))
         return "16 hex digits are an id; add another character";
     for (size_t at = 0, width; at < length; at += width) {
         int32_t c;
@@ -21,10 +21,39 @@ static const char *fault_of(const char *name, size_t length)
     return NULL;
 }
 
-lockdb_status name_check(const char *name, size_t length, lockdb_error *error)
+bool name_is_sound(const char *name, size_t length)
 {
-    const char *fault = fault_of(name, length);
-    if (fault && error)
-        error_format(error, "%s cannot be a name: %s", show_quoted(name, length).text, fault);
-    return fault ? LOCKDB_INVALID : LOCKDB_OK;
+    return !fault_of(name, length);
+}
+
+lockdb_status lockdb_name_check(const char *text, size_t length, char name[LOCKDB_NAME_SIZE],
+                                lockdb_error *error)
+{
+    int32_t room[4 * LOCKDB_NAME_SIZE]; /* a character falls into four at most */
+    const char *normal = text;
+    size_t size = length;
+    if (!is_ascii(text, length)) {
+        const utf8proc_option_t nfc = UTF8PROC_STABLE | UTF8PROC_COMPOSE;
+        const utf8proc_ssize_t most = COUNT_OF(room) - 1;
+        const utf8proc_ssize_t count =
+            utf8proc_decompose((const uint8_t *)text, (utf8proc_ssize_t)length, room, most, nfc);
+        if (count >= 0 && count <= most) { /* else the text itself shows the fault */
+            size = (size_t)utf8proc_reencode(room, count, nfc);
+            normal = (const char *)room;
+        }
+    }
+    const char *fault = fault_of(normal, size);
+    if (fault)
+        return FAIL(error, LOCKDB_INVALID, "%s cannot be a name: %s",
+                    show_quoted(text, length).text, fault);
+    memcpy(name, normal, size);
+    name[size] = '\0';
+    return LOCKDB_OK;
+}
+
+lockdb_status names_are_possible(const char *const *names, size_t count, lockdb_error *error)
+{
+    for (size_t i = 0; i < count; i++)
+        TRY(lockdb_name_check(names[i], strlen(names[i]), (char[LOCKDB_NAME_SIZE]){0}, error));
+    return LOCKDB_OK;
 }

@@ -4,9 +4,10 @@
 
 #include "base/error.h"
 
-enum { MAX_NAME_BYTES = 255 };
+/* Whether these bytes can be a name as they stand, in whichever spelling. */
+bool name_is_sound(const char *name, size_t length);
 
-/* LOCKDB_INVALID, with the cause, unless these bytes can be a name. */
-lockdb_status name_check(const char *name, size_t length, lockdb_error *error);
+/* LOCKDB_INVALID, with the cause, unless each can be given to a set. */
+lockdb_status names_are_possible(const char *const *names, size_t count, lockdb_error *error);
 
 #endif

@@ -107,21 +107,21 @@ void proof_free(struct proof *proof)
     free(proof);
 }
 
-void proof_enter(struct proof *proof, const struct claim *claim)
+void proof_enter(struct proof *proof, const struct block_lists *lists)
 {
-    uint32_t *detours = proof->detours + claim->first;
-    uint8_t *direct = proof->direct + claim->first / 8;
-    uint8_t *indirect = proof->indirect + claim->first / 8;
-    memset(detours, 0, claim->count * sizeof *detours);
-    memset(direct, 0xff, (claim->count + 7) / 8);
-    memset(indirect, 0, (claim->count + 7) / 8);
-    for (const uint16_t *at = claim->dead; at < claim->dead + claim->dead_count; at++) {
+    uint32_t *detours = proof->detours + lists->first;
+    uint8_t *direct = proof->direct + lists->first / 8;
+    uint8_t *indirect = proof->indirect + lists->first / 8;
+    memset(detours, 0, lists->count * sizeof *detours);
+    memset(direct, 0xff, (lists->count + 7) / 8);
+    memset(indirect, 0, (lists->count + 7) / 8);
+    for (const uint16_t *at = lists->dead; at < lists->dead + lists->dead_count; at++) {
         detours[*at] = DEAD;
         direct[*at / 8] ^= (uint8_t)(1 << *at % 8);
     }
-    for (uint32_t i = 0; i < claim->indirect_count; i++) {
-        const uint32_t at = claim->indirect[i];
-        detours[at] = claim->detour[i] ? claim->detour[i] : UNREACHED;
+    for (uint32_t i = 0; i < lists->indirect_count; i++) {
+        const uint32_t at = lists->indirect[i];
+        detours[at] = lists->detour[i] ? lists->detour[i] : UNREACHED;
         direct[at / 8] ^= (uint8_t)(1 << at % 8);
         indirect[at / 8] |= (uint8_t)(1 << at % 8);
     }
@@ -224,6 +224,6 @@ FOR_AVX2 static bool part_holds_avx2(const struct proof *proof, uint32_t part, i
 
 bool proof_holds(const struct proof *proof, uint32_t part, int32_t *farthest, lockdb_code *fault)
 {
-    return kernel_runs_here(KERNEL_AVX2) ? part_holds_avx2(proof, part, farthest, fault)
-                                         : part_holds(proof, part, farthest, fault);
+    return uses_avx2() ? part_holds_avx2(proof, part, farthest, fault)
+                       : part_holds(proof, part, farthest, fault);
 }

@@ -17,7 +17,7 @@ struct proof *proof_new(const lockdb_lock *spec);
 void proof_free(struct proof *proof);
 
 /* The entries of `count` codes from `first` on, which is a multiple of 8, as places after it. */
-struct claim {
+struct block_lists {
     lockdb_code first;
     uint32_t count, dead_count, indirect_count;
     const uint16_t *dead, *indirect;
@@ -25,7 +25,7 @@ struct claim {
 };
 
 /* Enter every code before any part is checked. Different threads may enter different codes. */
-void proof_enter(struct proof *proof, const struct claim *claim);
+void proof_enter(struct proof *proof, const struct block_lists *lists);
 
 /* The proof falls into this many independent parts, which may run on different threads. */
 uint32_t proof_parts(const struct proof *proof);

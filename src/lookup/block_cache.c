@@ -10,36 +10,26 @@ enum {
     SPARE_BYTES = 4,     /* wide cells are read and written four bytes at a time */
 };
 
-struct block_cache *block_cache_new(void)
+struct block_cache *block_cache_new(const lockdb_options *options)
 {
     struct block_cache *cache = allocate(1, sizeof *cache);
     if (cache)
         *cache = (struct block_cache){.ring = {&cache->ring, &cache->ring, NULL, 0},
-                                      .budget = BUDGET_BYTES};
+                                      .budget = BUDGET_BYTES,
+                                      .options = options};
     return cache;
-}
-
-static struct resident *resident_of(const struct cached_block *block)
-{
-    return (struct resident *)(void *)block->cells - 1;
-}
-
-void block_free(struct cached_block *block)
-{
-    if (block->cells)
-        free(resident_of(block));
-    block->cells = NULL;
 }
 
 void block_cache_drop(struct block_cache *cache, struct cached_block *block)
 {
     if (!block->cells)
         return;
-    struct resident *resident = resident_of(block);
+    struct resident *resident = (struct resident *)(void *)block->cells - 1;
     resident->older->newer = resident->newer;
     resident->newer->older = resident->older;
     cache->bytes -= resident->bytes;
-    block_free(block);
+    free(resident);
+    block->cells = NULL;
 }
 
 int32_t block_exception(const struct cached_block *block, uint32_t index, uint32_t free_distance)
@@ -137,7 +127,8 @@ static void fill_cells(struct cached_block block, size_t bytes, const struct dec
     }
 }
 
-bool block_make(struct cached_block *block, const struct decoded_block *decoded)
+bool block_cache_put(struct block_cache *cache, struct cached_block *block,
+                     const struct decoded_block *decoded)
 {
     *block = choose_cells(decoded);
     const size_t cell_bytes =
@@ -145,43 +136,15 @@ bool block_make(struct cached_block *block, const struct decoded_block *decoded)
                            ? EXCEPTIONS_AT + (size_t)block->exceptions * EXCEPTION_BYTES
                            : ((size_t)decoded->size * block->bits + 7) / 8);
     const size_t bytes = sizeof(struct resident) + cell_bytes;
+    while (cache->ring.newer != &cache->ring && cache->bytes + bytes > cache->budget)
+        block_cache_drop(cache, cache->ring.newer->handle);
     struct resident *resident = allocate(bytes, 1);
     if (!resident)
         return false;
-    resident->bytes = bytes;
+    *resident = (struct resident){cache->ring.older, &cache->ring, block, bytes};
+    resident->older->newer = cache->ring.older = resident;
+    cache->bytes += bytes;
     block->cells = (uint8_t *)(resident + 1);
     fill_cells(*block, cell_bytes, decoded);
-    return true;
-}
-
-static void adopt(struct block_cache *cache, struct cached_block *block)
-{
-    struct resident *resident = resident_of(block);
-    while (cache->ring.newer != &cache->ring && cache->bytes + resident->bytes > cache->budget)
-        block_cache_drop(cache, cache->ring.newer->handle);
-    *resident = (struct resident){cache->ring.older, &cache->ring, block, resident->bytes};
-    resident->older->newer = cache->ring.older = resident;
-    cache->bytes += resident->bytes;
-}
-
-bool block_cache_put(struct block_cache *cache, struct cached_block *block,
-                     const struct decoded_block *decoded)
-{
-    if (block_make(block, decoded))
-        adopt(cache, block);
-    return block->cells != NULL;
-}
-
-bool block_cache_copy(struct block_cache *cache, struct cached_block *block,
-                      const struct cached_block *made)
-{
-    const struct resident *old = resident_of(made);
-    struct resident *resident = allocate(old->bytes, 1);
-    if (!resident)
-        return false;
-    memcpy(resident, old, old->bytes);
-    *block = *made;
-    block->cells = (uint8_t *)(resident + 1);
-    adopt(cache, block);
     return true;
 }

@@ -36,25 +36,17 @@ struct resident {
 struct block_cache {
     struct resident ring; /* no block itself: its `newer` is the oldest one */
     size_t bytes, budget;
-    struct lock usual_lock; /* that of the first table, which later ones share if they can */
-    struct starts *starts;  /* of the tables that have any, newest first */
-    size_t starts_bytes;    /* of those; they count in `bytes` too */
-    struct search *search;  /* kept for the next, if it is small */
+    size_t table_bytes;            /* of the tables themselves, which the budget leaves out */
+    size_t loads;                  /* how many tables have been made */
+    struct lock usual_lock;        /* that of the first table, which later ones share if they can */
+    struct search *search;         /* kept for the next, if it is small */
+    const lockdb_options *options; /* for reporting on searches; may be NULL */
 };
 
 /* NULL if out of memory. Release it with free(), once its tables are unloaded. */
-struct block_cache *block_cache_new(void);
+struct block_cache *block_cache_new(const lockdb_options *options);
 
-/* A block that is in no cache, which any thread may make. False if out of memory. */
-bool block_make(struct cached_block *block, const struct decoded_block *decoded);
-void block_free(struct cached_block *block);
-
-/*
- * These drop the oldest blocks if they need the room, and return false if out of memory. Another
- * thread's block is copied, because malloc would give its room back to that thread alone.
- */
-bool block_cache_copy(struct block_cache *cache, struct cached_block *block,
-                      const struct cached_block *made);
+/* Drops the oldest blocks if it needs the room. False if out of memory. */
 bool block_cache_put(struct block_cache *cache, struct cached_block *block,
                      const struct decoded_block *decoded);
 void block_cache_drop(struct block_cache *cache, struct cached_block *block);

@@ -1,182 +1,273 @@
-#include "lookup/starts.h"
-
+/*
+ * Questions that each bring their own start. They are grouped by start, and a group that is large
+ * enough gets a search.
+ *
+ * A search costs as much as many single questions. So for the rest, a table earns credit with each
+ * question, at about what solving it alone costs, and searches from the start in hand whenever it
+ * can pay for that. The whole then never costs much more than solving each.
+ */
 #include "base/memory.h"
-#include "search/search.h"
+#include "base/progress.h"
+#include "lookup/table.h"
+#include "search/solve.h"
 
 enum {
-    ALL_STARTS_BYTES = 32 << 20, /* of one cache */
-    SMALL_SEARCH_CODES = 1 << 20,
+    /* Credit is counted in codes that the solver expands. */
+    CREDIT_PER_QUESTION = 4,
+    CODES_PER_CREDIT = 128,
+    RUN = 256,
+    MOST_QUESTIONS = 1 << 21, /* that are grouped at a time */
 };
 
-static uint32_t blocks_of(const struct starts *starts)
+static uint32_t price_of_search(const lockdb_table *table)
 {
-    return block_count(code_count(&starts->lock));
+    return table->lock->codes / CODES_PER_CREDIT + 4 * CREDIT_PER_QUESTION;
 }
 
-static size_t pages_for(const lockdb_lock *lock)
+/* NULL unless the table from that start is at hand. */
+static lockdb_table *kept_for(lockdb_table *table, lockdb_code start)
 {
-    return (code_count(lock) + PAGE_STARTS - 1) / PAGE_STARTS;
-}
-
-/* Without any table. */
-static size_t bare_bytes(const lockdb_lock *lock)
-{
-    return sizeof(struct starts) + pages_for(lock) * sizeof(struct start_table *) +
-           bits_words(code_count(lock)) * sizeof(uint64_t);
-}
-
-static void set_bytes(struct starts *starts, size_t bytes)
-{
-    starts->cache->bytes += bytes - starts->bytes;
-    starts->cache->starts_bytes += bytes - starts->bytes;
-    starts->bytes = bytes;
-}
-
-static void free_tables(struct starts *starts)
-{
-    const uint32_t blocks = blocks_of(starts);
-    for (size_t number = 0, pages = pages_for(&starts->lock); number < pages; number++) {
-        struct start_table *page = starts->pages[number];
-        for (size_t i = 0; page && i < PAGE_STARTS; i++) {
-            for (uint32_t block = 0; page[i].blocks && block < blocks; block++)
-                block_cache_drop(starts->cache, &page[i].blocks[block]);
-            free(blocks > 1 ? page[i].blocks : NULL);
-        }
-        if (page) /* else its memory need never be backed */
-            starts->pages[number] = NULL;
-        free(page);
+    if (start == table->lock->start)
+        return table;
+    for (size_t i = 0; table->starts && i < KEPT_STARTS; i++) {
+        lockdb_table *kept = table->starts->kept[i];
+        if (kept && kept->lock->start == start)
+            return kept;
     }
-    starts->searched = 0;
-    set_bytes(starts, bare_bytes(&starts->lock));
+    return NULL;
 }
 
-void starts_free(struct starts *starts)
+lockdb_status table_at(lockdb_table *table, lockdb_code start, const lockdb_options *report_to,
+                       lockdb_table **from, lockdb_error *error)
 {
-    if (!starts)
-        return;
-    if (starts->bytes > bare_bytes(&starts->lock))
-        free_tables(starts);
-    set_bytes(starts, 0);
-    *starts->owner = NULL;
-    *starts->link = starts->older;
-    if (starts->older)
-        starts->older->link = starts->link;
-    if (!starts->cache->starts) {
-        search_free(starts->cache->search);
-        starts->cache->search = NULL;
+    TRY(lock_check_codes(table->lock->codes, &start, 1, error));
+    if ((*from = kept_for(table, start))) {
+        (*from)->last_use = ++table->uses;
+        return LOCKDB_OK;
     }
-    free(starts->deadends.bits);
-    free(starts);
+    TRY(table_read_deadends(table, error));
+    lockdb_table **oldest = table->starts->kept;
+    for (lockdb_table **each = oldest; *oldest && each < table->starts->kept + KEPT_STARTS; each++)
+        oldest = !*each || (*each)->last_use < (*oldest)->last_use ? each : oldest;
+    lockdb_unload(*oldest);
+    const struct set_row row = {.info.lock = {table->lock->wheels, table->lock->slots, start}};
+    TRY(table_new(NULL, &row, table->cache, oldest, error));
+    (*oldest)->parent = table;
+    (*oldest)->last_use = ++table->uses;
+    const lockdb_status status = table_search(*oldest, 0, report_to, error);
+    if (status != LOCKDB_OK) {
+        lockdb_unload(*oldest);
+        *oldest = NULL;
+    }
+    *from = *oldest;
+    return status;
 }
 
-/* All go at once: that is rare, and each comes back for the price of some lookups. */
-static void make_room(struct starts *starts)
+/* Between live codes, within the credit that a search would take. */
+static lockdb_status solve_alone(lockdb_table *table, lockdb_code start, lockdb_code target,
+                                 int32_t *entry, bool *is_solved, lockdb_error *error)
 {
-    struct block_cache *cache = starts->cache;
-    if (cache->starts_bytes <= ALL_STARTS_BYTES)
-        return;
-    for (struct starts *each = cache->starts, *older; each; each = older) {
-        older = each->older;
-        starts_free(each == starts ? NULL : each);
-    }
-    if (cache->starts_bytes > ALL_STARTS_BYTES)
-        free_tables(starts);
-}
+    struct lock lock;
+    TRY(lock_init(&lock, &(lockdb_lock){table->lock->wheels, table->lock->slots, start}, error));
+    /* On a large lock, this reads only a few of the stored blocks. */
+    TRY(walk_straight((struct table_view){&lock, table_entry, table}, target, is_solved, error));
+    *entry = (int32_t)lock_free_distance(&lock, target);
+    table->credit += CREDIT_PER_QUESTION;
+    if (*is_solved)
+        return LOCKDB_OK;
 
-lockdb_status starts_new(struct block_cache *cache, const lockdb_lock *lock, struct starts **owner,
-                         lockdb_error *error)
-{
-    const size_t words = bits_words(code_count(lock));
-    uint64_t *bits = allocate_zeroed(words, sizeof *bits);
-    struct starts *starts = *owner =
-        bits ? allocate_zeroed(1, sizeof *starts + pages_for(lock) * sizeof(struct start_table *))
-             : NULL;
-    if (!starts) {
-        free(bits);
-        return FAIL_NO_MEMORY(error);
-    }
-    *starts = (struct starts){.older = cache->starts,
-                              .link = &cache->starts,
-                              .owner = owner,
-                              .cache = cache,
-                              .lock = *lock,
-                              .deadends.bits = bits};
-    if (starts->older)
-        starts->older->link = &starts->older;
-    cache->starts = starts;
-    set_bytes(starts, bare_bytes(lock));
-    make_room(starts);
+    lockdb_answer answer;
+    size_t budget = price_of_search(table);
+    TRY(table_read_deadends(table, error));
+    TRY(solve_within(&lock, table->starts->bits, &budget, target, &answer, NULL, error));
+    table->credit += price_of_search(table) - (uint32_t)budget;
+    *is_solved = budget > 0;
+    *entry = answer.distance;
     return LOCKDB_OK;
 }
 
-/* Out of line, for its large frame. */
-static NEVER_INLINE bool put_block(const struct starts *starts, const struct detours *detours,
-                                   uint32_t block, struct cached_block *handle)
+/* Distances between live codes are the same both ways, so either end may be searched from. */
+static lockdb_status entry_between(lockdb_table *table, lockdb_code start, lockdb_code target,
+                                   int32_t *entry, lockdb_error *error)
 {
-    const lockdb_code first = block * BLOCK_CODES;
-    struct decoded_block lists;
-    lists.size = block_codes(code_count(&starts->lock), block);
-    lists.dead_count = bits_list(starts->deadends.bits, first, lists.size, lists.dead);
-    lists.indirect_count = bits_list(detours->indirect, first, lists.size, lists.indirect);
-    for (uint32_t i = 0; i < lists.indirect_count; i++)
-        lists.detour[i] = detour_of(detours, first + lists.indirect[i]);
-    block_cache_drop(starts->cache, handle);
-    return block_cache_put(starts->cache, handle, &lists);
+    const bool is_reversed = target == table->last_target || kept_for(table, target);
+    const lockdb_code origin = is_reversed ? target : start;
+    table->last_target = target;
+    if (!kept_for(table, origin)) {
+        bool is_solved = false;
+        if (table->credit < price_of_search(table))
+            TRY(solve_alone(table, start, target, entry, &is_solved, error));
+        if (is_solved)
+            return LOCKDB_OK;
+        table->credit = 0;
+    }
+    lockdb_table *from;
+    TRY(table_at(table, origin, table->cache->options, &from, error));
+    return table_entry(from, is_reversed ? start : target, entry, error);
 }
 
-lockdb_status starts_search_into(const struct starts *starts, struct block_cache *helper,
-                                 struct cached_block *blocks, uint32_t wanted, lockdb_info *counts,
-                                 lockdb_error *error)
+lockdb_status table_entry_from(lockdb_table *table, lockdb_code start, lockdb_code target,
+                               int32_t *entry, lockdb_error *error)
 {
-    enum kernel kernel;
-    if (!helper->search) {
-        TRY(kernel_choose(&kernel, error));
-        if (!(helper->search = search_new(kernel)))
-            return FAIL_NO_MEMORY(error);
-    }
-    const struct detours *detours;
-    lockdb_status status =
-        search_table(helper->search, &counts->lock, &starts->deadends, NULL, &detours, error);
-    if (status == LOCKDB_OK) {
-        counts->reachable = detours->reachable;
-        counts->max_distance = detours->max_distance;
-    }
-    for (uint32_t i = 1, count = blocks_of(starts); status == LOCKDB_OK && i <= count; i++) {
-        const uint32_t block = (wanted + i) % count;
-        if (!put_block(starts, detours, block, &blocks[block]))
-            status = FAIL_NO_MEMORY(error);
-    }
-    if (code_count(&starts->lock) > SMALL_SEARCH_CODES || !helper->starts) {
-        search_free(helper->search);
-        helper->search = NULL;
+    lockdb_table *from = kept_for(table, start);
+    if (from)
+        return table_entry(from, target, entry, error);
+    int32_t of_start;
+    TRY(table_entry(table, start, &of_start, error));
+    TRY(table_entry(table, target, entry, error));
+    if (*entry == LOCKDB_DEADEND)
+        return LOCKDB_OK;
+    /* What the table's own start can reach, it tells apart from all the rest. */
+    if (of_start != LOCKDB_DEADEND && (of_start < 0) == (*entry < 0))
+        return entry_between(table, start, target, entry, error);
+    *entry = LOCKDB_UNREACHED;
+    return LOCKDB_OK;
+}
+
+struct viewpoint {
+    lockdb_table *table;
+    lockdb_code start;
+};
+
+static lockdb_status entry_in_view(void *context, lockdb_code code, int32_t *entry,
+                                   lockdb_error *error)
+{
+    const struct viewpoint *viewpoint = context;
+    return table_entry_from(viewpoint->table, viewpoint->start, code, entry, error);
+}
+
+static lockdb_status explain_from(lockdb_table *table, lockdb_code start, lockdb_code target,
+                                  lockdb_answer *answer, lockdb_code **route, lockdb_error *error)
+{
+    lockdb_table *from = kept_for(table, start);
+    if (from)
+        return explain_target(&(struct table_view){from->lock, table_entry, from}, target, answer,
+                              route, error);
+    /* Explaining needs the start and the neighbours, but not the free distances. */
+    struct lock lock = *table->lock;
+    lock.start = start;
+    const struct table_view view = {&lock, entry_in_view, &(struct viewpoint){table, start}};
+    return explain_target(&view, target, answer, route, error);
+}
+
+lockdb_status lockdb_explain_from(lockdb_table *table, lockdb_code start, lockdb_code target,
+                                  lockdb_answer *answer, lockdb_code **route, lockdb_error *error)
+{
+    return table_finish(table, explain_from(table, start, target, answer, route, error));
+}
+
+/* For up to RUN questions that have one start. `from` is its table, or NULL. */
+static lockdb_status answer_run(lockdb_table *table, lockdb_table *from,
+                                const struct question *questions, size_t count,
+                                const lockdb_questions *out, lockdb_error *error)
+{
+    lockdb_code targets[RUN];
+    int32_t distances[RUN];
+    size_t done = 0;
+    for (size_t i = 0; i < count; i++)
+        targets[i] = questions[i].target;
+    const lockdb_status status =
+        from ? lockdb_distances(from, targets, count, distances, &done, error) : LOCKDB_OK;
+    for (size_t i = 0; i < (from ? done : count); i++) {
+        const uint32_t row = questions[i].row;
+        lockdb_answer answer = {from ? distances[i] : 0, LOCKDB_REACHED};
+        if (!from)
+            TRY(table_entry_from(table, questions->start, targets[i], &answer.distance, error));
+        if (answer.distance < 0 ? out->reasons != NULL : out->routes != NULL)
+            TRY(explain_from(table, questions->start, targets[i], &answer,
+                             out->routes ? &out->routes[row] : NULL, error));
+        out->distances[row] = MAX(answer.distance, -1);
+        if (out->reasons)
+            out->reasons[row] = (uint8_t)answer.reason;
     }
     return status;
 }
 
-/* NULL if out of memory. */
-static struct cached_block *blocks_for(struct starts *starts, lockdb_code start)
+static lockdb_status answer_groups(lockdb_table *table, const struct question *questions,
+                                   size_t count, const lockdb_questions *out, lockdb_error *error)
 {
-    struct start_table **page = &starts->pages[start / PAGE_STARTS];
-    if (!*page && (*page = allocate_zeroed(PAGE_STARTS, sizeof **page)))
-        set_bytes(starts, starts->bytes + PAGE_STARTS * sizeof **page);
-    struct start_table *table = *page ? &(*page)[start % PAGE_STARTS] : NULL;
-    const uint32_t count = blocks_of(starts);
-    if (table && !table->blocks && count == 1)
-        table->blocks = &table->only;
-    else if (table && !table->blocks &&
-             (table->blocks = allocate_zeroed(count, sizeof *table->blocks)))
-        set_bytes(starts, starts->bytes + count * sizeof *table->blocks);
-    return table ? table->blocks : NULL;
+    for (size_t first = 0, end = 0; first < count; first = end) {
+        const lockdb_code start = questions[first].start;
+        while (end < count && questions[end].start == start)
+            end++;
+        lockdb_table *from = kept_for(table, start);
+        if (!from && count > RUN)
+            TRY(progress_report(table->cache->options, "searching", first, count, error));
+        if (!from && (end - first) * CREDIT_PER_QUESTION >= price_of_search(table))
+            TRY(table_at(table, start, table->cache->options, &from, error));
+        for (size_t at = first; at < end; at += RUN)
+            TRY(answer_run(table, from, questions + at, MIN(end - at, RUN), out, error));
+    }
+    return LOCKDB_OK;
 }
 
-lockdb_status starts_search(struct starts *starts, lockdb_code start, uint32_t wanted,
-                            lockdb_error *error)
+/* Starts that share a bucket stay mixed, which is rare and costs only time. */
+static inline size_t bucket_of(lockdb_code start, uint32_t buckets)
 {
-    make_room(starts);
-    struct cached_block *blocks = blocks_for(starts, start);
-    if (!blocks)
+    return start < buckets ? start : start % buckets;
+}
+
+lockdb_status table_answer(lockdb_table *table, const struct question *questions, size_t count,
+                           const lockdb_questions *out, lockdb_error *error)
+{
+    size_t alike = 0;
+    while (alike < count && questions[alike].start == questions->start)
+        alike++;
+    if (alike == count)
+        return answer_groups(table, questions, count, out, error);
+
+    const uint32_t buckets = (uint32_t)MIN(table->lock->codes, count | 1);
+    uint32_t *places = allocate_zeroed((size_t)buckets + 1, sizeof *places);
+    struct question *grouped = places ? allocate(count, sizeof *grouped) : NULL;
+    for (size_t i = 0; grouped && i < count; i++)
+        places[bucket_of(questions[i].start, buckets) + 1]++;
+    for (size_t bucket = 0; grouped && bucket < buckets; bucket++)
+        places[bucket + 1] += places[bucket];
+    for (size_t i = 0; grouped && i < count; i++)
+        grouped[places[bucket_of(questions[i].start, buckets)]++] = questions[i];
+    free(places);
+    const lockdb_status status =
+        grouped ? answer_groups(table, grouped, count, out, error) : FAIL_NO_MEMORY(error);
+    free(grouped);
+    return status;
+}
+
+/* Leaves LOCKDB_UNANSWERED from a code on that does not fit, and wherever another failure does. */
+static lockdb_status answer_some(lockdb_table *table, const lockdb_code *starts,
+                                 const lockdb_code *targets, size_t count,
+                                 const lockdb_questions *out, lockdb_error *error)
+{
+    const uint32_t codes = table->lock->codes;
+    struct question only;
+    struct question *questions = count == 1 ? &only : allocate(count, sizeof *questions);
+    for (size_t row = 0; row < count; row++)
+        out->distances[row] = LOCKDB_UNANSWERED;
+    if (!questions)
         return FAIL_NO_MEMORY(error);
-    starts->searched++;
-    lockdb_info counts = {.lock = {starts->lock.wheels, starts->lock.slots, start}};
-    return starts_search_into(starts, starts->cache, blocks, wanted, &counts, error);
+    uint32_t fit = 0;
+    for (; fit < count && MAX(starts[fit], targets[fit]) < codes; fit++)
+        questions[fit] = (struct question){fit, starts[fit], targets[fit]};
+    const lockdb_status status = table_answer(table, questions, fit, out, error);
+    free(count == 1 ? NULL : questions);
+    TRY(status);
+    return fit == count ? LOCKDB_OK : lock_fail_code(codes, MAX(starts[fit], targets[fit]), error);
+}
+
+lockdb_status lockdb_distances_from(lockdb_table *table, const lockdb_code *starts,
+                                    const lockdb_code *targets, size_t count, int32_t *distances,
+                                    size_t *done, lockdb_error *error)
+{
+    lockdb_status status = LOCKDB_OK;
+    size_t at = 0;
+    while (at < count && status == LOCKDB_OK) {
+        const size_t end = MIN(at + MOST_QUESTIONS, count);
+        lockdb_questions out = {0};
+        out.distances = distances + at;
+        status = answer_some(table, starts + at, targets + at, end - at, &out, error);
+        while (at < end && (status == LOCKDB_OK || distances[at] != LOCKDB_UNANSWERED))
+            at++;
+    }
+    if (done)
+        *done = at;
+    return table_finish(table, status);
 }

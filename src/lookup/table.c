@@ -1,14 +1,15 @@
-/* Lookups in a stored table, which loads its blocks as they are needed. */
 #include "lookup/table.h"
 
 #include "base/memory.h"
 #include "search/explain.h"
-#include "store/set_rows.h"
+#include "search/search.h"
+
+enum { SMALL_SEARCH_CODES = 1 << 20 };
 
 struct block_cache *database_blocks(lockdb *db)
 {
     if (!db->blocks)
-        db->blocks = block_cache_new();
+        db->blocks = block_cache_new(&db->files.options);
     return db->blocks;
 }
 
@@ -19,94 +20,267 @@ static size_t bytes_for(uint32_t codes, bool has_own_lock)
            (has_own_lock ? sizeof(struct lock) : 0);
 }
 
-size_t table_bytes(const lockdb_table *table)
+static size_t bytes_for_starts(uint32_t codes)
 {
-    return bytes_for(table->lock->codes, table->lock != &table->cache->usual_lock);
+    return sizeof(struct starts) + bits_words(codes) * sizeof(uint64_t);
 }
 
-lockdb_status table_new(const struct table_source *source, struct block_cache *cache,
+lockdb_status table_new(struct store *store, const struct set_row *row, struct block_cache *cache,
                         lockdb_table **table, lockdb_error *error)
 {
-    const lockdb_lock *spec = &source->row.info.lock; /* checked when the row was read */
+    const lockdb_lock *spec = &row->info.lock; /* checked when the row was read */
     const uint32_t codes = code_count(spec);
     const bool has_own_lock =
-        cache->usual_lock.wheels > 0 && !is_same_lock(&cache->usual_lock.spec, spec);
-    lockdb_table *made = *table = allocate_zeroed(1, bytes_for(codes, has_own_lock));
+        cache && cache->usual_lock.wheels > 0 && !is_same_lock(&cache->usual_lock.spec, spec);
+    lockdb_table *made = *table = cache ? allocate_zeroed(1, bytes_for(codes, has_own_lock)) : NULL;
     if (!made)
         return FAIL_NO_MEMORY(error);
-    made->source = *source;
+    made->store = store;
+    made->row = *row;
     made->cache = cache;
     made->lock = has_own_lock ? (void *)(made->blocks + block_count(codes)) : &cache->usual_lock;
+    cache->table_bytes += bytes_for(codes, has_own_lock);
+    cache->loads++;
     return made->lock->wheels > 0 ? LOCKDB_OK : lock_init(made->lock, spec, error);
-}
-
-lockdb_status table_locate(void *context, const char *name, size_t length,
-                           struct table_source *source, lockdb_error *error)
-{
-    struct meaning meaning = {.word = name, .length = length, .wants_row = true};
-    TRY(database_look_up(context, &meaning, error));
-    *source = (struct table_source){meaning.store, meaning.row};
-    return LOCKDB_OK;
 }
 
 lockdb_status lockdb_load(lockdb *db, const char *name, lockdb_table **table, lockdb_error *error)
 {
     *table = NULL;
-    struct table_source source;
-    TRY(table_locate(db, name, strlen(name), &source, error));
-    return database_blocks(db) ? table_new(&source, db->blocks, table, error)
-                               : FAIL_NO_MEMORY(error);
+    struct resolver resolver = {.word = name, .length = strlen(name), .wants_row = true};
+    database_refresh(db);
+    TRY(database_look_up(db, &resolver, error));
+    return table_new(resolver.store, &resolver.row, database_blocks(db), table, error);
+}
+
+/* For a table that keeps no others. */
+static void release(lockdb_table *table)
+{
+    struct block_cache *cache = table->cache;
+    const uint32_t codes = table->lock->codes;
+    for (uint32_t block = 0; block < block_count(codes); block++)
+        block_cache_drop(cache, &table->blocks[block]);
+    cache->table_bytes -= bytes_for(codes, table->lock != &cache->usual_lock) +
+                          (table->starts ? bytes_for_starts(codes) : 0);
+    if (cache->table_bytes == 0) {
+        search_free(cache->search);
+        cache->search = NULL;
+    }
+    if (!table->store && !table->parent)
+        free(cache);
+    free(table->starts);
+    free(table);
 }
 
 void lockdb_unload(lockdb_table *table)
 {
     if (!table || table->sharers-- > 0)
         return;
-    for (uint32_t block = 0; block < block_count(table->lock->codes); block++)
-        block_cache_drop(table->cache, &table->blocks[block]);
-    starts_free(table->starts);
-    if (!table->source.store)
-        free(table->cache);
-    free(table);
+    for (size_t i = 0; table->starts && i < KEPT_STARTS; i++) {
+        if (table->starts->kept[i])
+            release(table->starts->kept[i]);
+    }
+    release(table);
 }
 
 const lockdb_info *lockdb_table_info(const lockdb_table *table)
 {
-    return &table->source.row.info;
+    return &table->row.info;
 }
 
-lockdb_status table_decode(lockdb_table *table, uint32_t block, struct decoded_block *decoded,
-                           lockdb_error *error)
+static lockdb_status read_block(lockdb_table *table, uint32_t block, struct blob *blob,
+                                lockdb_error *error)
 {
-    const lockdb_info *set = &table->source.row.info;
     if (!table->is_reading)
-        TRY(store_begin_read(table->source.store, error));
+        TRY(store_begin_read(table->store, error));
     table->is_reading = true;
+    return sets_read_block(table->store, table->row.info.id, block, blob, error);
+}
 
+/* Out of line, so that its large frame stays off the path of a lookup. */
+NEVER_INLINE lockdb_status table_put_block(lockdb_table *table, uint32_t block,
+                                           const struct blob *blob, lockdb_error *error)
+{
+    struct decoded_block decoded;
+    TRY(decode_block(&table->row.info, block, blob, &decoded, error));
+    return block_cache_put(table->cache, &table->blocks[block], &decoded) ? LOCKDB_OK
+                                                                          : FAIL_NO_MEMORY(error);
+}
+
+static lockdb_status load_block(lockdb_table *table, uint32_t block, lockdb_error *error)
+{
+    if (!table->store)
+        return table_search(table, block, table->cache->options, error);
     struct blob blob;
-    TRY(sets_read_block(table->source.store, set->id, block, &blob, error));
-    const lockdb_status status = decode_block(set, block, &blob, decoded, error);
+    TRY(read_block(table, block, &blob, error));
+    const lockdb_status status = table_put_block(table, block, &blob, error);
     free(blob.bytes);
     return status;
 }
 
-/* Out of line, so that its large frame stays off the path of a lookup. */
-static NEVER_INLINE lockdb_status load_block(lockdb_table *table, uint32_t block,
-                                             lockdb_error *error)
+/* With no deadends yet. NULL if out of memory. */
+static struct starts *starts_new(const lockdb_table *table)
 {
-    if (!table->source.store)
-        return starts_search_into(table->starts, table->cache, table->blocks, block,
-                                  &table->source.row.info, error);
+    struct starts *starts = allocate_zeroed(1, bytes_for_starts(table->lock->codes));
+    if (starts)
+        starts->deadends.bits = starts->bits;
+    return starts;
+}
+
+static void adopt_starts(lockdb_table *table, struct starts *starts)
+{
+    table->starts = starts;
+    table->cache->table_bytes += bytes_for_starts(table->lock->codes);
+}
+
+static NEVER_INLINE lockdb_status add_deadends(lockdb_table *table, uint32_t block,
+                                               struct deadends *deadends, lockdb_error *error)
+{
+    struct blob blob;
     struct decoded_block decoded;
-    TRY(table_decode(table, block, &decoded, error));
-    return block_cache_put(table->cache, &table->blocks[block], &decoded) ? LOCKDB_OK
-                                                                          : FAIL_NO_MEMORY(error);
+    TRY(read_block(table, block, &blob, error));
+    const lockdb_status status = decode_block(&table->row.info, block, &blob, &decoded, error);
+    free(blob.bytes);
+    TRY(status);
+    for (uint32_t i = 0; i < decoded.dead_count; i++)
+        bits_add(deadends->bits, block * BLOCK_CODES + decoded.dead[i]);
+    deadends->count += decoded.dead_count;
+    return LOCKDB_OK;
+}
+
+lockdb_status table_read_deadends(lockdb_table *table, lockdb_error *error)
+{
+    if (table->starts)
+        return LOCKDB_OK;
+    struct starts *starts = starts_new(table);
+    lockdb_status status = starts ? LOCKDB_OK : FAIL_NO_MEMORY(error);
+    for (uint32_t block = 0; status == LOCKDB_OK && block < block_count(table->lock->codes);
+         block++)
+        status = add_deadends(table, block, &starts->deadends, error);
+    if (status == LOCKDB_OK)
+        adopt_starts(table, starts);
+    else
+        free(starts);
+    return status;
+}
+
+lockdb_status lockdb_deadends(lockdb_table *table, lockdb_code **deadends, size_t *count,
+                              lockdb_error *error)
+{
+    *deadends = NULL;
+    TRY(table_finish(table, table_read_deadends(table, error)));
+    const struct deadends *dead = &table->starts->deadends;
+    lockdb_code *out = *deadends = allocate(dead->count, sizeof *out);
+    if (!out)
+        return FAIL_NO_MEMORY(error);
+    for (uint32_t word = 0; word < bits_words(table->lock->codes); word++) {
+        for (uint64_t left = dead->bits[word]; left; left &= left - 1)
+            *out++ = 64 * word + lowest_bit(left);
+    }
+    *count = dead->count;
+    return LOCKDB_OK;
+}
+
+static NEVER_INLINE bool put_searched_block(lockdb_table *table, const struct deadends *deadends,
+                                            const struct detours *detours, uint32_t block)
+{
+    const lockdb_code first = block * BLOCK_CODES;
+    struct decoded_block lists;
+    lists.size = block_codes(table->lock->codes, block);
+    lists.dead_count = bits_list(deadends->bits, first, lists.size, lists.dead);
+    lists.indirect_count = bits_list(detours->indirect, first, lists.size, lists.indirect);
+    for (uint32_t i = 0; i < lists.indirect_count; i++)
+        lists.detour[i] = detour_of(detours, first + lists.indirect[i]);
+    block_cache_drop(table->cache, &table->blocks[block]);
+    return block_cache_put(table->cache, &table->blocks[block], &lists);
+}
+
+/* `search` is working memory, which is kept for the next time if it is small. */
+static lockdb_status search_with(struct search **search, lockdb_table *table, uint32_t wanted,
+                                 const lockdb_options *report_to, lockdb_error *error)
+{
+    lockdb_info *info = &table->row.info;
+    const struct deadends *deadends = &(table->parent ? table->parent : table)->starts->deadends;
+    const struct detours *detours;
+    TRY(search_prepare(search, error));
+    lockdb_status status = search_table(*search, &info->lock, deadends, report_to, &detours, error);
+    if (status == LOCKDB_OK) {
+        info->deadends = deadends->count;
+        info->reachable = detours->reachable;
+        info->max_distance = detours->max_distance;
+    }
+    for (uint32_t i = 1, count = block_count(table->lock->codes); status == LOCKDB_OK && i <= count;
+         i++) {
+        if (!put_searched_block(table, deadends, detours, (wanted + i) % count))
+            status = FAIL_NO_MEMORY(error);
+    }
+    if (table->lock->codes > SMALL_SEARCH_CODES) {
+        search_free(*search);
+        *search = NULL;
+    }
+    return status;
+}
+
+lockdb_status table_search(lockdb_table *table, uint32_t wanted, const lockdb_options *report_to,
+                           lockdb_error *error)
+{
+    return search_with(&table->cache->search, table, wanted, report_to, error);
+}
+
+/* A table that stands alone. Its deadends are `bits`, or else those of `set`. */
+static lockdb_status table_in_memory(const lockdb_set *set, const uint64_t *bits,
+                                     struct search **search, lockdb_table **table,
+                                     lockdb_error *error)
+{
+    struct block_cache *cache = block_cache_new(NULL);
+    if (table_new(NULL, &(struct set_row){.info.lock = set->lock}, cache, table, error) !=
+        LOCKDB_OK) {
+        free(cache);
+        return LOCKDB_NO_MEMORY;
+    }
+    struct starts *starts = starts_new(*table);
+    lockdb_status status = starts ? LOCKDB_OK : FAIL_NO_MEMORY(error);
+    if (starts) {
+        adopt_starts(*table, starts);
+        if (bits)
+            memcpy(starts->bits, bits, bits_words((*table)->lock->codes) * sizeof *bits);
+        deadends_add(&starts->deadends, set);
+        deadends_identify(&starts->deadends, &set->lock);
+        memcpy((*table)->row.info.id, starts->deadends.digest.id, LOCKDB_ID_SIZE);
+        status = search_with(search, *table, 0, NULL, error);
+    }
+    if (status != LOCKDB_OK) {
+        lockdb_unload(*table);
+        *table = NULL;
+    }
+    return status;
+}
+
+lockdb_status lockdb_table_of(const lockdb_set *set, lockdb_table **table, lockdb_error *error)
+{
+    uint32_t codes;
+    *table = NULL;
+    TRY(lock_check_set(set, &codes, error));
+    struct search *search = NULL; /* which most tables would never use again */
+    const lockdb_status status = table_in_memory(set, NULL, &search, table, error);
+    search_free(search);
+    return status;
+}
+
+lockdb_status lockdb_table_from(lockdb_table *table, lockdb_code start, lockdb_table **other,
+                                lockdb_error *error)
+{
+    const lockdb_set set = {.lock = {table->lock->wheels, table->lock->slots, start}};
+    *other = NULL;
+    TRY(lock_check_codes(table->lock->codes, &start, 1, error));
+    TRY(table_finish(table, table_read_deadends(table, error)));
+    return table_in_memory(&set, table->starts->bits, &table->cache->search, other, error);
 }
 
 lockdb_status table_finish(lockdb_table *table, lockdb_status status)
 {
     if (table->is_reading)
-        store_end_read(table->source.store);
+        store_end_read(table->store);
     table->is_reading = false;
     return status;
 }
@@ -116,10 +290,10 @@ static inline lockdb_status entry_of(lockdb_table *table, lockdb_code code, int3
 {
     if (code >= table->lock->codes)
         return lock_fail_code(table->lock->codes, code, error);
-    const struct lookup lookup = table_aim(table, table->lock, code);
-    if (!lookup.block->cells)
+    const struct cached_block *block = &table->blocks[code / BLOCK_CODES];
+    if (!block->cells)
         TRY(load_block(table, code / BLOCK_CODES, error));
-    *entry = block_entry(lookup.block, lookup.index, lookup.free_distance);
+    *entry = block_entry(block, code % BLOCK_CODES, lock_free_distance(table->lock, code));
     return LOCKDB_OK;
 }
 
@@ -137,50 +311,26 @@ lockdb_status lockdb_distance(lockdb_table *table, lockdb_code target, int32_t *
     return table_finish(table, status);
 }
 
-bool look_up_group(const struct lookup *lookups, size_t count, int32_t *distances)
-{
-    bool has_all = true;
-    for (const struct lookup *each = lookups; each < lookups + count; each++) {
-        if (each->block->cells)
-            __builtin_prefetch(each->block->cells + each->index * each->block->bits / 8);
-        else
-            has_all = false;
-    }
-    for (const struct lookup *each = lookups; each < lookups + count; each++) {
-        const int32_t entry = each->block->cells
-                                  ? block_entry(each->block, each->index, each->free_distance)
-                                  : NOT_AT_HAND;
-        *distances++ = entry + (entry == LOCKDB_DEADEND);
-    }
-    return has_all;
-}
-
-static lockdb_status find_distances(lockdb_table *table, const lockdb_code *targets, size_t count,
-                                    int32_t *distances, size_t *done, lockdb_error *error)
-{
-    for (*done = 0; *done < count;) {
-        struct lookup lookups[LOOKUP_GROUP];
-        const size_t first = *done;
-        const size_t size = MIN(count - first, LOOKUP_GROUP);
-        size_t aimed = 0;
-        for (; aimed < size && targets[first + aimed] < table->lock->codes; aimed++)
-            lookups[aimed] = table_aim(table, table->lock, targets[first + aimed]);
-        if (look_up_group(lookups, aimed, distances + first))
-            *done += aimed;
-        for (; *done < first + size; ++*done) {
-            TRY(entry_of(table, targets[*done], &distances[*done], error));
-            distances[*done] = MAX(distances[*done], -1);
-        }
-    }
-    return LOCKDB_OK;
-}
-
 lockdb_status lockdb_distances(lockdb_table *table, const lockdb_code *targets, size_t count,
                                int32_t *distances, size_t *done, lockdb_error *error)
 {
-    size_t ignored;
-    return table_finish(
-        table, find_distances(table, targets, count, distances, done ? done : &ignored, error));
+    enum { AHEAD = 16 }; /* on a large lock, each lookup would else wait for memory */
+    const uint32_t codes = table->lock->codes;
+    lockdb_status status = LOCKDB_OK;
+    size_t at = 0;
+    for (int32_t entry;
+         at < count && (status = entry_of(table, targets[at], &entry, error)) == LOCKDB_OK; at++) {
+        distances[at] = MAX(entry, -1);
+        if (codes > BLOCK_CODES && at + AHEAD < count && targets[at + AHEAD] < codes) {
+            const struct cached_block *block = &table->blocks[targets[at + AHEAD] / BLOCK_CODES];
+            if (block->cells)
+                __builtin_prefetch(block->cells +
+                                   targets[at + AHEAD] % BLOCK_CODES * block->bits / 8);
+        }
+    }
+    if (done)
+        *done = at;
+    return table_finish(table, status);
 }
 
 /* Goes by runs of codes that share all but their last two digits. */

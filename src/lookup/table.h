@@ -1,81 +1,75 @@
 /*
- * What is behind a `lockdb_table` handle. Every lookup takes the same three steps:
- *
- *     name to table    table_cache_find
- *     table to block   table_aim
- *     block to entry   block_entry
- *
- * Each step only reads memory. What is not there yet is loaded, by lockdb_cache_get or inside
- * table.c, and the step is taken again.
+ * What is behind a `lockdb_table` handle. A table gets each block when it is first needed: a stored
+ * one from its database, and one that is only in memory by searching.
  */
 #ifndef LOOKUP_TABLE_H
 #define LOOKUP_TABLE_H
 
-#include "lookup/starts.h"
+#include "lookup/block_cache.h"
 #include "store/database.h"
 
-/* Where a set is stored. */
-struct table_source {
-    struct store *store; /* NULL for a table that is only in memory, which owns its cache */
-    struct set_row row;
+enum { KEPT_STARTS = 16 };
+
+/* What answering from other starts takes: the deadends, and the last tables searched from them. */
+struct starts {
+    struct deadends deadends;
+    lockdb_table *kept[KEPT_STARTS];
+    uint64_t bits[];
 };
 
 struct lockdb_table {
-    struct table_source source;
-    struct block_cache *cache;
-    uint32_t sharers;        /* owners beyond the first; lockdb_unload lets go for one of them */
-    uint32_t names;          /* those of its owners that are entries of a table cache */
-    struct starts *starts;   /* NULL until needed, unless it is only in memory */
-    uint32_t credit;         /* see any_start.c */
-    lockdb_code last_target; /* likewise */
-    bool is_reading;         /* a read transaction is open until the public call returns */
+    struct store *store; /* NULL for a table that is only in memory */
+    struct set_row row;
+    struct block_cache *cache; /* a table in memory owns it, unless it has a parent */
+    lockdb_table *parent;      /* that it is kept by, and takes its deadends from; or NULL */
+    struct starts *starts;     /* NULL until needed */
+    uint32_t sharers;          /* owners beyond the first; lockdb_unload lets go for one of them */
+    uint32_t credit;           /* toward a search; see starts.c */
+    lockdb_code last_target;   /* that was asked from another start */
+    uint32_t uses, last_use;   /* of the tables that it keeps; and its own among its parent's */
+    bool is_reading;           /* a read transaction is open until the public call returns */
     struct lock *lock;
     struct cached_block blocks[];
 };
 
-/* Finds where the set called `name` is stored now. */
-typedef lockdb_status locate_fn(void *context, const char *name, size_t length,
-                                struct table_source *source, lockdb_error *error);
-
-/* Its context is a `lockdb`. */
-locate_fn table_locate;
-
-lockdb_status table_new(const struct table_source *source, struct block_cache *cache,
+lockdb_status table_new(struct store *store, const struct set_row *row, struct block_cache *cache,
                         lockdb_table **table, lockdb_error *error);
-
-/* The memory that a table takes without its blocks. */
-size_t table_bytes(const lockdb_table *table);
 
 /* The cache that the tables of `db` share. NULL if out of memory. */
 struct block_cache *database_blocks(lockdb *db);
 
-/* An entry, as lockdb_entries has it. Pass the outcome of a public call through table_finish. */
-lockdb_status table_entry(void *table, lockdb_code code, int32_t *entry, lockdb_error *error);
+/* Checks a stored block, and keeps it. */
+lockdb_status table_put_block(lockdb_table *table, uint32_t block, const struct blob *blob,
+                              lockdb_error *error);
+
+/* A public call that uses any of what follows passes its outcome through this. */
 lockdb_status table_finish(lockdb_table *table, lockdb_status status);
 
-/* Reads and checks a stored block, likewise. */
-lockdb_status table_decode(lockdb_table *table, uint32_t block, struct decoded_block *decoded,
+/* An entry, as lockdb_entries has it. */
+lockdb_status table_entry(void *table, lockdb_code code, int32_t *entry, lockdb_error *error);
+
+/* Makes `table->starts`, unless it is there. */
+lockdb_status table_read_deadends(lockdb_table *table, lockdb_error *error);
+
+/* Fills a table that is only in memory. At least block number `wanted` is then there. */
+lockdb_status table_search(lockdb_table *table, uint32_t wanted, const lockdb_options *report_to,
                            lockdb_error *error);
 
-struct lookup {
-    const struct cached_block *block;
-    uint32_t index, free_distance;
+/* The table itself, or one that it keeps, which lasts for KEPT_STARTS - 1 more searches. */
+lockdb_status table_at(lockdb_table *table, lockdb_code start, const lockdb_options *report_to,
+                       lockdb_table **from, lockdb_error *error);
+
+/* An entry from any start, for which the table is searched only if that seems to pay. */
+lockdb_status table_entry_from(lockdb_table *table, lockdb_code start, lockdb_code target,
+                               int32_t *entry, lockdb_error *error);
+
+struct question {
+    uint32_t row;
+    lockdb_code start, target;
 };
 
-/* `lock` is the table's, and `code` must fit it. */
-static inline struct lookup table_aim(const lockdb_table *table, const struct lock *lock,
-                                      lockdb_code code)
-{
-    if (has_standard_wheels(&lock->spec))
-        return (struct lookup){table->blocks, code, lock_free_distance(lock, code)};
-    return (struct lookup){&table->blocks[code / BLOCK_CODES], code % BLOCK_CODES,
-                           lock_free_distance(lock, code)};
-}
-
-/* Lookups are likely to miss the nearest caches, so a group of them takes each step together. */
-enum { LOOKUP_GROUP = 64, NOT_AT_HAND = LOCKDB_UNANSWERED };
-
-/* Gives NOT_AT_HAND for each lookup whose block is not in memory, and then returns false. */
-bool look_up_group(const struct lookup *lookups, size_t count, int32_t *distances);
+/* Answers each in its row of the arrays of `out`. All codes must fit the lock. */
+lockdb_status table_answer(lockdb_table *table, const struct question *questions, size_t count,
+                           const lockdb_questions *out, lockdb_error *error);
 
 #endif

@@ -3,124 +3,146 @@
 #include "base/memory.h"
 
 enum {
-    BUDGET_BYTES = 168 << 20, /* about 105,000 scattered sets */
-    BYTES_PER_NAME = 176,     /* its record and buckets, and malloc's share of all its parts */
+    BYTES_PER_ID = 300, /* in the dictionary and a name map, with malloc's share of its table */
+    MOST_NAMES = 1 << 18,
 };
 
-lockdb_cache *table_cache_new(struct block_cache *blocks, locate_fn *locate, void *context)
+lockdb_status name_map_add(struct name_map *map, const char *name, size_t length, const char *id,
+                           lockdb_error *error)
 {
-    lockdb_cache *cache = blocks ? allocate(1, sizeof *cache) : NULL;
-    if (cache)
-        *cache = (lockdb_cache){
-            .blocks = blocks, .budget = BUDGET_BYTES, .locate = locate, .context = context};
-    return cache;
+    if (!ARRAY_RESERVE(&map->ids, 1) || dictionary_intern(&map->names, name, length) == NO_ENTRY)
+        return FAIL_NO_MEMORY(error);
+    if (map->ids.count < map->names.count)
+        memcpy(map->ids.items[map->ids.count++], id, LOCKDB_ID_SIZE);
+    return LOCKDB_OK;
+}
+
+void name_map_clear(struct name_map *map)
+{
+    dictionary_clear(&map->names);
+    free(map->ids.items);
+    *map = (struct name_map){0};
+}
+
+void table_cache_clear(struct table_cache *cache)
+{
+    for (size_t i = 0; i < cache->tables.count; i++)
+        lockdb_unload(cache->tables.items[i]);
+    free((void *)cache->tables.items);
+    dictionary_clear(&cache->ids);
+    *cache = (struct table_cache){cache->blocks, cache->look_up, cache->context,
+                                  .budget = cache->budget};
+}
+
+lockdb_status table_cache_load(struct table_cache *cache, const char *word, size_t length,
+                               lockdb_table **table, lockdb_error *error)
+{
+    /* Most tables have no other block, and it comes with the same statement. */
+    struct blob first = {0};
+    struct resolver resolver = {word, length, .wants_row = true, .first_block = &first};
+    lockdb_status status = cache->look_up(cache->context, &resolver, error);
+    const uint32_t number = dictionary_find(&cache->ids, resolver.row.info.id, ID_DIGITS);
+    *table = status == LOCKDB_OK && number != NO_ENTRY ? cache->tables.items[number] : NULL;
+    if (*table && row_is_same(&(*table)->row, &resolver.row)) {
+        (*table)->store = resolver.store;
+        (*table)->sharers++;
+    } else if (status == LOCKDB_OK) {
+        status = table_new(resolver.store, &resolver.row, cache->blocks, table, error);
+        /* If the block is bad, that comes up again when it is needed. */
+        if (status == LOCKDB_OK && (*table)->lock->codes <= BLOCK_CODES)
+            table_put_block(*table, 0, &first, NULL);
+    }
+    free(first.bytes);
+    return status;
+}
+
+static void make_room(struct table_cache *cache)
+{
+    const size_t id_bytes = (size_t)cache->ids.count * BYTES_PER_ID;
+    if (id_bytes > cache->budget / 3) /* most of them have lost their tables long ago */
+        table_cache_clear(cache);
+    while (cache->held > 0 &&
+           cache->blocks->bytes + cache->blocks->table_bytes + id_bytes > cache->budget) {
+        lockdb_table **table = &cache->tables.items[cache->next_to_go++ % cache->tables.count];
+        cache->held -= *table != NULL;
+        lockdb_unload(*table);
+        *table = NULL;
+    }
+}
+
+/* Takes the table over, even on failure. */
+static lockdb_status keep(struct table_cache *cache, lockdb_table *table, lockdb_error *error)
+{
+    make_room(cache);
+    const uint32_t number = ARRAY_RESERVE(&cache->tables, 1)
+                                ? dictionary_intern(&cache->ids, table->row.info.id, ID_DIGITS)
+                                : NO_ENTRY;
+    if (number == NO_ENTRY) {
+        lockdb_unload(table);
+        return FAIL_NO_MEMORY(error);
+    }
+    if (number == cache->tables.count)
+        cache->tables.items[cache->tables.count++] = NULL;
+    cache->held += !cache->tables.items[number];
+    lockdb_unload(cache->tables.items[number]);
+    cache->tables.items[number] = table;
+    return LOCKDB_OK;
+}
+
+lockdb_status table_cache_get(struct table_cache *cache, struct name_map *names, const char *name,
+                              size_t length, lockdb_table **table, lockdb_error *error)
+{
+    if ((*table = table_cache_find(cache, names, name, length)))
+        return LOCKDB_OK;
+    const char *id = name_map_find(names, name, length);
+    lockdb_table *loaded;
+    TRY(table_cache_load(cache, id ? id : name, id ? ID_DIGITS : length, &loaded, error));
+    TRY(keep(cache, loaded, error));
+    TRY(name_map_add(names, name, length, loaded->row.info.id, error));
+    *table = loaded;
+    return LOCKDB_OK;
+}
+
+static lockdb_status look_up_in_database(void *db, struct resolver *resolver, lockdb_error *error)
+{
+    return database_look_up(db, resolver, error);
 }
 
 lockdb_status lockdb_cache_open(lockdb *db, lockdb_cache **cache, lockdb_error *error)
 {
-    *cache = table_cache_new(database_blocks(db), table_locate, db);
-    if (!*cache)
+    if (!(*cache = database_blocks(db) ? allocate(1, sizeof **cache) : NULL))
         return FAIL_NO_MEMORY(error);
-    (*cache)->db = db;
+    **cache = (lockdb_cache){
+        db, .tables = {db->blocks, look_up_in_database, db, .budget = TABLE_CACHE_BYTES}};
     return LOCKDB_OK;
-}
-
-/* Makes `named` one more owner of the table. Its bytes count once, however many names it has. */
-static void replace_table(lockdb_cache *cache, struct named_table *named, lockdb_table *table)
-{
-    const size_t own_bytes = BYTES_PER_NAME + named->name.length;
-    lockdb_table *old = named->table;
-    if (table) {
-        table->sharers++;
-        cache->bytes += own_bytes + (table->names++ == 0 ? table_bytes(table) : 0);
-    }
-    if (old)
-        cache->bytes -= own_bytes + (--old->names == 0 ? table_bytes(old) : 0);
-    lockdb_unload(old);
-    named->table = table;
-    named->lock = table ? table->lock : NULL;
-}
-
-static void drop_oldest(lockdb_cache *cache)
-{
-    struct named_table *named = cache->oldest;
-    cache->oldest = named->newer;
-    replace_table(cache, named, NULL);
-    hash_remove(&cache->by_name, &named->name);
-    free(named);
 }
 
 void lockdb_cache_close(lockdb_cache *cache)
 {
     if (!cache)
         return;
-    while (cache->oldest)
-        drop_oldest(cache);
-    hash_free(&cache->by_name);
-    pool_free(cache->pool);
+    table_cache_clear(&cache->tables);
+    name_map_clear(&cache->names);
     free(cache);
 }
 
-/* NULL if out of memory. */
-static struct named_table *give_name(lockdb_cache *cache, const char *name, size_t length,
-                                     lockdb_table *table)
+lockdb_status cache_refresh(lockdb_cache *cache, lockdb_error *error)
 {
-    struct named_table *named = HASH_FIND(&cache->by_name, name, length, struct named_table);
-    if (!named && (named = HASH_ADD(&cache->by_name, name, length, struct named_table))) {
-        *(cache->oldest ? &cache->newest->newer : &cache->oldest) = named;
-        cache->newest = named;
-    }
-    if (named && named->table != table) {
-        replace_table(cache, named, table);
-        named->epoch = cache->epoch - 1;
-    }
-    return named;
-}
-
-lockdb_status table_cache_open(lockdb_cache *cache, const struct table_source *source,
-                               lockdb_table **table, lockdb_error *error)
-{
-    const struct named_table *by_id =
-        HASH_FIND(&cache->by_name, source->row.info.id, ID_DIGITS, struct named_table);
-    if (!by_id || !row_is_same(&by_id->table->source.row, &source->row)) {
-        cache->loads++;
-        return table_new(source, cache->blocks, table, error);
-    }
-    *table = by_id->table; /* with the blocks that it has */
-    (*table)->source = *source;
-    (*table)->sharers++;
+    const uint64_t before = cache->version;
+    TRY(database_version(cache->db, &cache->version, error));
+    if (cache->version != before || cache->names.names.count > MOST_NAMES)
+        name_map_clear(&cache->names);
     return LOCKDB_OK;
-}
-
-bool table_cache_keep(lockdb_cache *cache, const char *name, size_t length, lockdb_table *table)
-{
-    while (cache->oldest && table_cache_is_full(cache))
-        drop_oldest(cache);
-    /* Under its id, other names find it. The id itself has yet to be located: it may be in doubt.
-     */
-    struct named_table *named = give_name(cache, table->source.row.info.id, ID_DIGITS, table)
-                                    ? give_name(cache, name, length, table)
-                                    : NULL;
-    if (named)
-        named->epoch = cache->epoch;
-    return named != NULL;
-}
-
-static lockdb_status locate_afresh(lockdb_cache *cache, const char *name, size_t length,
-                                   lockdb_table **table, lockdb_error *error)
-{
-    struct table_source source;
-    lockdb_table *opened;
-    TRY(cache->locate(cache->context, name, length, &source, error));
-    TRY(table_cache_open(cache, &source, &opened, error));
-    *table = table_cache_keep(cache, name, length, opened) ? opened : NULL;
-    lockdb_unload(opened);
-    return *table ? LOCKDB_OK : FAIL_NO_MEMORY(error);
 }
 
 lockdb_status lockdb_cache_get(lockdb_cache *cache, const char *name, size_t length,
                                lockdb_table **table, lockdb_error *error)
 {
-    *table = table_cache_find(cache, name, length);
-    return *table ? LOCKDB_OK : locate_afresh(cache, name, length, table, error);
+    *table = is_whole_id(name, length)
+                 ? table_cache_find(&cache->tables, &cache->names, name, length)
+                 : NULL;
+    if (*table)
+        return LOCKDB_OK;
+    TRY(cache_refresh(cache, error));
+    return table_cache_get(&cache->tables, &cache->names, name, length, table, error);
 }

@@ -1,71 +1,82 @@
 /*
- * Loaded tables by name, for `lockdb_cache` and for the SQL extension. All names of a set share one
- * table. When the cache is full, the oldest names make way one at a time.
+ * Loaded tables, for `lockdb_cache` and for the SQL extension. They are kept under their ids, which
+ * are hashes of their content, so none can be stale. What names mean is kept apart, in a name map,
+ * which its owner clears when that may have changed.
  */
 #ifndef LOOKUP_TABLE_CACHE_H
 #define LOOKUP_TABLE_CACHE_H
 
-#include "base/hash.h"
-#include "base/pool.h"
 #include "lookup/table.h"
 
-struct named_table {
-    struct named_table *newer;
-    lockdb_table *table;
-    const struct lock *lock; /* the table's */
-    uint64_t epoch;          /* when the name was last located */
-    struct hashed name;      /* its bytes follow */
+/* A zeroed one is empty. */
+struct name_map {
+    struct dictionary names;
+    struct {
+        char (*items)[LOCKDB_ID_SIZE];
+        size_t count, capacity;
+    } ids;
 };
 
-struct lockdb_cache {
-    struct hash_table by_name;
-    struct named_table *oldest, *newest;
+/* NULL if it has no such name. */
+static inline const char *name_map_find(const struct name_map *map, const char *name, size_t length)
+{
+    const uint32_t number = dictionary_find(&map->names, name, length);
+    return number == NO_ENTRY ? NULL : map->ids.items[number];
+}
+
+/* A name that it has keeps its id. */
+lockdb_status name_map_add(struct name_map *map, const char *name, size_t length, const char *id,
+                           lockdb_error *error);
+void name_map_clear(struct name_map *map);
+
+/* As database_look_up. */
+typedef lockdb_status look_up_fn(void *context, struct resolver *resolver, lockdb_error *error);
+
+enum { TABLE_CACHE_BYTES = 168 << 20 }; /* about 100,000 scattered sets */
+
+/* Fill in the first four; the rest starts zeroed. */
+struct table_cache {
     struct block_cache *blocks;
-    size_t bytes, budget; /* the budget is for these bytes and those of `blocks` */
-    uint64_t epoch;
-    size_t loads; /* how many tables it has made */
-    locate_fn *locate;
+    look_up_fn *look_up;
     void *context;
-    lockdb *db;        /* NULL in the extension */
-    struct pool *pool; /* made when first needed */
+    size_t budget; /* for all the memory of its tables; beyond it, they make way in turn */
+
+    struct dictionary ids;
+    struct {
+        lockdb_table **items; /* NULL where it has made way */
+        size_t count, capacity;
+    } tables;
+    size_t next_to_go, held;
 };
 
-/* NULL if out of memory, as `blocks` may be. */
-lockdb_cache *table_cache_new(struct block_cache *blocks, locate_fn *locate, void *context);
+void table_cache_clear(struct table_cache *cache);
 
-static inline bool table_cache_is_full(const lockdb_cache *cache)
-{
-    return cache->bytes + cache->blocks->bytes > cache->budget;
-}
-
-/* The table that the cache has for that set, or else a new one. Either way, unload it. */
-lockdb_status table_cache_open(lockdb_cache *cache, const struct table_source *source,
-                               lockdb_table **table, lockdb_error *error);
-
-/* Keeps such a table under a name that has just been located. False if out of memory. */
-bool table_cache_keep(lockdb_cache *cache, const char *name, size_t length, lockdb_table *table);
-
-/* From now on, each name is located once more before its table is handed out. */
-static inline void table_cache_distrust(lockdb_cache *cache)
-{
-    cache->epoch++;
-}
-
-/* NULL if the name has yet to be located. `first` is from hash_first. */
-static inline const struct named_table *
-table_cache_match(const lockdb_cache *cache, struct hashed *first, const char *name, size_t length)
-{
-    const struct named_table *named =
-        hash_match(first, name, length, offsetof(struct named_table, name));
-    return named && named->epoch == cache->epoch ? named : NULL;
-}
-
-static inline lockdb_table *table_cache_find(const lockdb_cache *cache, const char *name,
+/* The table that `names` has for that name, if it is loaded; else NULL. */
+static inline lockdb_table *table_cache_find(const struct table_cache *cache,
+                                             const struct name_map *names, const char *name,
                                              size_t length)
 {
-    const struct named_table *named =
-        table_cache_match(cache, hash_first(&cache->by_name, name, length), name, length);
-    return named ? named->table : NULL;
+    const char *id = name_map_find(names, name, length);
+    const uint32_t number = id ? dictionary_find(&cache->ids, id, ID_DIGITS) : NO_ENTRY;
+    return number == NO_ENTRY ? NULL : cache->tables.items[number];
 }
+
+/* Looks a word up, and gives its table, which the cache may have already. Unload it. */
+lockdb_status table_cache_load(struct table_cache *cache, const char *word, size_t length,
+                               lockdb_table **table, lockdb_error *error);
+
+/* Finds, or else loads and keeps. The table lasts until the next call. */
+lockdb_status table_cache_get(struct table_cache *cache, struct name_map *names, const char *name,
+                              size_t length, lockdb_table **table, lockdb_error *error);
+
+struct lockdb_cache {
+    lockdb *db;
+    struct table_cache tables;
+    struct name_map names;
+    uint64_t version; /* of the database, when the names were looked up */
+};
+
+/* Forgets the names, unless they are sure to mean what they did. */
+lockdb_status cache_refresh(lockdb_cache *cache, lockdb_error *error);
 
 #endif

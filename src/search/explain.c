@@ -41,8 +41,7 @@ lockdb_status explain_reason(const struct table_view *view, lockdb_code target,
 static lockdb_status fail_no_way_back(const struct lock *lock, lockdb_code code,
                                       lockdb_error *error)
 {
-    return FAIL(error, LOCKDB_DAMAGED,
-                "the table is damaged: it has no way back from %s; verify the database",
+    return FAIL(error, LOCKDB_DAMAGED, "the table is damaged: it has no way back from %s",
                 code_text(&lock->spec, code).text);
 }
 

@@ -26,6 +26,15 @@ struct search *search_new(enum kernel kernel)
     return search;
 }
 
+lockdb_status search_prepare(struct search **search, lockdb_error *error)
+{
+    enum kernel kernel;
+    if (*search)
+        return LOCKDB_OK;
+    TRY(kernel_choose(&kernel, error));
+    return (*search = search_new(kernel)) ? LOCKDB_OK : FAIL_NO_MEMORY(error);
+}
+
 static void release_arrays(struct search *search)
 {
     free(search->table.indirect);

@@ -20,6 +20,9 @@ struct search;
 
 /* Working memory for one thread, kept from one search to the next. NULL if out of memory. */
 struct search *search_new(enum kernel kernel);
+
+/* Makes one with the kernel in use, unless `search` has one already. */
+lockdb_status search_prepare(struct search **search, lockdb_error *error);
 void search_free(struct search *search);
 
 /*

@@ -18,7 +18,7 @@
 #include "base/array.h"
 #include "base/memory.h"
 #include "search/moves.h"
-#include "search/whole_table.h"
+#include "search/search.h"
 
 enum { SHARE_OF_CODES = 512, LEAST_BUDGET = 20000 };
 
@@ -244,14 +244,43 @@ lockdb_status solve_within(const struct lock *lock, const uint64_t *dead, size_t
     return status;
 }
 
-static lockdb_status solve_by_table(const lockdb_set *set, lockdb_code target,
-                                    lockdb_answer *answer, lockdb_code **route, lockdb_error *error)
+struct searched {
+    const struct lock *lock;
+    const uint64_t *dead;
+    const struct detours *detours;
+};
+
+static lockdb_status searched_entry(void *context, lockdb_code code, int32_t *entry,
+                                    lockdb_error *error)
 {
-    struct whole_table table = {0};
-    lockdb_status status = whole_table_fill(&table, set, error);
+    (void)error;
+    const struct searched *table = context;
+    const uint32_t detour =
+        bits_has(table->detours->indirect, code) ? get_detour(table->detours, code) : 0;
+    *entry = bits_has(table->dead, code) ? LOCKDB_DEADEND
+             : bits_has(table->detours->unreached, code)
+                 ? LOCKDB_UNREACHED
+                 : (int32_t)(lock_free_distance(table->lock, code) + detour);
+    return LOCKDB_OK;
+}
+
+lockdb_status solve(const struct lock *lock, struct deadends deadends, lockdb_code target,
+                    lockdb_answer *answer, lockdb_code **route, lockdb_error *error)
+{
+    size_t budget = MAX(lock->codes / SHARE_OF_CODES, LEAST_BUDGET);
+    TRY(solve_within(lock, deadends.bits, &budget, target, answer, route, error));
+    if (budget > 0)
+        return LOCKDB_OK;
+    struct search *search = NULL;
+    struct searched table = {lock, deadends.bits, NULL};
+    deadends_count(&deadends, &lock->spec);
+    TRY(search_prepare(&search, error));
+    lockdb_status status =
+        search_table(search, &lock->spec, &deadends, NULL, &table.detours, error);
     if (status == LOCKDB_OK)
-        status = whole_table_explain(&table, target, answer, route, error);
-    whole_table_free(&table);
+        status = explain_target(&(struct table_view){lock, searched_entry, &table}, target, answer,
+                                route, error);
+    search_free(search);
     return status;
 }
 
@@ -263,15 +292,9 @@ lockdb_status lockdb_solve(const lockdb_set *set, lockdb_code target, lockdb_ans
     struct lock lock;
     TRY(lock_init(&lock, &set->lock, error));
     TRY(lock_check_codes(lock.codes, &target, 1, error));
-    TRY(lock_check_codes(lock.codes, set->deadends, set->count, error));
-    struct deadends deadends = {.bits = allocate_zeroed(bits_words(lock.codes), sizeof(uint64_t))};
-    if (!deadends.bits)
-        return FAIL_NO_MEMORY(error);
-    deadends_add(&deadends, set);
-    size_t budget = MAX(lock.codes / SHARE_OF_CODES, LEAST_BUDGET);
-    const lockdb_status status =
-        solve_within(&lock, deadends.bits, &budget, target, answer, route, error);
+    struct deadends deadends;
+    TRY(deadends_from(&deadends, set, error));
+    const lockdb_status status = solve(&lock, deadends, target, answer, route, error);
     free(deadends.bits);
-    return status == LOCKDB_OK && budget == 0 ? solve_by_table(set, target, answer, route, error)
-                                              : status;
+    return status;
 }

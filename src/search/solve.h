@@ -2,12 +2,14 @@
 #ifndef SEARCH_SOLVE_H
 #define SEARCH_SOLVE_H
 
+#include "lock/deadends.h"
 #include "search/explain.h"
 
-/*
- * As lockdb_solve, for a bit for each deadend. Each code that it expands is taken off `budget`; if
- * that reaches 0, the answer means nothing.
- */
+/* As lockdb_solve. Of the deadends it reads only the bits. */
+lockdb_status solve(const struct lock *lock, struct deadends deadends, lockdb_code target,
+                    lockdb_answer *answer, lockdb_code **route, lockdb_error *error);
+
+/* The same, but each code that it expands is taken off `budget`. At 0, the answer means nothing. */
 lockdb_status solve_within(const struct lock *lock, const uint64_t *dead, size_t *budget,
                            lockdb_code target, lockdb_answer *answer, lockdb_code **route,
                            lockdb_error *error);

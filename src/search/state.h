@@ -47,12 +47,6 @@ enum thin_outcome {
 
 enum thin_outcome thin_settle(struct search *search);
 
-/*
- * For the only seed that is left, on the standard wheels. Moves it to the end of its corridor, and
- * settles the codes before that.
- */
-void follow_long_corridor(struct search *search, lockdb_code came_from, struct seed *seed);
-
 /* The textbook search, into `search->table`. False if out of memory. */
 bool reference_search(struct search *search);
 

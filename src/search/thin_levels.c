@@ -11,10 +11,7 @@
 
 #include <string.h>
 
-enum {
-    SEEDS_BETWEEN_PAUSES = 1 << 20,
-    LONG_CORRIDOR = 200, /* so many steps take about as long as to prepare for quicker ones */
-};
+enum { SEEDS_BETWEEN_PAUSES = 1 << 20 };
 
 static bool list_seeds_of_row(struct search *search, uint32_t bucket, uint32_t row, uint32_t *room)
 {
@@ -105,7 +102,7 @@ static ALWAYS_INLINE void follow_corridor(struct search *search, uint32_t wheels
 {
     const bool is_alone =
         (search->seed_count[0] | search->seed_count[1] | search->seed_count[2]) == 0;
-    for (uint32_t steps = 1;; steps++) {
+    for (;;) {
         const struct move *way = only_way_on(search, wheels, seed->at);
         bits_remove(search->table.unreached, unpack_code(seed->at));
         set_detour(&search->table, unpack_code(seed->at), search->level);
@@ -114,8 +111,6 @@ static ALWAYS_INLINE void follow_corridor(struct search *search, uint32_t wheels
             break;
         *seed = (struct seed){seed->at + way->step, seed->distance + 1};
         search->level += way->cost;
-        if (steps == LONG_CORRIDOR && is_alone && has_standard_wheels(&search->lock.spec))
-            follow_long_corridor(search, unpack_code(seed->at - way->step), seed);
     }
     search->table.max_distance = MAX(search->table.max_distance, (int32_t)seed->distance);
 }

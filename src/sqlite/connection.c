@@ -1,21 +1,14 @@
-#include "sqlite/connection.h"
-
 #include "base/memory.h"
+#include "build/builder.h"
+#include "sqlite/extension.h"
 
-enum {
-    TEMP_SCHEMA = 1,
-    /*
-     * Auxiliary data under a negative number belongs to the whole statement, as SQLite's JSON
-     * functions have it. Were it dropped sooner, every call would count as a statement of its own.
-     */
-    STATEMENT_MARK = -0x4c4f434b,
-};
+enum { TEMP_SCHEMA = 1 };
 
 /* Kept until the connection closes, because loaded tables point to it. */
 struct schema {
     struct schema *next;
     struct store store;
-    uint64_t checked_in; /* an epoch of the cache */
+    uint64_t checked_in; /* an epoch */
     bool is_foreign;
     char name[];
 };
@@ -36,9 +29,12 @@ static struct schema *schema_called(struct connection *connection, const char *n
     return schema;
 }
 
-/* The connection's database of that number, or NULL if it is someone else's. It may be blank. */
-static lockdb_status store_at(struct connection *connection, int number, struct store **store,
-                              lockdb_error *error)
+/*
+ * Begins to read the connection's database of that number, unless it is someone else's, which
+ * gives NULL. It may be blank.
+ */
+static lockdb_status begin_reading(struct connection *connection, int number, struct store **store,
+                                   lockdb_error *error)
 {
     *store = NULL;
     if (number == TEMP_SCHEMA)
@@ -46,12 +42,18 @@ static lockdb_status store_at(struct connection *connection, int number, struct 
     struct schema *schema = schema_called(connection, sqlite3_db_name(connection->sql, number));
     if (!schema)
         return FAIL_NO_MEMORY(error);
-    if (schema->checked_in != connection->cache->epoch) {
-        const lockdb_status status = store_check_format(&schema->store, error);
-        schema->is_foreign = status == LOCKDB_FOREIGN;
-        TRY(schema->is_foreign ? LOCKDB_OK : status);
-        schema->checked_in = connection->cache->epoch;
+    const bool is_known = schema->checked_in == connection->epoch;
+    if (is_known && schema->is_foreign)
+        return LOCKDB_OK;
+    lockdb_status status = store_begin_read(&schema->store, error);
+    if (status == LOCKDB_OK && !is_known) {
+        store_forget(&schema->store);
+        if ((status = store_check_format(&schema->store, error)) != LOCKDB_OK)
+            store_end_read(&schema->store);
     }
+    schema->is_foreign = status == LOCKDB_FOREIGN;
+    TRY(schema->is_foreign ? LOCKDB_OK : status);
+    schema->checked_in = connection->epoch;
     *store = schema->is_foreign ? NULL : &schema->store;
     return LOCKDB_OK;
 }
@@ -62,73 +64,115 @@ static lockdb_status fail_no_database(lockdb_error *error)
                 "this connection has no lockdb database; open one, or ATTACH it");
 }
 
-static lockdb_status locate(void *context, const char *name, size_t length,
-                            struct table_source *source, lockdb_error *error)
+static lockdb_status look_up(void *context, struct resolver *resolver, lockdb_error *error)
 {
     struct connection *connection = context;
-    struct meaning meaning = {.word = name, .length = length, .wants_row = true};
     bool met_lockdb = false;
     for (int i = 0; sqlite3_db_name(connection->sql, i); i++) {
         struct store *store;
-        TRY(store_at(connection, i, &store, error));
-        if (!store || !store->has_tables)
+        TRY(begin_reading(connection, i, &store, error));
+        if (!store)
             continue;
-        met_lockdb = true;
-        TRY(meaning_consult(&meaning, store, error));
+        met_lockdb |= store->has_tables;
+        const lockdb_status status =
+            store->has_tables ? resolver_consult(resolver, store, error) : LOCKDB_OK;
+        store_end_read(store);
+        TRY(status);
     }
     if (!met_lockdb)
         return fail_no_database(error);
-    if (meaning.rank == CLAIM_NONE)
+    /* As a number, the first digits of an id may have lost leading zeros. */
+    if (resolver->rank == MATCH_NONE ||
+        (connection->wants_name && resolver->rank == MATCH_PREFIX && resolver->length < ID_DIGITS))
         return FAIL(error, LOCKDB_NOT_FOUND,
-                    "no set %s is stored; check the name or id, or build the set",
-                    show_quoted(name, length).text);
-    *source = (struct table_source){meaning.store, meaning.row};
-    return meaning_settle(&meaning, meaning.store->name, error);
+                    "no set %s is stored; check the name or id%s, or build the set",
+                    show_quoted(resolver->word, resolver->length).text,
+                    connection->wants_name ? ", put an id between single quotes" : "");
+    return resolver_verdict(resolver, resolver->store->name, error);
 }
 
-/* Finds the first lockdb database, with tables or else blank. */
-static lockdb_status find_store(struct connection *connection, struct store **found,
-                                lockdb_error *error)
+lockdb_status scope_table(struct scope *scope, sqlite3_value *name, lockdb_table **table,
+                          lockdb_error *error)
+{
+    char digits[24];
+    size_t length;
+    const char *text = value_name(name, digits, &length);
+    if (!text)
+        return FAIL_NO_MEMORY(error);
+    scope->connection->wants_name = text == digits;
+    return table_cache_get(&scope->connection->tables, &scope->names, text, length, table, error);
+}
+
+/* Finds the first lockdb database, or else gives a blank one its tables. */
+static lockdb_status find_store_to_write(struct connection *connection, struct store **found,
+                                         lockdb_error *error)
 {
     *found = NULL;
-    for (int i = 0; sqlite3_db_name(connection->sql, i); i++) {
+    for (int i = 0; sqlite3_db_name(connection->sql, i) && !(*found && (*found)->has_tables); i++) {
         struct store *store;
-        TRY(store_at(connection, i, &store, error));
+        TRY(begin_reading(connection, i, &store, error));
         if (!store)
             continue;
+        store_end_read(store);
         /* A blank one that was attached is more likely meant than the one that came unasked. */
         if (!*found || store->has_tables || strcmp((*found)->schema, "main") == 0)
             *found = store;
-        if (store->has_tables)
-            break;
     }
-    return *found ? LOCKDB_OK : fail_no_database(error);
+    if (!*found)
+        return fail_no_database(error);
+    if (sqlite3_db_readonly(connection->sql, (*found)->schema) == 1)
+        return FAIL(error, LOCKDB_IO, "%s is read-only; open it to write",
+                    show_bare((*found)->name).text);
+    return (*found)->has_tables ? LOCKDB_OK : store_create_tables(*found, error);
 }
 
-lockdb_status connection_store_to_write(struct connection *connection, struct store **store,
-                                        lockdb_error *error)
+static lockdb_status insert_set(struct store *store, const struct deadends *deadends,
+                                lockdb_error *error)
 {
-    TRY(find_store(connection, store, error));
-    if (sqlite3_db_readonly(connection->sql, (*store)->schema) == 1)
-        return FAIL(error, LOCKDB_IO, "%s is read-only; open it to write",
-                    show_bare((*store)->name).text);
-    table_cache_distrust(connection->cache);
-    return (*store)->has_tables ? LOCKDB_OK : store_create_tables(*store, error);
+    bool is_stored;
+    struct builder builder = {0};
+    TRY(kernel_choose(&builder.kernel, error));
+    TRY(sets_contain(store, deadends->digest.id, deadends->digest.tail, &is_stored, error));
+    if (is_stored)
+        return LOCKDB_OK;
+    struct record *record = NULL;
+    lockdb_status status = build_record(&builder, 0, NULL, NULL, &(lockdb_lock)LOCKDB_STANDARD_LOCK,
+                                        deadends, &record, error);
+    if (status == LOCKDB_OK)
+        status = sets_insert(store, record, &(bool){false}, error);
+    record_free(record);
+    builder_free(&builder);
+    return status == LOCKDB_OK ? sets_read_back(store, deadends->digest.id, error) : status;
+}
+
+lockdb_status connection_add(struct connection *connection, const struct deadends *deadends,
+                             const char *name, lockdb_error *error)
+{
+    struct store *store;
+    struct naming naming = {.name = name, .id = deadends->digest.id};
+    TRY(find_store_to_write(connection, &store, error));
+    TRY(store_begin_write(store, error));
+    lockdb_status status = insert_set(store, deadends, error);
+    if (status == LOCKDB_OK && *name)
+        status = sets_name(store, &naming, error);
+    /* For what has begun already, a name that moves keeps its meaning. */
+    for (struct scope *each = connection->scopes; status == LOCKDB_OK && *naming.rival && each;
+         each = each->next)
+        status = name_map_add(&each->names, name, strlen(name), naming.rival, error);
+    return store_end_write(store, status, error);
 }
 
 struct connection *connection_new(sqlite3 *sql)
 {
-    struct connection *connection = allocate_zeroed(1, sizeof *connection);
-    if (!connection)
+    struct connection *connection = allocate(1, sizeof *connection);
+    struct block_cache *blocks = connection ? block_cache_new(NULL) : NULL;
+    if (!blocks) {
+        free(connection);
         return NULL;
-    connection->sql = sql;
-    connection->references = 1;
-    connection->blocks = block_cache_new();
-    connection->cache = table_cache_new(connection->blocks, locate, connection);
-    if (connection->cache)
-        return connection;
-    connection_release(connection);
-    return NULL;
+    }
+    *connection = (struct connection){
+        sql, .references = 1, .tables = {blocks, look_up, connection, .budget = TABLE_CACHE_BYTES}};
+    return connection;
 }
 
 struct connection *connection_retain(struct connection *connection)
@@ -142,8 +186,8 @@ void connection_release(void *context)
     struct connection *connection = context;
     if (--connection->references > 0)
         return;
-    lockdb_cache_close(connection->cache);
-    free(connection->blocks);
+    table_cache_clear(&connection->tables);
+    free(connection->tables.blocks);
     for (struct schema *next; connection->schemas; connection->schemas = next) {
         next = connection->schemas->next;
         free(connection->schemas);
@@ -151,70 +195,76 @@ void connection_release(void *context)
     free(connection);
 }
 
-void connection_enter(struct connection *connection)
+/*
+ * A statement that is left prepared would keep the connection from closing. But SQLite disconnects
+ * its virtual tables first, so while there is one, ours can be kept for the next question.
+ */
+void connection_tidy(struct connection *connection)
 {
-    connection_retain(connection)->users++;
-    table_cache_distrust(connection->cache);
-}
-
-void connection_leave(void *context)
-{
-    struct connection *connection = context;
-    connection->users--;
-    connection_conclude(connection, LOCKDB_OK);
-    connection_release(connection);
-}
-
-struct connection *connection_of_call(sqlite3_context *context)
-{
-    struct connection *connection = sqlite3_user_data(context);
-    if (sqlite3_get_auxdata(context, STATEMENT_MARK) != connection) {
-        connection_enter(connection);
-        sqlite3_set_auxdata(context, STATEMENT_MARK, connection, connection_leave);
-    }
-    return connection;
-}
-
-lockdb_status connection_table(struct connection *connection, sqlite3_value *name,
-                               lockdb_table **table, lockdb_error *error)
-{
-    /* An id that happens to be all digits would lose its leading zeros as a number. */
-    if (sqlite3_value_type(name) != SQLITE_TEXT)
-        return FAIL(error, LOCKDB_INVALID,
-                    "a set's name or id must be text; put it between single quotes");
-    const char *text = (const char *)sqlite3_value_text(name);
-    if (!text)
-        return FAIL_NO_MEMORY(error);
-    return lockdb_cache_get(connection->cache, text, (size_t)sqlite3_value_bytes(name), table,
-                            error);
-}
-
-int connection_conclude(struct connection *connection, lockdb_status status)
-{
-    /* A statement that is left prepared would keep the connection from closing. */
-    for (struct schema *each = connection->schemas; each && connection->users == 0;
-         each = each->next)
+    for (struct schema *each = connection->schemas;
+         each && !connection->scopes && connection->virtual_tables == 0; each = each->next)
         store_release(&each->store);
-    connection->has_failed |= status != LOCKDB_OK;
-    switch (status) {
-    case LOCKDB_OK:
-        return SQLITE_OK;
-    case LOCKDB_NO_MEMORY:
-        return SQLITE_NOMEM;
-    case LOCKDB_BUSY:
-        return SQLITE_BUSY;
-    case LOCKDB_STOPPED:
-        return SQLITE_INTERRUPT;
-    default:
-        return SQLITE_ERROR;
+}
+
+void scope_begin(struct scope *scope, struct connection *connection)
+{
+    scope->next = connection->scopes;
+    scope->connection = connection_retain(connection);
+    connection->scopes = scope;
+    if (connection->epoch++ == 0) { /* this connects lock_table */
+        sqlite3_stmt *statement = NULL;
+        sqlite3_prepare_v2(connection->sql, "SELECT 1 FROM lock_table", -1, &statement, NULL);
+        sqlite3_finalize(statement);
     }
 }
 
-void conclude_call(sqlite3_context *context, lockdb_status status, const lockdb_error *error)
+void scope_end(struct scope *scope)
 {
-    const int result = connection_conclude(sqlite3_user_data(context), status);
-    if (status != LOCKDB_OK) {
-        sqlite3_result_error(context, error->message, -1);
-        sqlite3_result_error_code(context, result);
+    struct scope **link = &scope->connection->scopes;
+    while (*link != scope)
+        link = &(*link)->next;
+    *link = scope->next;
+    name_map_clear(&scope->names);
+    connection_tidy(scope->connection);
+    connection_release(scope->connection);
+}
+
+int result_for(lockdb_status status, lockdb_error *error)
+{
+    if (status == LOCKDB_DAMAGED)
+        error_format(error, "%s; `lockdb verify` tells how to mend it", error->message);
+    return status == LOCKDB_NO_MEMORY ? SQLITE_NOMEM
+           : status == LOCKDB_BUSY    ? SQLITE_BUSY
+           : status == LOCKDB_STOPPED ? SQLITE_INTERRUPT
+                                      : SQLITE_ERROR;
+}
+
+lockdb_status value_code(sqlite3_value *value, const lockdb_lock *lock, lockdb_code *code,
+                         lockdb_error *error)
+{
+    const int type = sqlite3_value_type(value);
+    const double number =
+        type == SQLITE_INTEGER || type == SQLITE_FLOAT ? sqlite3_value_double(value) : -1;
+    if (number >= 0 && number < MAX_CODES && number == (lockdb_digits)number)
+        return lockdb_code_of(lock, (lockdb_digits)number, code, error);
+    const char *text = (const char *)sqlite3_value_text(value);
+    const size_t length = text ? (size_t)sqlite3_value_bytes(value) : 0;
+    if (type == SQLITE_TEXT || type == SQLITE_INTEGER)
+        return code_parse(lock, text, length, code, error);
+    return FAIL(error, LOCKDB_INVALID, "%s is not a code; give it as text or as a whole number",
+                show_quoted(text, length).text);
+}
+
+const char *value_name(sqlite3_value *value, char digits[24], size_t *length)
+{
+    const int type = sqlite3_value_type(value);
+    if (type == SQLITE_INTEGER ||
+        (type == SQLITE_FLOAT &&
+         sqlite3_value_double(value) == (double)sqlite3_value_int64(value))) {
+        *length = strlen(sqlite3_snprintf(24, digits, "%lld", sqlite3_value_int64(value)));
+        return digits;
     }
+    const char *text = (const char *)sqlite3_value_text(value);
+    *length = (size_t)sqlite3_value_bytes(value);
+    return text;
 }

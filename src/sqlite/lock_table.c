@@ -1,8 +1,6 @@
-/* lock_table(set [, start]): a table-valued function with a row for each code, in ascending order.
- */
-#include "base/array.h"
+/* lock_table(set [, start]): a table-valued function with a row for each code, ascending. */
 #include "base/memory.h"
-#include "sqlite/functions.h"
+#include "sqlite/extension.h"
 
 enum column { COLUMN_CODE, COLUMN_DISTANCE, COLUMN_REASON, COLUMN_SET, COLUMN_START, COLUMN_ROWID };
 
@@ -12,10 +10,12 @@ enum plan { PLAN_START = 1, PLAN_ONE_CODE = 2, PLAN_LIST_OF_CODES = 4 };
 struct vtab {
     sqlite3_vtab base;
     struct connection *connection;
+    struct cursor *unused; /* the cursor that was opened last, until it begins a scan */
 };
 
 struct cursor {
     sqlite3_vtab_cursor base;
+    struct scope scope;
     sqlite3_value *name, *given_start; /* as they were given; the latter may be NULL */
     lockdb_code start;
     lockdb_table *table;      /* shared with the cache, which may drop it between two rows */
@@ -40,6 +40,7 @@ static int connect_table(sqlite3 *sql, void *connection, int count, const char *
     if (!made)
         return SQLITE_NOMEM;
     made->connection = connection_retain(connection);
+    made->connection->virtual_tables++;
     *table = &made->base;
     return SQLITE_OK;
 }
@@ -51,18 +52,21 @@ static struct connection *connection_of(const sqlite3_vtab *table)
 
 static int disconnect_table(sqlite3_vtab *table)
 {
+    connection_of(table)->virtual_tables--;
+    connection_tidy(connection_of(table));
     connection_release(connection_of(table));
     free(table);
     return SQLITE_OK;
 }
 
-static int report(sqlite3_vtab *table, lockdb_status status, const lockdb_error *error)
+static int report(sqlite3_vtab *table, lockdb_status status, lockdb_error *error)
 {
-    if (status != LOCKDB_OK) {
-        sqlite3_free(table->zErrMsg);
-        table->zErrMsg = sqlite3_mprintf("%s", error->message);
-    }
-    return connection_conclude(connection_of(table), status);
+    if (status == LOCKDB_OK)
+        return SQLITE_OK;
+    const int result = result_for(status, error);
+    sqlite3_free(table->zErrMsg);
+    table->zErrMsg = sqlite3_mprintf("%s", error->message);
+    return result;
 }
 
 /* The first constraint `column = ...` that is usable, or -1. */
@@ -79,6 +83,23 @@ static int find_equality(sqlite3_index_info *plan, enum column column, bool *is_
     return -1;
 }
 
+/*
+ * In `(code, distance) IN (SELECT ...)` SQLite would check a lookup as text, and so drop 0202 for
+ * the number 202. It shows as an equality on another column, with a value that is no literal.
+ */
+static bool may_be_row_value(sqlite3_index_info *plan)
+{
+    for (int i = 0; i < plan->nConstraint; i++) {
+        const struct sqlite3_index_constraint *each = &plan->aConstraint[i];
+        if (each->op == SQLITE_INDEX_CONSTRAINT_EQ &&
+            (each->iColumn == COLUMN_DISTANCE || each->iColumn == COLUMN_REASON ||
+             each->iColumn == COLUMN_ROWID) &&
+            sqlite3_vtab_rhs_value(plan, i, &(sqlite3_value *){NULL}) != SQLITE_OK)
+            return true;
+    }
+    return false;
+}
+
 static int plan_scan(sqlite3_vtab *table, sqlite3_index_info *plan)
 {
     (void)table;
@@ -87,7 +108,7 @@ static int plan_scan(sqlite3_vtab *table, sqlite3_index_info *plan)
     bool has_code = false;
     const int set = find_equality(plan, COLUMN_SET, &has_set);
     const int start = find_equality(plan, COLUMN_START, &has_start);
-    const int code = find_equality(plan, COLUMN_CODE, &has_code);
+    const int code = may_be_row_value(plan) ? -1 : find_equality(plan, COLUMN_CODE, &has_code);
     /*
      * SQLite also asks about each side of an OR alone, so a plan without a set fails only if it
      * runs.
@@ -119,10 +140,11 @@ static int plan_scan(sqlite3_vtab *table, sqlite3_index_info *plan)
 
 static int open_cursor(sqlite3_vtab *table, sqlite3_vtab_cursor **cursor)
 {
-    *cursor = allocate_zeroed(1, sizeof(struct cursor));
-    if (!*cursor)
+    struct cursor *made = ((struct vtab *)table)->unused = allocate_zeroed(1, sizeof *made);
+    if (!made)
         return SQLITE_NOMEM;
-    connection_enter(connection_of(table));
+    scope_begin(&made->scope, connection_of(table));
+    *cursor = &made->base;
     return SQLITE_OK;
 }
 
@@ -133,7 +155,15 @@ static int close_cursor(sqlite3_vtab_cursor *base)
     sqlite3_value_free(cursor->given_start);
     lockdb_unload(cursor->table);
     free(cursor->chosen.items);
-    connection_leave(connection_of(base->pVtab));
+    /* A subquery gets a new cursor for each outer row, which is opened just before the old closes.
+     */
+    struct cursor **heir = &((struct vtab *)base->pVtab)->unused;
+    if (*heir && *heir != cursor && (*heir)->scope.names.names.count == 0) {
+        (*heir)->scope.names = cursor->scope.names;
+        cursor->scope.names = (struct name_map){0};
+    }
+    *heir = NULL;
+    scope_end(&cursor->scope);
     free(cursor);
     return SQLITE_OK;
 }
@@ -142,7 +172,7 @@ static lockdb_status load_table(struct cursor *cursor, sqlite3_value *name, sqli
                                 lockdb_error *error)
 {
     lockdb_table *cached;
-    TRY(connection_table(connection_of(cursor->base.pVtab), name, &cached, error));
+    TRY(scope_table(&cursor->scope, name, &cached, error));
     cached->sharers++;
     lockdb_unload(cursor->table);
     cursor->table = cached;
@@ -209,6 +239,7 @@ static int begin_scan(sqlite3_vtab_cursor *base, int plan, const char *plan_name
     (void)plan_name;
     struct cursor *cursor = (struct cursor *)base;
     cursor->at = cursor->end = cursor->chosen.count = 0;
+    ((struct vtab *)base->pVtab)->unused = NULL;
     if (count == 0)
         return report(base->pVtab, LOCKDB_INVALID,
                       &(lockdb_error){"lock_table needs a set; write lock_table('ID')"});

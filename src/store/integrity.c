@@ -1,4 +1,4 @@
-#include "store/integrity.h"
+#include "store/store.h"
 
 #include "base/progress.h"
 
@@ -9,7 +9,7 @@ enum { STEPS_BETWEEN_REPORTS = 100000 };
 static lockdb_status check_table(struct store *store, const char *pragma, lockdb_error *error)
 {
     sqlite3_stmt *statement = NULL;
-    lockdb_status status = store_prepare_once(store, pragma, &statement, error);
+    lockdb_status status = store_prepare(store, pragma, &statement, error);
     /* A table that is yet to be made, or a user's index on it that needs what we lack. */
     if (sqlite3_errcode(store->sql) == SQLITE_ERROR)
         return LOCKDB_OK;
@@ -26,7 +26,7 @@ static lockdb_status check_table(struct store *store, const char *pragma, lockdb
         else if (strcmp(verdict, "ok") != 0)
             status = store_fail_damaged(store, heading_end ? heading_end + 1 : verdict, error);
     }
-    sqlite3_finalize(statement);
+    sqlite3_reset(statement);
     return status;
 }
 
@@ -35,11 +35,10 @@ static lockdb_status check_keys(struct store *store, lockdb_error *error)
 {
     int64_t has_lost_keys = false;
     if (store->has_tables)
-        TRY(store_read_number(
-            store,
-            "SELECT (SELECT key IS NOT rowid FROM @.lockdb_sets) OR (SELECT key IS "
-            "NOT rowid FROM @.lockdb_blocks)",
-            &has_lost_keys, error));
+        TRY(store_ask(store,
+                      "SELECT (SELECT key IS NOT rowid FROM @.lockdb_sets) OR (SELECT key IS "
+                      "NOT rowid FROM @.lockdb_blocks)",
+                      &has_lost_keys, error));
     return has_lost_keys ? store_fail_damaged(store, "its schema has lost a key", error)
                          : LOCKDB_OK;
 }

@@ -1,12 +1,13 @@
 /*
- * Listing sets and their names. Each file is read a page at a time, in one transaction, and the
- * pages are merged by id and visited once that has ended.
+ * Listing and exporting sets, with their names. Each file is read a page at a time, in one
+ * transaction, and the pages are merged by id and visited once that has ended.
  */
 #include "base/memory.h"
+#include "codec/codec.h"
 #include "store/database.h"
-#include "store/id_scan.h"
-#include "store/integrity.h"
 #include "store/name_rows.h"
+#include "store/set_rows.h"
+#include "store/store.h"
 
 enum { PAGE_SETS = 128, SETS_IN_ALL_PAGES = 1 << 16 };
 
@@ -24,23 +25,33 @@ static int compare_names(const void *a, const void *b)
     return strcmp(*(const char *const *)a, *(const char *const *)b);
 }
 
-/* Visits each name once, in order, and empties the pile. */
+/* Leaves each name in `order` once, in order, and empties the pile for the next set. */
+static lockdb_status pile_sort(struct name_pile *pile, lockdb_error *error)
+{
+    size_t count = 0;
+    for (size_t at = 0; at < pile->texts.count; at += strlen(pile->texts.items + at) + 1) {
+        pile->order.count = count;
+        if (!ARRAY_RESERVE(&pile->order, 1))
+            return FAIL_NO_MEMORY(error);
+        pile->order.items[count++] = pile->texts.items + at;
+    }
+    const char **names = pile->order.items;
+    if (count > 1)
+        qsort((void *)names, count, sizeof *names, compare_names);
+    pile->texts.count = pile->order.count = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (i == 0 || strcmp(names[i - 1], names[i]) != 0)
+            names[pile->order.count++] = names[i];
+    }
+    return LOCKDB_OK;
+}
+
 static lockdb_status pile_visit(struct name_pile *pile, lockdb_name_fn *visit, void *context,
                                 lockdb_error *error)
 {
-    for (size_t at = 0; at < pile->texts.count; at += strlen(pile->texts.items + at) + 1) {
-        if (!ARRAY_RESERVE(&pile->order, 1))
-            return FAIL_NO_MEMORY(error);
-        pile->order.items[pile->order.count++] = pile->texts.items + at;
-    }
-    const char **names = pile->order.items;
-    if (pile->order.count > 1)
-        qsort((void *)names, pile->order.count, sizeof *names, compare_names);
-    for (size_t i = 0; i < pile->order.count; i++) {
-        if (i == 0 || strcmp(names[i - 1], names[i]) != 0)
-            visit(context, names[i]);
-    }
-    pile->texts.count = pile->order.count = 0;
+    TRY(pile_sort(pile, error));
+    for (size_t i = 0; i < pile->order.count; i++)
+        visit(context, pile->order.items[i]);
     return LOCKDB_OK;
 }
 
@@ -53,7 +64,7 @@ static void pile_free(struct name_pile *pile)
 static lockdb_status gather_names(lockdb *db, const char *id, struct name_pile *pile,
                                   lockdb_error *error)
 {
-    for (uint32_t file = 0; (file = sieve_next(&db->sieve, id, strlen(id), file)) < db->files.count;
+    for (uint32_t file = 0; (file = bloom_next(&db->bloom, id, strlen(id), file)) < db->files.count;
          file++) {
         struct store *store = files_store(&db->files, file);
         const lockdb_status status = sets_have(store, id, error);
@@ -70,6 +81,7 @@ lockdb_status lockdb_names(lockdb *db, const char *id, lockdb_name_fn *visit, vo
                            lockdb_error *error)
 {
     struct name_pile pile = {0};
+    database_refresh(db);
     const lockdb_status gathered = gather_names(db, id, &pile, error);
     const lockdb_status visited = pile_visit(&pile, visit, context, error);
     pile_free(&pile);
@@ -78,6 +90,8 @@ lockdb_status lockdb_names(lockdb *db, const char *id, lockdb_name_fn *visit, vo
 
 struct listed {
     struct set_row row;
+    struct store *store;
+    struct blob first_block; /* only for an export */
     size_t names_begin, names_end;
 };
 
@@ -95,9 +109,53 @@ struct listing {
     struct page *pages;
     uint32_t page_count;
     size_t page_sets;
-    bool wants_names;
     struct name_pile pile;
+    struct code_array deadends;
+
+    lockdb_info_fn *visit; /* with `named`, unless that is NULL; or else `export` alone */
+    lockdb_name_fn *named;
+    lockdb_set_fn *export;
+    void *context;
 };
+
+static lockdb_status add_deadends(struct listing *listing, const struct listed *set, uint32_t block,
+                                  lockdb_error *error)
+{
+    struct blob blob = set->first_block;
+    struct decoded_block decoded;
+    if (block > 0)
+        TRY(sets_read_block(set->store, set->row.info.id, block, &blob, error));
+    const lockdb_status status = decode_block(&set->row.info, block, &blob, &decoded, error);
+    free(block > 0 ? blob.bytes : NULL);
+    TRY(status);
+    if (!ARRAY_RESERVE(&listing->deadends, decoded.dead_count))
+        return FAIL_NO_MEMORY(error);
+    for (uint32_t i = 0; i < decoded.dead_count; i++)
+        listing->deadends.items[listing->deadends.count++] = block * BLOCK_CODES + decoded.dead[i];
+    return LOCKDB_OK;
+}
+
+/* Its names are on the pile. */
+static lockdb_status visit_set(struct listing *listing, const struct listed *set,
+                               lockdb_error *error)
+{
+    const lockdb_info *info = &set->row.info;
+    struct name_pile *pile = &listing->pile;
+    if (!listing->export) {
+        if (!listing->visit(listing->context, info))
+            return FAIL_STOPPED(error);
+        return listing->named ? pile_visit(pile, listing->named, listing->context, error)
+                              : LOCKDB_OK;
+    }
+    listing->deadends.count = 0;
+    for (uint32_t block = 0; block < block_count(code_count(&info->lock)); block++)
+        TRY(add_deadends(listing, set, block, error));
+    TRY(pile_sort(pile, error));
+    const lockdb_set whole = {info->lock, listing->deadends.items, listing->deadends.count};
+    return listing->export(listing->context, info->id, &whole, pile->order.items, pile->order.count)
+               ? LOCKDB_OK
+               : FAIL_STOPPED(error);
+}
 
 static lockdb_status read_page(const struct listing *listing, struct page *page,
                                lockdb_error *error)
@@ -106,12 +164,18 @@ static lockdb_status read_page(const struct listing *listing, struct page *page,
     struct set_id ids[PAGE_SETS];
     size_t found;
     TRY(id_scan_page(&page->scan, store, ids, listing->page_sets, &found, error));
-    if (listing->wants_names)
+    const bool wants_names = listing->named || listing->export;
+    if (wants_names)
         TRY(names_look_for_table(store, error));
-    const bool has_names = listing->wants_names && store->has_names;
+    const bool has_names = wants_names && store->has_names;
     for (const struct set_id *id = ids; id < ids + found; id++) {
         struct listed *set = &page->sets[page->count];
-        const lockdb_status status = sets_find(store, id->text, &set->row, error);
+        free(set->first_block.bytes);
+        *set = (struct listed){.store = store};
+        const lockdb_status status =
+            listing->export
+                ? sets_find_with_block(store, id->text, &set->row, &set->first_block, error)
+                : sets_find(store, id->text, &set->row, error);
         TRY(status == LOCKDB_NOT_FOUND ? sets_fail_unindexed(id->text, error) : status);
         set->names_begin = page->names.count;
         if (has_names)
@@ -140,15 +204,15 @@ static lockdb_status turn_page(const struct listing *listing, struct page *page,
 }
 
 /* NULL once all pages have ended. */
-static const struct set_row *lowest_row(const struct listing *listing)
+static const struct listed *lowest_set(const struct listing *listing)
 {
-    const struct set_row *lowest = NULL;
+    const struct listed *lowest = NULL;
     const char *lowest_id = "g"; /* after every id */
     for (const struct page *page = listing->pages; page < listing->pages + listing->page_count;
          page++) {
         if (page->count > 0 && strcmp(page->sets[page->at].row.info.id, lowest_id) < 0) {
-            lowest = &page->sets[page->at].row;
-            lowest_id = lowest->info.id;
+            lowest = &page->sets[page->at];
+            lowest_id = lowest->row.info.id;
         }
     }
     return lowest;
@@ -172,8 +236,7 @@ static lockdb_status take_set(struct listing *listing, const struct set_row *row
     return LOCKDB_OK;
 }
 
-static lockdb_status visit_sets(struct listing *listing, lockdb_info_fn *visit,
-                                lockdb_name_fn *named, void *context, lockdb_error *error)
+static lockdb_status visit_sets(struct listing *listing, lockdb_error *error)
 {
     for (bool is_first = true;; is_first = false) {
         for (struct page *page = listing->pages; page < listing->pages + listing->page_count;
@@ -181,34 +244,72 @@ static lockdb_status visit_sets(struct listing *listing, lockdb_info_fn *visit,
             if (is_first || (page->count > 0 && page->at == page->count))
                 TRY(turn_page(listing, page, error));
         }
-        const struct set_row *row = lowest_row(listing);
-        if (!row)
+        const struct listed *set = lowest_set(listing);
+        if (!set)
             return LOCKDB_OK;
-        TRY(take_set(listing, row, error));
-        if (!visit(context, &row->info))
-            return FAIL_STOPPED(error);
-        if (named)
-            TRY(pile_visit(&listing->pile, named, context, error));
+        TRY(take_set(listing, &set->row, error));
+        TRY(visit_set(listing, set, error));
     }
 }
 
-lockdb_status lockdb_list_named(lockdb *db, lockdb_info_fn *visit, lockdb_name_fn *named,
-                                void *context, lockdb_error *error)
+static lockdb_status list_all(lockdb *db, struct listing *listing, lockdb_error *error)
 {
-    const uint32_t count = db->files.count;
-    const size_t page_sets = MIN(SETS_IN_ALL_PAGES / count + 1, PAGE_SETS);
-    struct page *pages = allocate(count, sizeof *pages + page_sets * sizeof(struct listed));
+    const uint32_t count = listing->page_count = db->files.count;
+    const size_t page_sets = listing->page_sets = MIN(SETS_IN_ALL_PAGES / count + 1, PAGE_SETS);
+    struct page *pages = listing->pages =
+        allocate_zeroed(count, sizeof *pages + page_sets * sizeof(struct listed));
     if (!pages)
         return FAIL_NO_MEMORY(error);
     struct listed *sets = (void *)(pages + count);
     for (uint32_t i = 0; i < count; i++)
         pages[i] = (struct page){.store = files_store(&db->files, i), .sets = sets + i * page_sets};
-    struct listing listing = {pages, count, page_sets, .wants_names = named != NULL};
-    const lockdb_status status = visit_sets(&listing, visit, named, context, error);
-    for (uint32_t i = 0; i < listing.page_count; i++)
-        free(listing.pages[i].names.items);
-    pile_free(&listing.pile);
+    database_refresh(db);
+    const lockdb_status status = visit_sets(listing, error);
+    for (size_t i = 0; i < count * page_sets; i++)
+        free(sets[i].first_block.bytes);
+    for (uint32_t i = 0; i < count; i++)
+        free(pages[i].names.items);
     free(pages);
+    return status;
+}
+
+static lockdb_status export_one(lockdb *db, struct listing *listing, const char *id,
+                                lockdb_error *error)
+{
+    struct listed set = {0};
+    struct resolver resolver = {id, ID_DIGITS, .wants_row = true, .first_block = &set.first_block};
+    lockdb_status status = database_look_up(db, &resolver, error);
+    set.row = resolver.row;
+    set.store = resolver.store;
+    if (status == LOCKDB_OK)
+        status = gather_names(db, id, &listing->pile, error);
+    if (status == LOCKDB_OK)
+        status = visit_set(listing, &set, error);
+    free(set.first_block.bytes);
+    return status;
+}
+
+lockdb_status lockdb_export(lockdb *db, const char *const *names, size_t count,
+                            lockdb_set_fn *visit, void *context, lockdb_error *error)
+{
+    struct listing listing = {.export = visit, .context = context};
+    struct set_id *ids = NULL;
+    lockdb_status status =
+        count ? database_resolve_all(db, names, count, &ids, error) : list_all(db, &listing, error);
+    for (size_t i = 0; i < count && status == LOCKDB_OK; i++)
+        status = export_one(db, &listing, ids[i].text, error);
+    free(ids);
+    free(listing.deadends.items);
+    pile_free(&listing.pile);
+    return status;
+}
+
+lockdb_status lockdb_list_named(lockdb *db, lockdb_info_fn *visit, lockdb_name_fn *named,
+                                void *context, lockdb_error *error)
+{
+    struct listing listing = {.visit = visit, .named = named, .context = context};
+    const lockdb_status status = list_all(db, &listing, error);
+    pile_free(&listing.pile);
     return status;
 }
 

@@ -1,5 +1,6 @@
 #include "store/name_rows.h"
 
+#include "base/utf8.h"
 #include "codec/record.h"
 #include "lock/name.h"
 
@@ -13,8 +14,8 @@ static const char names_sql[] =
 static lockdb_status fail_damaged_name(const struct store *store, const struct name_row *row,
                                        lockdb_error *error)
 {
-    return FAIL(error, LOCKDB_DAMAGED, "%s: the name %s is damaged; " FILE_CURE,
-                show_bare(store->name).text, show_quoted(row->name, row->length).text);
+    return FAIL(error, LOCKDB_DAMAGED, "%s: the name %s is damaged", show_bare(store->name).text,
+                show_quoted(row->name, row->length).text);
 }
 
 /* Reads a name and an id. LOCKDB_DAMAGED with a row, if an empty one, means that more can follow.
@@ -45,7 +46,7 @@ static lockdb_status next_name(struct store *store, sqlite3_stmt *statement, str
 {
     TRY(next_row(store, statement, row, error));
     const bool is_sound =
-        name_check(row->name, row->length, NULL) == LOCKDB_OK &&
+        name_is_sound(row->name, row->length) &&
         sqlite3_column_int64(statement, 2) == name_checksum(row->name, row->length, row->id);
     return is_sound ? LOCKDB_OK : fail_damaged_name(store, row, error);
 }
@@ -56,8 +57,7 @@ lockdb_status names_look_for_table(struct store *store, lockdb_error *error)
     if (store->has_names && !store->is_guest) /* whose host may have rolled it back */
         return LOCKDB_OK;
     /* To SQLite it is still the table if damage has changed the case or the type of its name. */
-    TRY(store_prepare(store, SQL_NAMES_TABLE,
-                      "SELECT 1 FROM @.sqlite_master WHERE lower(name) = 'lockdb_names'",
+    TRY(store_prepare(store, "SELECT 1 FROM @.sqlite_master WHERE lower(name) = 'lockdb_names'",
                       &statement, error));
     const lockdb_status status = store_next_row(store, statement, error);
     sqlite3_reset(statement);
@@ -66,34 +66,77 @@ lockdb_status names_look_for_table(struct store *store, lockdb_error *error)
 }
 
 /* Prepares a statement whose ?1, if `text` is not NULL, is that. LOCKDB_NOT_FOUND with no table. */
-static lockdb_status prepare(struct store *store, enum statement kept_as, const char *sql,
-                             const char *text, size_t length, sqlite3_stmt **statement,
-                             lockdb_error *error)
+static lockdb_status prepare(struct store *store, const char *sql, const char *text, size_t length,
+                             sqlite3_stmt **statement, lockdb_error *error)
 {
     TRY(names_look_for_table(store, error));
     if (!store->has_names)
         return LOCKDB_NOT_FOUND;
-    TRY(store_prepare(store, kept_as, sql, statement, error));
+    TRY(store_prepare(store, sql, statement, error));
     return store_status(store,
                         text ? sqlite3_bind_text(*statement, 1, text, (int)length, SQLITE_STATIC)
                              : SQLITE_OK,
                         error);
 }
 
-lockdb_status names_find(struct store *store, const char *name, size_t length,
-                         char id[LOCKDB_ID_SIZE], lockdb_error *error)
+static lockdb_status find_spelling(struct store *store, const char *name, size_t length,
+                                   struct found_name *found, lockdb_error *error)
 {
     sqlite3_stmt *statement;
     struct name_row row;
-    TRY(prepare(store, SQL_FIND_NAME, SELECT_NAMES "WHERE name = ?1", name, length, &statement,
-                error));
+    TRY(prepare(store, SELECT_NAMES "WHERE name = ?1", name, length, &statement, error));
     lockdb_status status = next_name(store, statement, &row, error);
     if (status == LOCKDB_OK && (row.length != length || memcmp(row.name, name, length) != 0))
         status = LOCKDB_NOT_FOUND;
-    if (status == LOCKDB_OK)
-        memcpy(id, row.id, LOCKDB_ID_SIZE);
+    if (status == LOCKDB_OK) {
+        memcpy(found->spelling, row.name, length + 1);
+        memcpy(found->id, row.id, LOCKDB_ID_SIZE);
+    }
     sqlite3_reset(statement);
     return status;
+}
+
+static lockdb_status list_odd_spellings(struct store *store, lockdb_error *error)
+{
+    sqlite3_stmt *statement = NULL;
+    lockdb_status status =
+        prepare(store, "SELECT name, id FROM @.lockdb_names WHERE name GLOB '*[^ -~]*'", NULL, 0,
+                &statement, error);
+    for (struct name_row row;
+         status == LOCKDB_OK && (status = next_row(store, statement, &row, error)) == LOCKDB_OK;) {
+        char normal[LOCKDB_NAME_SIZE];
+        if (lockdb_name_check(row.name, row.length, normal, NULL) != LOCKDB_OK ||
+            strcmp(normal, row.name) == 0 ||
+            dictionary_find(&store->odd_names, normal, strlen(normal)) != NO_ENTRY)
+            continue;
+        /* Each takes two numbers, so that its spelling is the text after its normal form. */
+        if (dictionary_add(&store->odd_names, normal, strlen(normal)) == NO_ENTRY ||
+            dictionary_add(&store->odd_names, row.name, row.length) == NO_ENTRY)
+            status = FAIL_NO_MEMORY(error);
+    }
+    sqlite3_reset(statement);
+    if (!(store->knows_odd_names = status == LOCKDB_NOT_FOUND))
+        dictionary_clear(&store->odd_names);
+    return store->knows_odd_names ? LOCKDB_OK : status;
+}
+
+lockdb_status names_find(struct store *store, const char *name, size_t length,
+                         struct found_name *found, lockdb_error *error)
+{
+    char normal[LOCKDB_NAME_SIZE];
+    lockdb_status status = find_spelling(store, name, length, found, error);
+    if (status != LOCKDB_NOT_FOUND || is_ascii(name, length) ||
+        lockdb_name_check(name, length, normal, NULL) != LOCKDB_OK)
+        return status;
+    if ((status = find_spelling(store, normal, strlen(normal), found, error)) != LOCKDB_NOT_FOUND)
+        return status;
+    if (!store->knows_odd_names)
+        TRY(list_odd_spellings(store, error));
+    const uint32_t number = dictionary_find(&store->odd_names, normal, strlen(normal));
+    if (number == NO_ENTRY)
+        return LOCKDB_NOT_FOUND;
+    const char *spelling = dictionary_text(&store->odd_names, number + 1);
+    return find_spelling(store, spelling, strlen(spelling), found, error);
 }
 
 lockdb_status names_put(struct store *store, const char *name, const char *id, lockdb_error *error)
@@ -102,8 +145,8 @@ lockdb_status names_put(struct store *store, const char *name, const char *id, l
     TRY(names_look_for_table(store, error));
     if (!store->has_names)
         TRY(store_execute(store, names_sql, error));
-    TRY(store_prepare(store, SQL_PUT_NAME, "INSERT OR REPLACE INTO @.lockdb_names VALUES (?, ?, ?)",
-                      &statement, error));
+    TRY(store_prepare(store, "INSERT OR REPLACE INTO @.lockdb_names VALUES (?, ?, ?)", &statement,
+                      error));
     TRY(store_status(store, sqlite3_bind_text(statement, 1, name, -1, SQLITE_STATIC), error));
     TRY(store_status(store, sqlite3_bind_text(statement, 2, id, -1, SQLITE_STATIC), error));
     sqlite3_bind_int64(statement, 3, name_checksum(name, strlen(name), id));
@@ -113,18 +156,16 @@ lockdb_status names_put(struct store *store, const char *name, const char *id, l
 lockdb_status names_delete(struct store *store, const char *name, lockdb_error *error)
 {
     sqlite3_stmt *statement;
-    TRY(prepare(store, SQL_DELETE_NAME, "DELETE FROM @.lockdb_names WHERE name = ?1", name,
-                strlen(name), &statement, error));
-    TRY(store_run(store, statement, error));
-    return sqlite3_changes(store->sql) > 0 ? LOCKDB_OK : LOCKDB_NOT_FOUND;
+    TRY(prepare(store, "DELETE FROM @.lockdb_names WHERE name = ?1", name, strlen(name), &statement,
+                error));
+    return store_run(store, statement, error);
 }
 
 lockdb_status names_delete_all(struct store *store, const char *id, lockdb_error *error)
 {
     sqlite3_stmt *statement;
-    const lockdb_status status =
-        prepare(store, SQL_DELETE_NAMES, "DELETE FROM @.lockdb_names WHERE id = ?1", id, ID_DIGITS,
-                &statement, error);
+    const lockdb_status status = prepare(store, "DELETE FROM @.lockdb_names WHERE id = ?1", id,
+                                         ID_DIGITS, &statement, error);
     if (status != LOCKDB_OK)
         return status == LOCKDB_NOT_FOUND ? LOCKDB_OK : status;
     return store_run(store, statement, error);
@@ -134,9 +175,8 @@ lockdb_status names_read(struct store *store, const char *id, struct byte_array 
                          lockdb_error *error)
 {
     sqlite3_stmt *statement = NULL;
-    lockdb_status status =
-        prepare(store, SQL_NAMES_OF_SET, SELECT_NAMES "WHERE id = ?1 ORDER BY name", id, strlen(id),
-                &statement, error);
+    lockdb_status status = prepare(store, SELECT_NAMES "WHERE id = ?1 ORDER BY name", id,
+                                   strlen(id), &statement, error);
     lockdb_status verdict = LOCKDB_OK;
     for (struct name_row row; status == LOCKDB_OK;) {
         status = next_name(store, statement, &row, error);
@@ -159,7 +199,7 @@ static lockdb_status sum_table(struct store *store, name_row_fn *visit, void *co
 {
     sqlite3_stmt *statement = NULL;
     struct name_row row;
-    lockdb_status status = prepare(store, SQL_ALL_NAMES, SELECT_NAMES, NULL, 0, &statement, error);
+    lockdb_status status = prepare(store, SELECT_NAMES, NULL, 0, &statement, error);
     while (status == LOCKDB_OK &&
            (status = next_name(store, statement, &row, error)) == LOCKDB_OK) {
         *sum += (uint64_t)sqlite3_column_int64(statement, 2);
@@ -174,9 +214,8 @@ static lockdb_status sum_index(struct store *store, uint64_t *sum, lockdb_error 
 {
     sqlite3_stmt *statement = NULL;
     struct name_row row;
-    lockdb_status status =
-        prepare(store, SQL_INDEXED_NAMES, "SELECT name, id FROM @.lockdb_names ORDER BY id", NULL,
-                0, &statement, error);
+    lockdb_status status = prepare(store, "SELECT name, id FROM @.lockdb_names ORDER BY id", NULL,
+                                   0, &statement, error);
     while (status == LOCKDB_OK && (status = next_row(store, statement, &row, error)) == LOCKDB_OK)
         *sum += name_checksum(row.name, row.length, row.id);
     sqlite3_reset(statement);
@@ -188,6 +227,7 @@ static lockdb_status compare_sums(struct store *store, name_row_fn *visit, void 
 {
     uint64_t in_table = 0;
     uint64_t in_index = 0;
+    TRY(names_look_for_table(store, error));
     if (!visit && store->names_checked_in == store_version(store))
         return LOCKDB_OK;
     TRY(sum_table(store, visit, context, &in_table, error));

@@ -8,9 +8,16 @@
 /* Sets `store->has_names`. */
 lockdb_status names_look_for_table(struct store *store, lockdb_error *error);
 
-/* LOCKDB_NOT_FOUND leaves `error` alone, here and in names_delete. */
+struct found_name {
+    char spelling[LOCKDB_NAME_SIZE], id[LOCKDB_ID_SIZE];
+};
+
+/*
+ * Finds the name as it is spelled, else in any equivalent spelling. LOCKDB_NOT_FOUND leaves `error`
+ * alone.
+ */
 lockdb_status names_find(struct store *store, const char *name, size_t length,
-                         char id[LOCKDB_ID_SIZE], lockdb_error *error);
+                         struct found_name *found, lockdb_error *error);
 
 /* Gives the name to the set, in place of any other that had it. */
 lockdb_status names_put(struct store *store, const char *name, const char *id, lockdb_error *error);

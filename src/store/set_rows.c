@@ -25,14 +25,14 @@ static void row_numbers(const struct set_row *row, int64_t numbers[ROW_NUMBERS])
  * Prepares a statement whose ?1 is an id. A blank database is looked at again: it may be built
  * by now.
  */
-static lockdb_status prepare_for_id(struct store *store, enum statement kept_as, const char *text,
-                                    const char *id, sqlite3_stmt **statement, lockdb_error *error)
+static lockdb_status prepare_for_id(struct store *store, const char *text, const char *id,
+                                    sqlite3_stmt **statement, lockdb_error *error)
 {
     if (!store->has_tables)
         TRY(store_check_format(store, error));
     if (!store->has_tables)
         return LOCKDB_NOT_FOUND;
-    TRY(store_prepare(store, kept_as, text, statement, error));
+    TRY(store_prepare(store, text, statement, error));
     return store_status(store, sqlite3_bind_text(*statement, 1, id, -1, SQLITE_STATIC), error);
 }
 
@@ -66,9 +66,9 @@ lockdb_status sets_ids_from(struct store *store, const char *lowest, struct set_
                             size_t capacity, size_t *count, lockdb_error *error)
 {
     sqlite3_stmt *statement = NULL;
-    lockdb_status status = prepare_for_id(
-        store, SQL_IDS_FROM, "SELECT id, key FROM @.lockdb_sets WHERE id >= ?1 ORDER BY id", lowest,
-        &statement, error);
+    lockdb_status status =
+        prepare_for_id(store, "SELECT id, key FROM @.lockdb_sets WHERE id >= ?1 ORDER BY id",
+                       lowest, &statement, error);
     *count = 0;
     while (status == LOCKDB_OK && *count < capacity &&
            (status = store_next_row(store, statement, error)) == LOCKDB_OK) {
@@ -93,16 +93,8 @@ lockdb_status sets_ids_from(struct store *store, const char *lowest, struct set_
 uint64_t sets_count(struct store *store)
 {
     int64_t count = 0;
-    store_read_number(store, "SELECT count(*) FROM @.lockdb_sets NOT INDEXED", &count, NULL);
+    store_ask(store, "SELECT count(*) FROM @.lockdb_sets NOT INDEXED", &count, NULL);
     return (uint64_t)count;
-}
-
-bool sets_may_have(struct store *store, uint32_t deadends)
-{
-    char text[80];
-    int64_t count;
-    snprintf(text, sizeof text, "SELECT count(*) FROM @.lockdb_sets WHERE deadends = %u", deadends);
-    return store_read_number(store, text, &count, NULL) != LOCKDB_OK || count > 0;
 }
 
 lockdb_status sets_have(struct store *store, const char *id, lockdb_error *error)
@@ -115,18 +107,21 @@ lockdb_status sets_have(struct store *store, const char *id, lockdb_error *error
 
 lockdb_status sets_name(struct store *store, struct naming *naming, lockdb_error *error)
 {
-    char holder[LOCKDB_ID_SIZE];
-    lockdb_status status = names_find(store, naming->name, strlen(naming->name), holder, error);
+    struct found_name held;
+    const size_t length = strlen(naming->name);
+    if (lockdb_name_check(naming->name, length, held.spelling, NULL) != LOCKDB_OK)
+        snprintf(held.spelling, sizeof held.spelling, "%s", naming->name); /* too long in NFC */
+    lockdb_status status = names_find(store, naming->name, length, &held, error);
     naming->rival[0] = '\0';
-    if (status == LOCKDB_OK && strcmp(holder, naming->id) == 0)
+    if (status == LOCKDB_OK && strcmp(held.id, naming->id) == 0)
         return LOCKDB_OK;
-    if (status == LOCKDB_OK && (status = sets_have(store, holder, error)) == LOCKDB_OK)
-        memcpy(naming->rival, holder, LOCKDB_ID_SIZE);
+    if (status == LOCKDB_OK && (status = sets_have(store, held.id, error)) == LOCKDB_OK)
+        memcpy(naming->rival, held.id, LOCKDB_ID_SIZE);
     if (status != LOCKDB_OK && status != LOCKDB_NOT_FOUND && status != LOCKDB_DAMAGED)
         return status;
     return status == LOCKDB_OK && naming->yields
                ? LOCKDB_OK
-               : names_put(store, naming->name, naming->id, error);
+               : names_put(store, held.spelling, naming->id, error);
 }
 
 static bool read_row(sqlite3_stmt *statement, const char *id, struct set_row *row)
@@ -156,7 +151,7 @@ static bool read_row(sqlite3_stmt *statement, const char *id, struct set_row *ro
     row_numbers(row, due);
     uint32_t codes;
     return memcmp(stored, due, sizeof due) == 0 &&
-           lock_check_spec(&row->info.lock, &codes, NULL) == LOCKDB_OK &&
+           lockdb_lock_check(&row->info.lock, &codes, NULL) == LOCKDB_OK &&
            row->info.deadends <= codes && row->info.max_distance >= -1 &&
            row->info.max_distance < (int32_t)codes;
 }
@@ -173,9 +168,8 @@ lockdb_status sets_find(struct store *store, const char *id, struct set_row *row
                         lockdb_error *error)
 {
     sqlite3_stmt *statement;
-    TRY(prepare_for_id(store, SQL_FIND_SET,
-                       "SELECT " ROW_COLUMNS " FROM @.lockdb_sets WHERE id = ?1", id, &statement,
-                       error));
+    TRY(prepare_for_id(store, "SELECT " ROW_COLUMNS " FROM @.lockdb_sets WHERE id = ?1", id,
+                       &statement, error));
     const lockdb_status status = next_set(store, statement, id, row, error);
     sqlite3_reset(statement);
     return status;
@@ -200,7 +194,7 @@ lockdb_status sets_read_block(struct store *store, const char *id, uint32_t bloc
     /* By id each time: the set may have been removed and stored again since it was loaded. */
     sqlite3_stmt *statement = NULL;
     lockdb_status status =
-        prepare_for_id(store, SQL_READ_BLOCK,
+        prepare_for_id(store,
                        "SELECT data FROM @.lockdb_sets AS s LEFT JOIN @.lockdb_blocks AS b ON "
                        "b.key = s.key * 10000 + ?2 WHERE id = ?1",
                        id, &statement, error);
@@ -218,7 +212,7 @@ lockdb_status sets_find_with_block(struct store *store, const char *id, struct s
                                    struct blob *first, lockdb_error *error)
 {
     sqlite3_stmt *statement;
-    TRY(prepare_for_id(store, SQL_READ_SET,
+    TRY(prepare_for_id(store,
                        "SELECT " ROW_COLUMNS
                        ", data FROM @.lockdb_sets AS s LEFT JOIN @.lockdb_blocks AS b ON b.key = "
                        "s.key * 10000 WHERE id = ?1",
@@ -276,8 +270,7 @@ static lockdb_status insert_blocks(struct store *store, int64_t key, const struc
     /* REPLACE, because a set's row that was deleted by hand leaves blocks under a free key. */
     sqlite3_stmt *statement;
     TRY(store_prepare(
-        store, SQL_INSERT_BLOCK,
-        "INSERT OR REPLACE INTO @.lockdb_blocks (key, data) VALUES (?1 * 10000 + ?2, ?3)",
+        store, "INSERT OR REPLACE INTO @.lockdb_blocks (key, data) VALUES (?1 * 10000 + ?2, ?3)",
         &statement, error));
     for (uint32_t block = 0; block < record->block_count; block++) {
         const struct blob *blob = &record->blocks[block];
@@ -308,7 +301,7 @@ static lockdb_status insert_row(struct store *store, int64_t key, const struct s
                                 bool *is_new, lockdb_error *error)
 {
     sqlite3_stmt *statement;
-    TRY(store_prepare(store, SQL_INSERT_SET,
+    TRY(store_prepare(store,
                       "INSERT INTO @.lockdb_sets " NEW_COLUMNS " VALUES " NEW_ROW
                       " ON CONFLICT (id) DO NOTHING",
                       &statement, error));
@@ -322,8 +315,7 @@ static lockdb_status find_free_key(struct store *store, lockdb_error *error)
 {
     return store->free_key > 0
                ? LOCKDB_OK
-               : store_ask(store, SQL_LAST_KEY,
-                           "SELECT min(ifnull(max(key), 0), 1 << 62) + 1 FROM @.lockdb_sets",
+               : store_ask(store, "SELECT min(ifnull(max(key), 0), 1 << 62) + 1 FROM @.lockdb_sets",
                            &store->free_key, error);
 }
 
@@ -331,8 +323,7 @@ static lockdb_status delete_unused_blocks(struct store *store, int64_t key, lock
 {
     sqlite3_stmt *statement;
     TRY(store_prepare(
-        store, SQL_DELETE_UNUSED_BLOCKS,
-        "DELETE FROM @.lockdb_blocks WHERE key BETWEEN ?1 * 10000 AND ?1 * 10000 + 9999",
+        store, "DELETE FROM @.lockdb_blocks WHERE key BETWEEN ?1 * 10000 AND ?1 * 10000 + 9999",
         &statement, error));
     sqlite3_bind_int64(statement, 1, key);
     return store_run(store, statement, error);
@@ -373,6 +364,45 @@ lockdb_status sets_insert(struct store *store, const struct record *record, bool
     return insert_if_absent(store, record, is_new, error);
 }
 
+static lockdb_status fail_index(const struct store *store, const char *id, lockdb_error *error)
+{
+    return FAIL(error, LOCKDB_DAMAGED, "%s: the index is damaged at set %s",
+                show_bare(store->name).text, show_bare(id).text);
+}
+
+lockdb_status sets_read_back(struct store *store, const char *id, lockdb_error *error)
+{
+    const lockdb_status status =
+        store->read_back == UINT64_MAX ? LOCKDB_OK : sets_have(store, id, error);
+    return status == LOCKDB_NOT_FOUND ? fail_index(store, id, error) : status;
+}
+
+lockdb_status sets_expect_read_back(struct store *store, size_t count, lockdb_error *error)
+{
+    enum { STEPS_PER_LOOKUP = 16 };
+    if (store->read_back == UINT64_MAX)
+        return LOCKDB_OK;
+    TRY(find_free_key(store, error));
+    if ((store->read_back += count) * STEPS_PER_LOOKUP < (uint64_t)store->free_key)
+        return LOCKDB_OK;
+    sqlite3_stmt *statement;
+    TRY(store_prepare(store, "SELECT id FROM @.lockdb_sets ORDER BY id", &statement, error));
+    lockdb_status status;
+    for (char last[LOCKDB_ID_SIZE] = "";
+         (status = store_next_row(store, statement, error)) == LOCKDB_OK;) {
+        const bool is_text = sqlite3_column_type(statement, 0) == SQLITE_TEXT;
+        const char *id = is_text ? (const char *)sqlite3_column_text(statement, 0) : "";
+        if (!id || strlen(id) != ID_DIGITS || strcmp(id, last) <= 0) {
+            status = id ? fail_index(store, last, error) : FAIL_NO_MEMORY(error);
+            break;
+        }
+        memcpy(last, id, LOCKDB_ID_SIZE);
+    }
+    sqlite3_reset(statement);
+    store->read_back = status == LOCKDB_NOT_FOUND ? UINT64_MAX : store->read_back;
+    return status == LOCKDB_NOT_FOUND ? LOCKDB_OK : status;
+}
+
 #define FOUR_OF(text) text ", " text ", " text ", " text
 #define GROUP_OF(text) FOUR_OF(FOUR_OF(text))
 
@@ -382,7 +412,7 @@ static lockdb_status insert_first_blocks(struct store *store, int64_t key,
 {
     sqlite3_stmt *statement;
     TRY(store_prepare(
-        store, SQL_INSERT_BLOCKS,
+        store,
         "INSERT OR REPLACE INTO @.lockdb_blocks (key, data) VALUES " GROUP_OF("(? * 10000, ?)"),
         &statement, error));
     for (int i = 0; i < GROUP_SETS; i++) {
@@ -398,10 +428,9 @@ lockdb_status sets_insert_group(struct store *store, const struct record *const 
 {
     sqlite3_stmt *statement;
     TRY(find_free_key(store, error));
-    TRY(store_prepare(store, SQL_INSERT_SETS,
-                      "INSERT OR IGNORE INTO @.lockdb_sets " NEW_COLUMNS
-                      " VALUES " GROUP_OF(NEW_ROW),
-                      &statement, error));
+    TRY(store_prepare(
+        store, "INSERT OR IGNORE INTO @.lockdb_sets " NEW_COLUMNS " VALUES " GROUP_OF(NEW_ROW),
+        &statement, error));
     const int64_t key = store->free_key;
     bool has_one_block_each = true;
     for (int i = 0; i < GROUP_SETS; i++) {
@@ -428,19 +457,71 @@ lockdb_status sets_delete(struct store *store, const char *id, lockdb_error *err
 {
     /* A damaged index can lead to another set's row, which must not be deleted in its place. */
     sqlite3_stmt *statement;
-    TRY(prepare_for_id(store, SQL_DELETE_BLOCKS,
+    TRY(prepare_for_id(store,
                        "DELETE FROM @.lockdb_blocks WHERE key BETWEEN (SELECT key * 10000 FROM "
                        "@.lockdb_sets WHERE id = ?1)"
                        " AND (SELECT key * 10000 + 9999 FROM @.lockdb_sets WHERE id = ?1)",
                        id, &statement, error));
     TRY(store_run(store, statement, error));
-    TRY(prepare_for_id(store, SQL_DELETE_SET,
+    TRY(prepare_for_id(store,
                        "DELETE FROM @.lockdb_sets NOT INDEXED WHERE id = ?1 AND key = (SELECT key "
                        "FROM @.lockdb_sets WHERE id = ?1)",
                        id, &statement, error));
     TRY(store_run(store, statement, error));
-    if (sqlite3_changes(store->sql) == 1)
-        return LOCKDB_OK;
-    return FAIL(error, LOCKDB_DAMAGED, "%s: the index is damaged at set %s; verify the database",
-                show_bare(store->name).text, id);
+    return sqlite3_changes(store->sql) == 1 ? LOCKDB_OK : fail_index(store, id, error);
+}
+
+#define IS_UNNAMED "id NOT IN (SELECT id FROM @.lockdb_names)"
+
+lockdb_status sets_delete_unnamed(struct store *store, struct byte_array *gone, lockdb_error *error)
+{
+    sqlite3_stmt *statement;
+    TRY(store_prepare(store, "SELECT id FROM @.lockdb_sets WHERE " IS_UNNAMED " ORDER BY id",
+                      &statement, error));
+    lockdb_status status;
+    while ((status = store_next_row(store, statement, error)) == LOCKDB_OK) {
+        const char *id = (const char *)sqlite3_column_text(statement, 0);
+        if (id && (!is_id(id) || id[ID_DIGITS]))
+            status = store_fail_damaged(store, "an id is no id", error);
+        else if (!id || !byte_array_append(gone, id, LOCKDB_ID_SIZE) ||
+                 !byte_array_append(gone, "", 1))
+            status = FAIL_NO_MEMORY(error);
+        if (status != LOCKDB_OK)
+            break;
+    }
+    sqlite3_reset(statement);
+    if (status != LOCKDB_NOT_FOUND)
+        return status;
+    /* The keys come from the rows themselves, since a damaged index could lead to a named set. */
+    return store_execute(store,
+                         "DELETE FROM @.lockdb_blocks WHERE key / 10000 IN (SELECT key FROM "
+                         "@.lockdb_sets NOT INDEXED WHERE " IS_UNNAMED
+                         "); DELETE FROM @.lockdb_sets NOT INDEXED WHERE " IS_UNNAMED,
+                         error);
+}
+
+lockdb_status id_scan_page(struct id_scan *scan, struct store *store, struct set_id *ids,
+                           size_t capacity, size_t *count, lockdb_error *error)
+{
+    size_t found;
+    const lockdb_status status = sets_ids_from(store, scan->lowest, ids, capacity, &found, error);
+    /* Keeping only ids that ascend makes the scan end, whatever the index holds. */
+    *count = 0;
+    for (size_t i = 0; i < found; i++) {
+        if (strcmp(ids[i].text, *count ? ids[*count - 1].text : scan->lowest) > 0)
+            ids[(*count)++] = ids[i];
+        else
+            scan->met_garbage = true;
+    }
+    if (*count > 0)
+        return LOCKDB_OK; /* a failure comes up again on the next page */
+    if (status == LOCKDB_OK && scan->met_garbage)
+        return FAIL(error, LOCKDB_DAMAGED, "%s: some ids are damaged", show_bare(store->name).text);
+    return status;
+}
+
+void id_scan_pass(struct id_scan *scan, const struct set_id *id)
+{
+    memcpy(scan->lowest, id->text, ID_DIGITS);
+    scan->lowest[ID_DIGITS] = '+'; /* any suffix sorts after the id and before the next */
 }

@@ -17,9 +17,6 @@ lockdb_status sets_ids_from(struct store *store, const char *lowest, struct set_
 /* Counts without the index. 0 if the sets cannot be counted. */
 uint64_t sets_count(struct store *store);
 
-/* False if no set has that many deadends. It reads every row. */
-bool sets_may_have(struct store *store, uint32_t deadends);
-
 /* Asks the index alone, so it works for a damaged set. LOCKDB_NOT_FOUND leaves `error` alone. */
 lockdb_status sets_have(struct store *store, const char *id, lockdb_error *error);
 
@@ -61,6 +58,18 @@ lockdb_status sets_insert(struct store *store, const struct record *record, bool
                           lockdb_error *error);
 lockdb_status sets_delete(struct store *store, const char *id, lockdb_error *error);
 
+/*
+ * A damaged index sends inserts and lookups astray without an error, so before a commit each new id
+ * is read back. Where many come, it is cheaper to see once that the whole index is in order.
+ */
+lockdb_status sets_read_back(struct store *store, const char *id, lockdb_error *error);
+lockdb_status sets_expect_read_back(struct store *store, size_t count, lockdb_error *error);
+
+/* In a write transaction. Adds the id of each to `gone`, in order, with two terminators. There must
+ * be names. */
+lockdb_status sets_delete_unnamed(struct store *store, struct byte_array *gone,
+                                  lockdb_error *error);
+
 enum { GROUP_SETS = 16 };
 
 /* Quicker, in a transaction of the store's own. Follow with sets_insert for each that is not new.
@@ -70,5 +79,20 @@ lockdb_status sets_insert_group(struct store *store, const struct record *const 
 
 lockdb_status sets_fail_missing(const char *database, const char *id, lockdb_error *error);
 lockdb_status sets_fail_unindexed(const char *id, lockdb_error *error); /* the index gave that id */
+
+/* The stored ids in order, a page at a time, so that no lock is held in between. */
+
+/* Starts zeroed. */
+struct id_scan {
+    char lowest[LOCKDB_ID_SIZE + 1]; /* no id below this is left */
+    bool met_garbage;                /* the index holds things that are not ids in order */
+};
+
+/* Fills `ids` with those after the last that was passed. None, with LOCKDB_OK, is the end. */
+lockdb_status id_scan_page(struct id_scan *scan, struct store *store, struct set_id *ids,
+                           size_t capacity, size_t *count, lockdb_error *error);
+
+/* The next page will begin after `id`. */
+void id_scan_pass(struct id_scan *scan, const struct set_id *id);
 
 #endif

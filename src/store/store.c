@@ -1,6 +1,11 @@
 #include "store/store.h"
 
+#include <errno.h>
 #include <string.h>
+
+#ifdef LOCKDB_EXTENSION
+SQLITE_EXTENSION_INIT1
+#endif
 
 /* As schema.sql sets them. */
 enum { APPLICATION_ID = 0x4c4f434b, FORMAT_VERSION = 1 };
@@ -9,16 +14,26 @@ static const char schema_sql[] = {
 #include "schema.inc"
     0};
 
+lockdb_status store_fail_to_open(const char *name, int number, lockdb_error *error)
+{
+    return FAIL(error, LOCKDB_IO, "%s: cannot open the database: %s; %s", show_bare(name).text,
+                strerror(number),
+                number == EMFILE || number == ENFILE
+                    ? "close some, or raise the limit with `ulimit -n`"
+                    : "check the path and its permissions");
+}
+
 lockdb_status store_fail_foreign(const char *name, lockdb_error *error)
 {
     return FAIL(error, LOCKDB_FOREIGN, "%s: not a lockdb database; choose another file",
                 show_bare(name).text);
 }
 
-lockdb_status store_fail_damaged(const struct store *store, const char *cause, lockdb_error *error)
+lockdb_status store_fail_damaged(struct store *store, const char *cause, lockdb_error *error)
 {
-    return FAIL(error, LOCKDB_DAMAGED, "%s: the file is damaged (%s); " FILE_CURE,
-                show_bare(store->name).text, show_bare(cause).text);
+    store->is_damaged = true;
+    return FAIL(error, LOCKDB_DAMAGED, "%s: the file is damaged (%s)", show_bare(store->name).text,
+                show_bare(cause).text);
 }
 
 bool store_allows_threads(void)
@@ -45,8 +60,10 @@ static const char *cure_for(int result)
     }
 }
 
-lockdb_status store_status(const struct store *store, int result, lockdb_error *error)
+lockdb_status store_status(struct store *store, int result, lockdb_error *error)
 {
+    if (primary_result(result) == SQLITE_CANTOPEN && sqlite3_system_errno(store->sql) == EMFILE)
+        return store_fail_to_open(store->name, EMFILE, error); /* its journal, that is */
     switch (primary_result(result)) {
     case SQLITE_OK:
     case SQLITE_ROW:
@@ -92,36 +109,40 @@ static char *expand(const struct store *store, const char *text)
     return sqlite3_str_finish(expanded);
 }
 
-lockdb_status store_prepare_once(struct store *store, const char *text, sqlite3_stmt **statement,
-                                 lockdb_error *error)
+lockdb_status store_prepare(struct store *store, const char *text, sqlite3_stmt **statement,
+                            lockdb_error *error)
 {
-    TRY(keep_open(store, error));
-    char *sql = expand(store, text);
-    const int result =
-        sql ? sqlite3_prepare_v2(store->sql, sql, -1, statement, NULL) : SQLITE_NOMEM;
-    sqlite3_free(sql);
-    return store_status(store, result, error);
+    size_t at = 0;
+    while (at < store->statement_count && store->statements[at].text != text)
+        at++;
+    if (at == store->statement_count) {
+        TRY(keep_open(store, error)); /* which prepares some of its own */
+        at = store->statement_count;
+        char *sql = at < MAX_STATEMENTS ? expand(store, text) : NULL;
+        const int result =
+            sql ? sqlite3_prepare_v2(store->sql, sql, -1, &store->statements[at].prepared, NULL)
+                : SQLITE_NOMEM;
+        sqlite3_free(sql);
+        TRY(store_status(store, result, error));
+        store->statements[store->statement_count++].text = text;
+    }
+    *statement = store->statements[at].prepared;
+    return LOCKDB_OK;
 }
 
-lockdb_status store_prepare(struct store *store, enum statement kept_as, const char *text,
-                            sqlite3_stmt **statement, lockdb_error *error)
+void store_forget(struct store *store)
 {
-    if (!store->statements[kept_as])
-        TRY(store_prepare_once(store, text, &store->statements[kept_as], error));
-    store->has_statements = true;
-    *statement = store->statements[kept_as];
-    return LOCKDB_OK;
+    dictionary_clear(&store->odd_names);
+    store->knows_odd_names = false;
 }
 
 void store_release(struct store *store)
 {
-    if (!store->has_statements) /* the extension comes here for every row */
-        return;
-    for (size_t kept_as = 0; kept_as < STATEMENT_COUNT; kept_as++) {
-        sqlite3_finalize(store->statements[kept_as]);
-        store->statements[kept_as] = NULL;
-    }
-    store->has_statements = false;
+    while (store->statement_count > 0)
+        sqlite3_finalize(store->statements[--store->statement_count].prepared);
+    sqlite3_finalize(store->idle_write);
+    store->hold = store->idle_write = NULL;
+    store_forget(store);
 }
 
 lockdb_status store_execute(struct store *store, const char *text, lockdb_error *error)
@@ -139,22 +160,10 @@ lockdb_status store_next_row(struct store *store, sqlite3_stmt *statement, lockd
     return result == SQLITE_DONE ? LOCKDB_NOT_FOUND : store_status(store, result, error);
 }
 
-lockdb_status store_read_number(struct store *store, const char *text, int64_t *number,
-                                lockdb_error *error)
-{
-    sqlite3_stmt *statement = NULL;
-    TRY(store_prepare_once(store, text, &statement, error));
-    const lockdb_status status = store_status(store, sqlite3_step(statement), error);
-    *number = sqlite3_column_int64(statement, 0);
-    sqlite3_finalize(statement);
-    return status;
-}
-
-lockdb_status store_ask(struct store *store, enum statement kept_as, const char *text,
-                        int64_t *number, lockdb_error *error)
+lockdb_status store_ask(struct store *store, const char *text, int64_t *number, lockdb_error *error)
 {
     sqlite3_stmt *statement;
-    TRY(store_prepare(store, kept_as, text, &statement, error));
+    TRY(store_prepare(store, text, &statement, error));
     const lockdb_status status = store_status(store, sqlite3_step(statement), error);
     *number = sqlite3_column_int64(statement, 0);
     sqlite3_reset(statement);
@@ -166,8 +175,8 @@ static lockdb_status check_format(struct store *store, lockdb_error *error)
 {
     int64_t application;
     int64_t version;
-    TRY(store_ask(store, SQL_APPLICATION, "PRAGMA @.application_id", &application, error));
-    TRY(store_ask(store, SQL_FORMAT, "PRAGMA @.user_version", &version, error));
+    TRY(store_ask(store, "PRAGMA @.application_id", &application, error));
+    TRY(store_ask(store, "PRAGMA @.user_version", &version, error));
     store->has_tables = application == APPLICATION_ID && version == FORMAT_VERSION;
     if (store->has_tables)
         return LOCKDB_OK;
@@ -181,12 +190,12 @@ static lockdb_status check_format(struct store *store, lockdb_error *error)
     /* The shell's .dump keeps neither number, so the tables have to speak for themselves. */
     int64_t objects;
     int64_t ours;
-    TRY(store_read_number(store, "SELECT count(*) FROM @.sqlite_master", &objects, error));
-    TRY(store_read_number(store,
-                          "SELECT count(*) FROM @.sqlite_master WHERE type = 'table' AND "
-                          "(lower(name) = 'lockdb_blocks' OR "
-                          "lower(name) = 'lockdb_sets' AND sql LIKE '%digest_tail%checksum%')",
-                          &ours, error));
+    TRY(store_ask(store, "SELECT count(*) FROM @.sqlite_master", &objects, error));
+    TRY(store_ask(store,
+                  "SELECT count(*) FROM @.sqlite_master WHERE type = 'table' AND "
+                  "(lower(name) = 'lockdb_blocks' OR "
+                  "lower(name) = 'lockdb_sets' AND sql LIKE '%digest_tail%checksum%')",
+                  &ours, error));
     store->has_tables = ours == 2;
     return objects == 0 || store->has_tables ? LOCKDB_OK : store_fail_foreign(store->name, error);
 }
@@ -216,11 +225,10 @@ lockdb_status store_run(struct store *store, sqlite3_stmt *statement, lockdb_err
     return status;
 }
 
-static lockdb_status run(struct store *store, enum statement kept_as, const char *text,
-                         lockdb_error *error)
+static lockdb_status run(struct store *store, const char *text, lockdb_error *error)
 {
     sqlite3_stmt *statement;
-    TRY(store_prepare(store, kept_as, text, &statement, error));
+    TRY(store_prepare(store, text, &statement, error));
     return store_run(store, statement, error);
 }
 
@@ -235,18 +243,17 @@ static void roll_back(struct store *store)
     if (!sqlite3_get_autocommit(store->sql))
         sqlite3_exec(store->sql, "ROLLBACK", NULL, NULL, NULL);
     /* A host that is cancelling cancels that too. But SQLite rolls back for a cancelled write. */
-    if (store->is_guest && !sqlite3_get_autocommit(store->sql))
-        store_run(store, store->statements[SQL_IDLE_WRITE], NULL);
+    if (store->idle_write && !sqlite3_get_autocommit(store->sql))
+        store_run(store, store->idle_write, NULL);
 }
 
 /* A guest may not BEGIN, but a statement that is left unfinished holds the lock just as well. */
 static lockdb_status hold_as_guest(struct store *store, lockdb_error *error)
 {
-    sqlite3_stmt *statement;
-    TRY(store_prepare(store, SQL_BEGIN, "PRAGMA @.schema_version", &statement, error));
-    const lockdb_status status = store_status(store, sqlite3_step(statement), error);
+    TRY(store_prepare(store, "PRAGMA @.schema_version", &store->hold, error));
+    const lockdb_status status = store_status(store, sqlite3_step(store->hold), error);
     if (status != LOCKDB_OK)
-        sqlite3_reset(statement);
+        sqlite3_reset(store->hold);
     return status;
 }
 
@@ -257,7 +264,7 @@ lockdb_status store_begin_read(struct store *store, lockdb_error *error)
         TRY(hold_as_guest(store, error));
     /* For want of memory the last may not have ended, and then it serves again. */
     else if (store->read_depth == 0 && sqlite3_get_autocommit(store->sql))
-        TRY(run(store, SQL_BEGIN, "BEGIN", error));
+        TRY(run(store, "BEGIN", error));
     store->read_depth++;
     return LOCKDB_OK;
 }
@@ -267,8 +274,8 @@ void store_end_read(struct store *store)
     if (--store->read_depth > 0)
         return;
     if (store->is_guest)
-        sqlite3_reset(store->statements[SQL_BEGIN]);
-    else if (run(store, SQL_COMMIT, "COMMIT", NULL) != LOCKDB_OK)
+        sqlite3_reset(store->hold);
+    else if (run(store, "COMMIT", NULL) != LOCKDB_OK)
         roll_back(store);
 }
 
@@ -282,10 +289,12 @@ uint64_t store_version(const struct store *store)
 
 static lockdb_status begin_as_guest(struct store *store, lockdb_error *error)
 {
-    sqlite3_stmt *for_roll_back;
     store->has_savepoint = false;
     store->is_outermost = sqlite3_get_autocommit(store->sql);
-    TRY(store_prepare(store, SQL_IDLE_WRITE, "BEGIN IMMEDIATE", &for_roll_back, error));
+    sqlite3_finalize(store->idle_write); /* which may have expired, and must run without more ado */
+    TRY(store_status(
+        store, sqlite3_prepare_v2(store->sql, "BEGIN IMMEDIATE", -1, &store->idle_write, NULL),
+        error));
     /* Inside a statement that writes there can be no savepoint: SQLite says that it is busy. */
     const int result = sqlite3_exec(store->sql, "SAVEPOINT lockdb", NULL, NULL, NULL);
     store->has_savepoint = result == SQLITE_OK;
@@ -312,7 +321,7 @@ lockdb_status store_end_write(struct store *store, lockdb_status status, lockdb_
 {
     store->read_depth--;
     if (status == LOCKDB_OK && !store->is_guest)
-        status = run(store, SQL_COMMIT, "COMMIT", error);
+        status = run(store, "COMMIT", error);
     else if (status == LOCKDB_OK && store->has_savepoint)
         status = store_execute(store, "RELEASE lockdb", error);
     if (status != LOCKDB_OK)

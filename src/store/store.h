@@ -2,37 +2,30 @@
 #ifndef STORE_STORE_H
 #define STORE_STORE_H
 
+#include "base/dictionary.h"
 #include "base/error.h"
-#include "store/sqlite.h"
 
-enum statement {
-    SQL_BEGIN,
-    SQL_COMMIT,
-    SQL_IDLE_WRITE,
-    SQL_APPLICATION,
-    SQL_FORMAT,
-    SQL_LAST_KEY,
-    SQL_IDS_FROM,
-    SQL_FIND_SET,
-    SQL_READ_SET,
-    SQL_READ_BLOCK,
-    SQL_INSERT_SET,
-    SQL_INSERT_BLOCK,
-    SQL_INSERT_SETS,
-    SQL_INSERT_BLOCKS,
-    SQL_DELETE_BLOCKS,
-    SQL_DELETE_UNUSED_BLOCKS,
-    SQL_DELETE_SET,
-    SQL_NAMES_TABLE,
-    SQL_FIND_NAME,
-    SQL_NAMES_OF_SET,
-    SQL_ALL_NAMES,
-    SQL_INDEXED_NAMES,
-    SQL_PUT_NAME,
-    SQL_DELETE_NAME,
-    SQL_DELETE_NAMES,
-    STATEMENT_COUNT
-};
+/* SQLite's API. The extension must use its host's copy: two in one process break file locks. */
+#ifdef LOCKDB_EXTENSION
+#include <sqlite3ext.h>
+SQLITE_EXTENSION_INIT3
+#else
+#include <sqlite3.h>
+#endif
+
+#define OLDEST_SQLITE 3039000 /* for sqlite3_db_name */
+
+#if SQLITE_VERSION_NUMBER < OLDEST_SQLITE
+#error "lockdb needs SQLite 3.39 or later; install it, and name its folder in PKG_CONFIG_PATH"
+#endif
+
+/* A host may have switched on extended result codes. */
+static inline int primary_result(int result)
+{
+    return result & 0xff;
+}
+
+enum { MAX_STATEMENTS = 48 };
 
 struct store {
     sqlite3 *sql; /* NULL while the file is closed to spare a descriptor; any use opens it again */
@@ -45,12 +38,21 @@ struct store {
     bool has_tables;                  /* false while the database is still blank */
     bool has_names;                   /* there was a table of names when it was last looked for */
     bool has_savepoint, is_outermost; /* of a guest that is writing */
+    bool is_damaged;                  /* the file has been found so, and not just a set in it */
     bool was_stopped;                 /* the busy handler gave up because it was asked to */
     bool may_not_wait;         /* for longer than another commit takes: no callback can be asked */
     uint64_t names_checked_in; /* a store_version, or 0 */
-    int64_t free_key;          /* for the next set of this transaction, or 0 if not known yet */
-    bool has_statements;
-    sqlite3_stmt *statements[STATEMENT_COUNT];
+    /* Releases before 2.0.0 stored names as they were spelled. These are the ones not in NFC. */
+    struct dictionary odd_names;
+    bool knows_odd_names;
+    int64_t free_key;   /* for the next set of this transaction, or 0 if not known yet */
+    uint64_t read_back; /* how many ids have been, in this call; UINT64_MAX once there is no need */
+    sqlite3_stmt *hold, *idle_write; /* of a guest; the first is among those below */
+    size_t statement_count;
+    struct {
+        const char *text;
+        sqlite3_stmt *prepared;
+    } statements[MAX_STATEMENTS];
 };
 
 /* Refuses a foreign or newer database, and sets `has_tables`. */
@@ -59,13 +61,9 @@ lockdb_status store_check_format(struct store *store, lockdb_error *error);
 /* Creates the tables in a blank database, unless another process gets there first. */
 lockdb_status store_create_tables(struct store *store, lockdb_error *error);
 
-/* Prepares `text`, in which every @ stands for the schema, or takes it from the last time. */
-lockdb_status store_prepare(struct store *store, enum statement kept_as, const char *text,
-                            sqlite3_stmt **statement, lockdb_error *error);
-
-/* The same for a statement that the caller finalizes. */
-lockdb_status store_prepare_once(struct store *store, const char *text, sqlite3_stmt **statement,
-                                 lockdb_error *error);
+/* Prepares a literal `text`, in which @ stands for the schema, or takes it from the last time. */
+lockdb_status store_prepare(struct store *store, const char *text, sqlite3_stmt **statement,
+                            lockdb_error *error);
 
 /* Runs a prepared statement that gives no rows, and resets it. */
 lockdb_status store_run(struct store *store, sqlite3_stmt *statement, lockdb_error *error);
@@ -76,26 +74,21 @@ lockdb_status store_next_row(struct store *store, sqlite3_stmt *statement, lockd
 /* Runs a text of one statement or several, once. */
 lockdb_status store_execute(struct store *store, const char *text, lockdb_error *error);
 
-/* Runs a text with @ once, for the first column of its first row. */
-lockdb_status store_read_number(struct store *store, const char *text, int64_t *number,
-                                lockdb_error *error);
+/* Prepares and runs a text, for the first column of its first row. */
+lockdb_status store_ask(struct store *store, const char *text, int64_t *number,
+                        lockdb_error *error);
 
-/* The same with a statement that is kept. */
-lockdb_status store_ask(struct store *store, enum statement kept_as, const char *text,
-                        int64_t *number, lockdb_error *error);
+/* For when another file may have taken the place of this one. */
+void store_forget(struct store *store);
 
-/* Finalizes the prepared statements. The store stays usable. */
+/* Also finalizes the prepared statements. The store stays usable. */
 void store_release(struct store *store);
 
 /* Turns an SQLite result into a status, with the cause and the cure. OK, ROW and DONE are fine. */
-lockdb_status store_status(const struct store *store, int result, lockdb_error *error);
+lockdb_status store_status(struct store *store, int result, lockdb_error *error);
+lockdb_status store_fail_to_open(const char *name, int number, lockdb_error *error); /* an errno */
 lockdb_status store_fail_foreign(const char *name, lockdb_error *error);
-lockdb_status store_fail_damaged(const struct store *store, const char *cause, lockdb_error *error);
-
-/* What helps when the damage is to the file, and not to one set in it. */
-#define FILE_CURE                                                                                  \
-    "restore a copy, or merge the file into a new database, which saves what is sound, and build " \
-    "and name the rest again"
+lockdb_status store_fail_damaged(struct store *store, const char *cause, lockdb_error *error);
 
 /* False if the program has configured SQLite for one thread. */
 bool store_allows_threads(void);
@@ -113,5 +106,9 @@ uint64_t store_version(const struct store *store);
  */
 lockdb_status store_begin_write(struct store *store, lockdb_error *error);
 lockdb_status store_end_write(struct store *store, lockdb_status status, lockdb_error *error);
+
+/* SQLite's own check of our pages and indexes. */
+lockdb_status store_check_integrity(struct store *store, const lockdb_options *report_to,
+                                    lockdb_error *error);
 
 #endif

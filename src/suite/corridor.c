@@ -8,7 +8,7 @@
  */
 #include "base/array.h"
 #include "base/memory.h"
-#include "suite/sketch.h"
+#include "suite/draw.h"
 
 enum {
     FINALISTS = 6,
@@ -29,10 +29,10 @@ struct step {
 };
 
 struct beam {
-    struct artist *artist;
+    struct generator *generator;
     struct corridor *now, *next;
     struct step *steps;
-    uint32_t count, width, size;
+    uint32_t count, width, size, noise;
     int32_t best_depth;
 };
 
@@ -48,7 +48,7 @@ static uint32_t ways_on(const struct trial *trial, const struct corridor *corrid
 
 static uint32_t list_steps(const struct beam *beam)
 {
-    const struct trial *trial = beam->artist->trial;
+    const struct trial *trial = beam->generator->trial;
     uint32_t count = 0;
     for (uint32_t parent = 0; parent < beam->count; parent++) {
         const struct corridor *corridor = &beam->now[parent];
@@ -60,7 +60,7 @@ static uint32_t list_steps(const struct beam *beam)
             if (ways == 0)
                 continue;
             /* No two ranks are equal, so every sort gives the same order. */
-            const uint64_t cost = (walls + ways) * 256 + random_under(beam->artist, NOISE);
+            const uint64_t cost = (walls + ways) * 256 + random_under(beam->generator, beam->noise);
             beam->steps[count] = (struct step){cost << 32 | count, parent, walls, head};
             count++;
         }
@@ -78,7 +78,7 @@ static void advance(struct beam *beam)
         struct corridor *corridor = &beam->next[i];
         *corridor = beam->now[step->parent];
         for (uint32_t move = 0; move < MOVES; move++)
-            bits_add(corridor->closed, beam->artist->trial->next[corridor->head][move]);
+            bits_add(corridor->closed, beam->generator->trial->next[corridor->head][move]);
         bits_add(corridor->floor, corridor->head = step->head);
         corridor->walls = step->walls;
     }
@@ -87,35 +87,41 @@ static void advance(struct beam *beam)
     beam->next = spent;
 }
 
-/* Makes the corridor the sketch, if its farthest code is farther than any so far. */
-static void judge(struct beam *beam, const struct corridor *corridor, struct sketch *sketch)
+static size_t list_walls(const struct corridor *corridor, lockdb_code *walls)
 {
-    struct trial *trial = beam->artist->trial;
-    lockdb_code walls[CODES];
     size_t count = 0;
     for (uint32_t word = 0; word < CODE_WORDS; word++) {
         for (uint64_t left = corridor->closed[word] & ~corridor->floor[word]; left;
              left &= left - 1)
             walls[count++] = 64 * word + lowest_bit(left);
     }
+    return count;
+}
+
+/* Makes the corridor the case, if its farthest code is farther than any so far. */
+static void judge(struct beam *beam, const struct corridor *corridor, struct test_case *test)
+{
+    struct trial *trial = beam->generator->trial;
+    lockdb_code walls[CODES];
+    const size_t count = list_walls(corridor, walls);
     const struct farthest farthest = trial_farthest(trial, walls, count);
     if (farthest.distance <= beam->best_depth || count == 0)
         return;
     beam->best_depth = farthest.distance;
-    sketch->target = farthest.code;
-    sketch->count = count;
-    memcpy(sketch->list, walls, count * sizeof *walls);
+    test->target = farthest.code;
+    test->count = count;
+    memcpy(test->list, walls, count * sizeof *walls);
 }
 
-lockdb_status draw_corridor(struct artist *artist, uint32_t size, uint32_t width,
-                            struct sketch *sketch, lockdb_error *error)
+lockdb_status draw_corridor(struct generator *generator, uint32_t size, uint32_t width,
+                            struct test_case *test, lockdb_error *error)
 {
     struct corridor *corridors = allocate(2 * (size_t)width, sizeof *corridors);
     struct beam beam = {
-        artist, corridors, NULL, allocate((size_t)width * MOVES, sizeof *beam.steps),
-        1,      width,     size, 0};
+        generator, corridors, NULL, allocate((size_t)width * MOVES, sizeof *beam.steps), 1, width,
+        size,      NOISE,     0};
     const bool has_memory = corridors && beam.steps;
-    sketch->count = 0;
+    test->count = 0;
     if (has_memory) {
         beam.next = corridors + width;
         beam.now[0] = (struct corridor){.closed = {1}, .floor = {1}};
@@ -125,9 +131,21 @@ lockdb_status draw_corridor(struct artist *artist, uint32_t size, uint32_t width
         const bool is_near_end = beam.now[0].walls + LAST_STEPS_WALLS >= size;
         const uint32_t judged = is_near_end ? MIN(FINALISTS, 1 + width / 64) : length % 32 == 0;
         for (uint32_t i = 0; i < MIN(judged, beam.count); i++)
-            judge(&beam, &beam.now[i * beam.count / MIN(judged, beam.count)], sketch);
+            judge(&beam, &beam.now[i * beam.count / MIN(judged, beam.count)], test);
     }
     free(corridors);
     free(beam.steps);
     return has_memory ? LOCKDB_OK : FAIL_NO_MEMORY(error);
+}
+
+void draw_passage(struct generator *generator, uint32_t moves, uint32_t noise,
+                  struct test_case *test)
+{
+    struct corridor corridors[2] = {{.closed = {1}, .floor = {1}}};
+    struct step steps[MOVES];
+    struct beam beam = {generator, corridors, corridors + 1, steps, 1, 1, CODES, noise, 0};
+    while (moves-- > 0)
+        advance(&beam);
+    test->count = beam.count > 0 ? list_walls(beam.now, test->list) : 0;
+    test->target = beam.now->head;
 }

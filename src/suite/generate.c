@@ -1,7 +1,7 @@
 /* Making candidates on all threads, and choosing the suite among them. */
 #include "base/array.h"
 #include "base/memory.h"
-#include "suite/recipes.h"
+#include "suite/draw.h"
 
 enum { MAX_CASES = 100000, MAX_DEADENDS = CODES - 2, FIRST_OTHERS = 24 };
 
@@ -18,6 +18,8 @@ struct candidate {
 
 struct suite {
     uint32_t count, max_deadends, chosen;
+    uint32_t distance; /* of puzzles, or 0 */
+    bool is_unique;
     uint64_t seed;
     struct {
         struct candidate *items;
@@ -34,22 +36,27 @@ static lockdb_status make_one(void *context, uint32_t index, uint32_t worker, lo
     const uint32_t number = (uint32_t)suite->made + index;
     struct candidate *made = &suite->candidates.items[number];
     struct trial *trial = trials_get(&suite->trials, worker);
-    struct artist artist = {trial, mix_bits(suite->seed) ^ mix_bits(~(uint64_t)number),
-                            suite->max_deadends};
-    struct sketch sketch;
-    TRY(trial ? make_candidate(&artist, number, &sketch, &made->kind, error)
-              : FAIL_NO_MEMORY(error));
-    if (sketch.count == 0)
-        return LOCKDB_OK;
-    if (!(made->list = allocate(sketch.count, sizeof *made->list)))
+    struct generator generator = {trial, mix_bits(suite->seed) ^ mix_bits(~(uint64_t)number),
+                                  suite->max_deadends};
+    struct test_case test;
+    if (!trial)
         return FAIL_NO_MEMORY(error);
-    memcpy(made->list, sketch.list, sketch.count * sizeof *made->list);
-    made->count = (uint32_t)sketch.count;
+    made->kind = KIND_PUZZLE;
+    if (suite->distance > 0)
+        make_puzzle(&generator, suite->distance, suite->is_unique, &test);
+    else
+        TRY(make_candidate(&generator, number, &test, &made->kind, error));
+    if (test.count == 0)
+        return LOCKDB_OK;
+    if (!(made->list = allocate(test.count, sizeof *made->list)))
+        return FAIL_NO_MEMORY(error);
+    memcpy(made->list, test.list, test.count * sizeof *made->list);
+    made->count = (uint32_t)test.count;
     made->number = number;
-    made->target = sketch.target;
-    sketch_try(&sketch, trial);
+    made->target = test.target;
+    case_try(&test, trial);
     made->expected = trial->right.distance;
-    if (suite->made == 0)
+    if (suite->made == 0 && suite->distance == 0)
         made->caught = mistakes_caught(trial, all_mistakes());
     made->fingerprint =
         mix_bits(hash_of((const char *)trial->dead, CODES) ^ mix_bits(made->target)) | 1;
@@ -136,35 +143,40 @@ static void choose_hunted(struct suite *suite)
 static lockdb_status fill(struct suite *suite, struct pool *pool, const lockdb_options *options,
                           lockdb_error *error)
 {
-    size_t next = FIRST_HUNT + lockdb_mistake_count();
-    TRY(make_round(suite, pool, next + FIRST_OTHERS, options, error));
-    choose_cover(suite);
-    choose(suite, &suite->candidates.items[0]);
-    choose_hunted(suite);
-    for (; suite->chosen < suite->count; next++) {
+    size_t next = 0;
+    /* A search for puzzles gives up after so many attempts in vain. Long ones cost more. */
+    size_t patience = SIZE_MAX;
+    if (suite->distance > 0) {
+        patience = 200 + 100000 / (suite->distance * suite->distance);
+    } else {
+        next = FIRST_HUNT + lockdb_mistake_count();
+        TRY(make_round(suite, pool, next + FIRST_OTHERS, options, error));
+        choose_cover(suite);
+        choose(suite, &suite->candidates.items[0]);
+        choose_hunted(suite);
+    }
+    for (size_t last = next; suite->chosen < suite->count && next - last < patience; next++) {
         if (next == suite->candidates.count)
-            TRY(make_round(suite, pool, suite->count - suite->chosen, options, error));
+            TRY(make_round(suite, pool, MIN(suite->count - suite->chosen + next - last, patience),
+                           options, error));
         choose(suite, &suite->candidates.items[next]);
+        last = suite->candidates.items[next].is_chosen ? next : last;
     }
     qsort(suite->candidates.items, suite->candidates.count, sizeof(struct candidate),
           compare_sizes);
     return LOCKDB_OK;
 }
 
-lockdb_status lockdb_generate(uint32_t count, uint32_t max_deadends, uint64_t seed,
-                              const lockdb_options *options, lockdb_case_fn *visit, void *context,
-                              lockdb_error *error)
+static lockdb_status generate(struct suite suite, const lockdb_options *options,
+                              lockdb_case_fn *visit, void *context, lockdb_error *error)
 {
-    if (count < 1 || count > MAX_CASES)
+    if (suite.count < 1 || suite.count > MAX_CASES)
         return FAIL(error, LOCKDB_INVALID, "a suite cannot have %u cases; ask for 1 to 100,000",
-                    count);
-    if (max_deadends < 1 || max_deadends > MAX_DEADENDS)
+                    suite.count);
+    if (suite.max_deadends < 1 || suite.max_deadends > MAX_DEADENDS)
         return FAIL(error, LOCKDB_INVALID, "a case cannot have up to %u deadends; allow 1 to 9,998",
-                    max_deadends);
-    struct suite suite = {.count = count,
-                          .max_deadends = max_deadends,
-                          .seed = seed,
-                          .seen = allocate_zeroed(2 * (size_t)count, sizeof(uint64_t))};
+                    suite.max_deadends);
+    suite.seen = allocate_zeroed(2 * (size_t)suite.count, sizeof *suite.seen);
     struct pool *pool = pool_new(options ? options->jobs : 0); /* else this thread does it all */
     lockdb_status status = suite.seen ? fill(&suite, pool, options, error) : FAIL_NO_MEMORY(error);
     pool_free(pool);
@@ -182,4 +194,24 @@ lockdb_status lockdb_generate(uint32_t count, uint32_t max_deadends, uint64_t se
     free(suite.seen);
     trials_free(&suite.trials);
     return status;
+}
+
+lockdb_status lockdb_generate(uint32_t count, uint32_t max_deadends, uint64_t seed,
+                              const lockdb_options *options, lockdb_case_fn *visit, void *context,
+                              lockdb_error *error)
+{
+    return generate((struct suite){count, max_deadends, .seed = seed}, options, visit, context,
+                    error);
+}
+
+lockdb_status lockdb_puzzles(uint32_t distance, bool is_unique, uint32_t count,
+                             uint32_t max_deadends, uint64_t seed, const lockdb_options *options,
+                             lockdb_case_fn *visit, void *context, lockdb_error *error)
+{
+    if (distance < 4 || distance > 60)
+        return FAIL(error, LOCKDB_INVALID, "a puzzle cannot take %u moves; ask for 4 to 60",
+                    distance);
+    return generate((struct suite){count, max_deadends, .distance = distance,
+                                   .is_unique = is_unique, .seed = seed},
+                    options, visit, context, error);
 }

@@ -1,76 +1,95 @@
 /* Every limit here counts attempts, never time, so that all machines find the same case. */
-#include "suite/hunt.h"
+#include "suite/draw.h"
 
 enum { MAZE_ATTEMPTS = 40000, OTHER_ATTEMPTS = 24, MAX_SHRINKS = 12, CLIMB_STEPS = 120 };
 
-static bool catches(const struct sketch *sketch, struct trial *trial, struct mistakes wanted)
+static bool catches(const struct test_case *test, struct trial *trial, struct mistakes wanted)
 {
-    sketch_try(sketch, trial);
-    return !trial->dead[sketch->target] &&
+    case_try(test, trial);
+    return !trial->dead[test->target] &&
            mistakes_count(mistakes_caught(trial, wanted)) == mistakes_count(wanted);
 }
 
-/* Drops runs of deadends, ever shorter, until each one that is left is needed to catch `kept`. */
-static void shrink(struct sketch *sketch, struct trial *trial, struct mistakes kept)
+/* Returns whether it dropped any. */
+static bool drop_runs(struct test_case *test, size_t run, holds_fn *holds, void *context)
 {
-    struct sketch less;
-    for (size_t run = sketch->count / 2, before = 0; run > 0;
-         run = MAX(run / 3, sketch->count < before || run > 1)) {
-        before = sketch->count;
-        for (size_t at = 0; at + run <= sketch->count && run < sketch->count;) {
-            sketch_copy(&less, sketch);
-            less.count -= run;
-            memmove(less.list + at, less.list + at + run, (less.count - at) * sizeof *less.list);
-            if (catches(&less, trial, kept))
-                sketch_copy(sketch, &less);
-            else
-                at += run;
-        }
+    struct test_case less;
+    const size_t before = test->count;
+    for (size_t at = 0; at + run <= test->count && run < test->count;) {
+        case_copy(&less, test);
+        less.count -= run;
+        memmove(less.list + at, less.list + at + run, (less.count - at) * sizeof *less.list);
+        if (holds(&less, context))
+            case_copy(test, &less);
+        else
+            at += run;
     }
+    return test->count < before;
+}
+
+void shrink(struct test_case *test, holds_fn *holds, void *context)
+{
+    for (size_t run = test->count / 2; run > 1; run /= 3)
+        drop_runs(test, run, holds, context);
+    while (drop_runs(test, 1, holds, context))
+        continue;
+}
+
+struct wanted_catch {
+    struct trial *trial;
+    struct mistakes wanted;
+};
+
+static bool still_catches(const struct test_case *test, void *context)
+{
+    const struct wanted_catch *catch = context;
+    return catches(test, catch->trial, catch->wanted);
 }
 
 /*
  * Whether A* goes wrong hangs on its tie-break, and there are more of those than can be listed. A
  * case that trips several at once trips most others too, so small changes are tried for one.
  */
-static struct mistakes climb(struct artist *artist, struct sketch *sketch, struct mistakes wanted)
+static struct mistakes climb(struct generator *generator, struct test_case *test,
+                             struct mistakes wanted)
 {
     const struct mistakes kin = mistakes_of_kind(KIND_TRAP);
-    sketch_try(sketch, artist->trial);
-    struct mistakes caught = mistakes_caught(artist->trial, kin);
-    struct sketch changed;
+    case_try(test, generator->trial);
+    struct mistakes caught = mistakes_caught(generator->trial, kin);
+    struct test_case changed;
     for (uint32_t step = 0; step < CLIMB_STEPS && mistakes_count(caught) < mistakes_count(kin);
          step++) {
-        sketch_copy(&changed, sketch);
-        if (step % 3 == 0 || changed.count + 2 > artist->max_deadends)
-            sketch_scramble(artist, &changed);
-        for (uint32_t more = step % 3; more > 0 && changed.count < artist->max_deadends; more--) {
-            lockdb_code near = changed.list[random_under(artist, changed.count)];
-            for (uint32_t moves = 1 + random_under(artist, 2); moves > 0; moves--)
-                near = artist->trial->next[near][random_under(artist, MOVES)];
+        case_copy(&changed, test);
+        if (step % 3 == 0 || changed.count + 2 > generator->max_deadends)
+            case_scramble(generator, &changed);
+        for (uint32_t more = step % 3; more > 0 && changed.count < generator->max_deadends;
+             more--) {
+            lockdb_code near = changed.list[random_under(generator, changed.count)];
+            for (uint32_t moves = 1 + random_under(generator, 2); moves > 0; moves--)
+                near = generator->trial->next[near][random_under(generator, MOVES)];
             changed.list[changed.count++] = near;
         }
-        if (!catches(&changed, artist->trial, wanted))
+        if (!catches(&changed, generator->trial, wanted))
             continue;
-        const struct mistakes now = mistakes_caught(artist->trial, kin);
+        const struct mistakes now = mistakes_caught(generator->trial, kin);
         if (mistakes_count(now) >= mistakes_count(caught)) {
             caught = now;
-            sketch_copy(sketch, &changed);
+            case_copy(test, &changed);
         }
     }
     return caught;
 }
 
-static uint32_t size_to_try(struct artist *artist, enum kind kind, uint32_t attempt)
+static uint32_t size_to_try(struct generator *generator, enum kind kind, uint32_t attempt)
 {
     if (kind == KIND_DEEP) /* as small as will do */
-        return MIN(16 + 4 * attempt * attempt, artist->max_deadends);
+        return MIN(16 + 4 * attempt * attempt, generator->max_deadends);
     if (kind == KIND_REPEATS) /* where it chooses the way to tip a count */
         return attempt;
-    return kind <= KIND_FAR ? 1 : 16 + random_under(artist, 16 + MIN(attempt, 130));
+    return kind <= KIND_FAR ? 1 : 16 + random_under(generator, 16 + MIN(attempt, 130));
 }
 
-lockdb_status hunt(struct artist *artist, size_t mistake, struct sketch *sketch,
+lockdb_status hunt(struct generator *generator, size_t mistake, struct test_case *test,
                    lockdb_error *error)
 {
     const enum kind kind = mistake_kind(mistake);
@@ -80,20 +99,21 @@ lockdb_status hunt(struct artist *artist, size_t mistake, struct sketch *sketch,
                                   : MAZE_ATTEMPTS;
     for (uint32_t attempt = 0, shrinks = 0; attempt < attempts && shrinks < MAX_SHRINKS;
          attempt++) {
-        TRY(draw_case(artist, kind, size_to_try(artist, kind, attempt), sketch, error));
+        TRY(draw_case(generator, kind, size_to_try(generator, kind, attempt), test, error));
         /* A near target is easier to follow by hand, and quicker to shrink. */
-        if (!catches(sketch, artist->trial, wanted) ||
-            (kind == KIND_TRAP && artist->trial->right.distance > 9 + (int32_t)(attempt / 1500)))
+        if (!catches(test, generator->trial, wanted) ||
+            (kind == KIND_TRAP && generator->trial->right.distance > 9 + (int32_t)(attempt / 1500)))
             continue;
         if (kind != KIND_REPEATS ||
-            sketch->count > artist->max_deadends) /* else it serves both ends */
-            shrink(sketch, artist->trial, wanted);
-        if (kind == KIND_TRAP && sketch->count <= artist->max_deadends)
-            shrink(sketch, artist->trial, climb(artist, sketch, wanted));
-        if (sketch->count <= artist->max_deadends)
+            test->count > generator->max_deadends) /* else it serves both ends */
+            shrink(test, still_catches, &(struct wanted_catch){generator->trial, wanted});
+        if (kind == KIND_TRAP && test->count <= generator->max_deadends)
+            shrink(test, still_catches,
+                   &(struct wanted_catch){generator->trial, climb(generator, test, wanted)});
+        if (test->count <= generator->max_deadends)
             return LOCKDB_OK;
         shrinks++;
     }
-    sketch->count = 0;
+    test->count = 0;
     return LOCKDB_OK;
 }

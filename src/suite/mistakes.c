@@ -120,7 +120,8 @@ const char *kind_name(enum kind kind)
 {
     static const char *const names[] = {
         "dead-start", "start-is-target", "open", "far",  "wheels",  "detour",    "wall",
-        "trap",       "meeting",         "deep", "list", "repeats", "long-list", "crowd"};
+        "trap",       "meeting",         "deep", "list", "repeats", "long-list", "crowd",
+        "puzzle"};
     return names[kind];
 }
 

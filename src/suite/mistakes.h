@@ -20,6 +20,7 @@ enum kind {
     KIND_REPEATS,
     KIND_LONG_LIST,
     KIND_CROWD,
+    KIND_PUZZLE,
 };
 
 const char *kind_name(enum kind kind);

@@ -1,6 +1,4 @@
-#include "suite/recipes.h"
-
-#include "suite/hunt.h"
+#include "suite/draw.h"
 
 enum {
     BEAM_WORK = 600000,
@@ -51,79 +49,79 @@ static const struct recipe {
     {HUNT, KIND_TRAP, 11},
 };
 
-static lockdb_status follow(struct artist *artist, const struct recipe *recipe,
-                            struct sketch *sketch, lockdb_error *error)
+static lockdb_status follow(struct generator *generator, const struct recipe *recipe,
+                            struct test_case *test, lockdb_error *error)
 {
     size_t mistake = 0;
     switch (recipe->way) {
     case HUNT:
         for (uint32_t rank = 0; mistake_kind(mistake) != recipe->kind || rank++ < recipe->value;)
             mistake++;
-        return hunt(artist, mistake, sketch, error);
+        return hunt(generator, mistake, test, error);
     case NEAR_REPEATS:
-        draw_repeats(artist, recipe->value, false, sketch);
+        draw_repeats(generator, recipe->value, false, test);
         return LOCKDB_OK;
     case TOUR:
-        draw_tour(artist, recipe->value, sketch);
+        draw_tour(generator, recipe->value, test);
         return LOCKDB_OK;
     case ENCLOSURE:
-        draw_enclosure(artist, recipe->value, sketch);
+        draw_enclosure(generator, recipe->value, test);
         return LOCKDB_OK;
     default:
-        return draw_case(artist, recipe->kind, MIN(recipe->value, artist->max_deadends), sketch,
+        return draw_case(generator, recipe->kind, MIN(recipe->value, generator->max_deadends), test,
                          error);
     }
 }
 
-static bool obeys_limits(const struct artist *artist, const struct sketch *sketch)
+static bool obeys_limits(const struct generator *generator, const struct test_case *test)
 {
-    for (size_t i = 0; i < sketch->count; i++) {
-        if (sketch->list[i] == sketch->target)
+    for (size_t i = 0; i < test->count; i++) {
+        if (test->list[i] == test->target)
             return false;
     }
-    return sketch->count > 0 && sketch->count <= artist->max_deadends;
+    return test->count > 0 && test->count <= generator->max_deadends;
 }
 
-lockdb_status hunt_unseeded(struct artist *artist, size_t mistake, struct sketch *sketch,
+lockdb_status hunt_unseeded(struct generator *generator, size_t mistake, struct test_case *test,
                             lockdb_error *error)
 {
-    artist->random = mistake;
-    return hunt(artist, mistake, sketch, error);
+    generator->random = mistake;
+    return hunt(generator, mistake, test, error);
 }
 
-lockdb_status make_candidate(struct artist *artist, size_t number, struct sketch *sketch,
+lockdb_status make_candidate(struct generator *generator, size_t number, struct test_case *test,
                              enum kind *kind, lockdb_error *error)
 {
-    const uint32_t most = artist->max_deadends;
+    const uint32_t most = generator->max_deadends;
     const size_t first_other = FIRST_HUNT + lockdb_mistake_count();
     if (number < FIRST_HUNT) {
-        TRY(draw_corridor(artist, most, MIN(BEAM_WORK / most, WIDEST_BEAM), sketch, error));
-        sketch_try(sketch, artist->trial);
-        *kind = is_of_kind(artist->trial, KIND_DEEP) ? KIND_DEEP : KIND_CROWD;
+        TRY(draw_corridor(generator, most, MIN(BEAM_WORK / most, WIDEST_BEAM), test, error));
+        case_try(test, generator->trial);
+        *kind = is_of_kind(generator->trial, KIND_DEEP) ? KIND_DEEP : KIND_CROWD;
         return LOCKDB_OK;
     }
     if (number < first_other) {
         *kind = mistake_kind(number - FIRST_HUNT);
-        TRY(hunt(artist, number - FIRST_HUNT, sketch, error));
-        return sketch->count > 0 || most < ROOMY_LIMIT
+        TRY(hunt(generator, number - FIRST_HUNT, test, error));
+        return test->count > 0 || most < ROOMY_LIMIT
                    ? LOCKDB_OK
-                   : hunt_unseeded(artist, number - FIRST_HUNT, sketch, error);
+                   : hunt_unseeded(generator, number - FIRST_HUNT, test, error);
     }
     struct recipe recipe = recipes[(number - first_other) % COUNT_OF(recipes)];
     /* A large suite is filled up with what is quick to make. */
     if ((number - first_other) / COUNT_OF(recipes) >= COSTLY_ROUNDS &&
         (recipe.way != DRAW || recipe.kind == KIND_DEEP))
-        recipe = (struct recipe){DRAW, KIND_DETOUR, 8 + random_under(artist, 300)};
+        recipe = (struct recipe){DRAW, KIND_DETOUR, 8 + random_under(generator, 300)};
     *kind = recipe.kind;
     for (uint32_t left = recipe.way == DRAW && recipe.kind != KIND_DEEP ? ATTEMPTS : 1; left > 0;
          left--) {
-        TRY(follow(artist, &recipe, sketch, error));
-        if (!obeys_limits(artist, sketch))
+        TRY(follow(generator, &recipe, test, error));
+        if (!obeys_limits(generator, test))
             continue;
-        sketch_try(sketch, artist->trial);
-        if (is_of_kind(artist->trial, recipe.kind))
+        case_try(test, generator->trial);
+        if (is_of_kind(generator->trial, recipe.kind))
             return LOCKDB_OK;
     }
     *kind = KIND_CROWD;
-    return draw_case(artist, KIND_CROWD, 1 + random_under(artist, most), sketch, error);
+    return draw_case(generator, KIND_CROWD, 1 + random_under(generator, most), test, error);
 }

@@ -6,7 +6,7 @@
 
 typedef int32_t solver_fn(struct trial *trial, uint32_t variant);
 
-/* breadth_first.c */
+/* Searches in breadth first, each with one slip. */
 solver_fn miss_dead_start, miss_start_as_target, count_codes, carry_over;
 solver_fn lack_move, lack_wrap, wrap_too_far;                   /* the move */
 solver_fn limit_depth, limit_detour, limit_visits, limit_queue; /* the limit */
@@ -15,7 +15,7 @@ solver_fn use_formula; /* whether it sees an enclosed end */
 solver_fn assume_sorted, assume_no_repeats, lose_first, lose_last;
 solver_fn read_only; /* so many deadends */
 
-/* repeats.c: the variant is what a count that repeats have tipped leads to, and at which end. */
+/* The variant is what a count that repeats have tipped leads to, and at which end. */
 enum tipping { SHUTS, BLOCKS, OPENS, TIPPINGS };
 enum { AT_START = 0, AT_TARGET = 4 };
 solver_fn count_repeats;
@@ -43,7 +43,7 @@ enum { CLOSING_ON_PUSH = 0, CLOSING_ON_POP = 1 << 7 };
 enum { FIRST_MOVE_FIRST = 0, LAST_MOVE_FIRST = 1 << 8 };
 solver_fn search_best_first;
 
-/* two_ended.c */
+/* The variant is what goes wrong where the two ends meet. */
 enum { MEETS_HALFWAY, ADDS_LEVELS, DROPS_JOINING_MOVE, COUNTS_ROUNDS };
 solver_fn search_from_both_ends;
 

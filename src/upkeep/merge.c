@@ -7,6 +7,7 @@ struct merge {
     struct commit_queue queue;
     struct set_scan scan;
     struct byte_array names;
+    bool names_yield;
 };
 
 static struct store *destination(void *merge)
@@ -27,18 +28,21 @@ static lockdb_status copy_in(void *context, const char *id, struct record *recor
         record_free(record);
         return status;
     }
-    TRY(commit_queue_add(queue, &(struct arrival){id, 0, record, names->items, names->count, true},
-                         error));
+    TRY(commit_queue_add(
+        queue, &(struct arrival){id, 0, record, names->items, names->count, merge->names_yield},
+        error));
     return commit_queue_is_late(queue) ? commit_queue_flush(queue, error)
                                        : commit_queue_tend(queue, error);
 }
 
-lockdb_status lockdb_merge(lockdb *db, lockdb *source, lockdb_damage_fn *damaged, void *context,
-                           lockdb_error *error)
+lockdb_status lockdb_merge_names(lockdb *db, lockdb *source, lockdb_winner winner,
+                                 lockdb_damage_fn *damaged, void *context, lockdb_error *error)
 {
     TRY(database_prepare_to_write(db, error));
     const bool is_alone = db == source || pool_jobs(db->files.options.jobs) == 1;
-    struct merge merge = {.queue = {.db = db, .is_alone = is_alone}};
+    struct merge merge = {.queue = {.db = db, .is_alone = is_alone},
+                          .names_yield = winner != LOCKDB_THEIRS};
+    db->clashes = 0;
     merge.scan = (struct set_scan){.db = source,
                                    .options = &db->files.options,
                                    .stage = "merging",
@@ -55,6 +59,17 @@ lockdb_status lockdb_merge(lockdb *db, lockdb *source, lockdb_damage_fn *damaged
     free(merge.names.items);
     TRY(stored);
     TRY(status);
-    return scan_verdict(&merge.scan, "; its sound sets were copied, so build the others again",
-                        error);
+    TRY(scan_verdict(&merge.scan, "; all that is sound was copied", error));
+    if (winner != LOCKDB_NEITHER || db->clashes == 0)
+        return LOCKDB_OK;
+    return FAIL(error, LOCKDB_CLASH,
+                "%s: all else was copied, but %llu name%s kept the meaning that %s gives",
+                show_bare(source->files.name).text, (unsigned long long)db->clashes,
+                plural(db->clashes), show_bare(db->files.name).text);
+}
+
+lockdb_status lockdb_merge(lockdb *db, lockdb *source, lockdb_damage_fn *damaged, void *context,
+                           lockdb_error *error)
+{
+    return lockdb_merge_names(db, source, LOCKDB_OURS, damaged, context, error);
 }

@@ -1,18 +1,19 @@
-/* The caller's thread reads pages of sets, and settles each once the pool has proved it. */
+/* The caller's thread reads parcels of sets, and passes on each once the pool has proved it. */
 #include "upkeep/set_scan.h"
 
 #include "base/array.h"
 #include "base/memory.h"
 #include "base/progress.h"
-#include "store/id_scan.h"
-#include "store/integrity.h"
+#include "store/database.h"
 #include "store/name_rows.h"
+#include "store/set_rows.h"
+#include "store/store.h"
 #include "upkeep/verify_record.h"
 
 enum {
-    PAGE_IDS = 128,
-    /* A page ends once it holds this many codes, and a set that has more gets all the threads. */
-    PAGE_CODES = PAGE_IDS * BLOCK_CODES,
+    PARCEL_IDS = 128,
+    /* A parcel ends once it holds this many codes, and a set that has more gets all the threads. */
+    PARCEL_CODES = PARCEL_IDS * BLOCK_CODES,
     /* So many ids are listed at a time: their part of the index fits in SQLite's cache. */
     STRETCH_IDS = 32768,
 };
@@ -25,41 +26,43 @@ struct item {
     lockdb_error error;
 };
 
-struct page {
+struct parcel {
     struct task task;
     struct verifier *verifiers; /* by worker */
     uint32_t count;
-    struct item items[PAGE_IDS];
+    struct item items[PARCEL_IDS];
 };
 
-struct scanner {
+struct pipeline {
     struct set_scan *scan;
     struct set_id *named; /* the sets to scan; none means all */
     size_t named_count;
     struct pool *pool;
-    struct page *ring;
+    struct parcel *ring;
     uint32_t ring_size;
-    uint64_t read, settled; /* pages */
-    uint64_t done, total;   /* sets */
-    struct set_id *ids;     /* STRETCH_IDS of them */
-    uint64_t listed_in;     /* the version of the file that had those */
+    uint64_t read, passed; /* parcels */
+    uint64_t done, total;  /* sets */
+    struct set_id *ids;    /* STRETCH_IDS of them */
+    uint64_t listed_in;    /* the version of the file that had those */
     struct verifier verifiers[MAX_WORKERS];
 };
 
 /* Removing a set helps only where the file around it is sound. */
-static void give_cure(const struct set_scan *scan, lockdb_error *fault)
+static const char *cure_for(const struct set_scan *scan)
 {
-    char *advice = strstr(fault->message, SET_ADVICE);
-    if (!advice)
-        return;
-    *advice = '\0';
-    const char *cure = scan->is_file_damaged     ? "; " FILE_CURE
-                       : scan->checks_file_first ? "; remove it and build it again"
-                                                 : "; build it again";
-    if (scan->db->files.is_folder)
-        error_format(fault, "%s: %s%s", show_bare(scan->source->name).text, fault->message, cure);
-    else
-        error_format(fault, "%s%s", fault->message, cure);
+    if (scan->keep)
+        return "what it held was left out, so build and name that again";
+    return scan->source->is_damaged
+               ? "restore a copy, or merge the file into a new database, which "
+                 "saves what is sound, and build and name the rest again"
+               : "remove it by its id and build it again";
+}
+
+static void report_fault(struct set_scan *scan, const char *id, const lockdb_error *fault)
+{
+    scan->faults++;
+    if (scan->damaged)
+        scan->damaged(scan->damage_context, id, fault->message);
 }
 
 /* Reports LOCKDB_DAMAGED as a fault and turns it into LOCKDB_OK. `id` may be NULL. */
@@ -68,11 +71,11 @@ static lockdb_status scan_tolerate(struct set_scan *scan, const char *id, lockdb
 {
     if (status != LOCKDB_DAMAGED)
         return error_pass_on(status, cause, error);
-    scan->faults++;
-    scan->is_file_damaged |= !id;
-    give_cure(scan, cause);
-    if (scan->damaged)
-        scan->damaged(scan->damage_context, id, cause->message);
+    scan->source->is_damaged |= !id;
+    const bool names_file = id && scan->db->files.is_folder;
+    error_format(cause, "%s%s%s; %s", names_file ? show_bare(scan->source->name).text : "",
+                 names_file ? ": " : "", cause->message, cure_for(scan));
+    report_fault(scan, id, cause);
     return LOCKDB_OK;
 }
 
@@ -86,45 +89,45 @@ lockdb_status scan_verdict(const struct set_scan *scan, const char *sequel, lock
 }
 
 /* A fault of the source goes into the item, to be reported in its turn. */
-static lockdb_status read_item(const struct scanner *scanner, struct item *item,
+static lockdb_status read_item(const struct pipeline *pipeline, struct item *item,
                                lockdb_error *error)
 {
-    struct store *source = scanner->scan->source;
+    struct store *source = pipeline->scan->source;
     item->status = sets_read_record(source, item->id.text, &item->record, &item->error);
     item->codes = item->record ? code_count(&item->record->row.info.lock) : 0;
-    if (item->status == LOCKDB_NOT_FOUND && store_version(source) == scanner->listed_in)
+    if (item->status == LOCKDB_NOT_FOUND && store_version(source) == pipeline->listed_in)
         item->status = sets_fail_unindexed(item->id.text, &item->error);
     if (item->status == LOCKDB_NOT_FOUND) /* it has been removed since */
-        return scanner->named_count == 0 ? LOCKDB_OK
-                                         : sets_fail_missing(source->name, item->id.text, error);
+        return pipeline->named_count == 0 ? LOCKDB_OK
+                                          : sets_fail_missing(source->name, item->id.text, error);
     return item->status == LOCKDB_DAMAGED ? LOCKDB_OK
                                           : error_pass_on(item->status, &item->error, error);
 }
 
-/* Reads the first of `ids`, as many as make a page. */
-static lockdb_status read_page(const struct scanner *scanner, struct page *page,
-                               const struct set_id *ids, size_t count, lockdb_error *error)
+/* Reads the first of `ids`, as many as make a parcel. */
+static lockdb_status read_parcel(const struct pipeline *pipeline, struct parcel *parcel,
+                                 const struct set_id *ids, size_t count, lockdb_error *error)
 {
     lockdb_status status = LOCKDB_OK;
     uint32_t codes = 0;
-    page->count = 0;
-    TRY(store_begin_read(scanner->scan->source, error));
-    while (status == LOCKDB_OK && page->count < MIN(count, PAGE_IDS) && codes < PAGE_CODES) {
-        struct item *item = &page->items[page->count];
-        item->id = ids[page->count++];
-        status = read_item(scanner, item, error);
+    parcel->count = 0;
+    TRY(store_begin_read(pipeline->scan->source, error));
+    while (status == LOCKDB_OK && parcel->count < MIN(count, PARCEL_IDS) && codes < PARCEL_CODES) {
+        struct item *item = &parcel->items[parcel->count];
+        item->id = ids[parcel->count++];
+        status = read_item(pipeline, item, error);
         codes += item->codes;
     }
-    store_end_read(scanner->scan->source);
+    store_end_read(pipeline->scan->source);
     return status;
 }
 
-static lockdb_status skip_copied(struct page *page, struct store *copies, lockdb_error *error)
+static lockdb_status skip_copied(struct parcel *parcel, struct store *copies, lockdb_error *error)
 {
     lockdb_status status = LOCKDB_OK;
     TRY(store_begin_read(copies, error));
-    for (struct item *item = page->items; status == LOCKDB_OK && item < page->items + page->count;
-         item++) {
+    for (struct item *item = parcel->items;
+         status == LOCKDB_OK && item < parcel->items + parcel->count; item++) {
         bool has_copy = false;
         if (item->record)
             status = sets_contain(copies, item->id.text, item->record->row.digest_tail, &has_copy,
@@ -140,24 +143,24 @@ static lockdb_status skip_copied(struct page *page, struct store *copies, lockdb
 
 static void prove_small_sets(struct task *task, uint32_t worker)
 {
-    struct page *page = (struct page *)task;
-    for (struct item *item = page->items; item < page->items + page->count; item++) {
-        if (item->record && item->codes < PAGE_CODES)
+    struct parcel *parcel = (struct parcel *)task;
+    for (struct item *item = parcel->items; item < parcel->items + parcel->count; item++) {
+        if (item->record && item->codes < PARCEL_CODES)
             item->status =
-                verify_record(&page->verifiers[worker], item->record, NULL, NULL, &item->error);
+                verify_record(&parcel->verifiers[worker], item->record, NULL, NULL, &item->error);
     }
 }
 
-static lockdb_status settle_page(struct scanner *scanner, lockdb_error *error)
+static lockdb_status pass_on_parcel(struct pipeline *pipeline, lockdb_error *error)
 {
-    struct set_scan *scan = scanner->scan;
-    struct page *page = &scanner->ring[scanner->settled++ % scanner->ring_size];
-    pool_wait(scanner->pool, &page->task);
-    for (struct item *item = page->items; item < page->items + page->count; item++) {
+    struct set_scan *scan = pipeline->scan;
+    struct parcel *parcel = &pipeline->ring[pipeline->passed++ % pipeline->ring_size];
+    pool_wait(pipeline->pool, &parcel->task);
+    for (struct item *item = parcel->items; item < parcel->items + parcel->count; item++) {
         if (item->status == LOCKDB_NOT_FOUND)
             continue;
-        if (item->record && item->codes >= PAGE_CODES)
-            item->status = verify_record(&scanner->verifiers[0], item->record, scanner->pool,
+        if (item->record && item->codes >= PARCEL_CODES)
+            item->status = verify_record(&pipeline->verifiers[0], item->record, pipeline->pool,
                                          scan->options, &item->error);
         TRY(scan_tolerate(scan, item->id.text, item->status, &item->error, error));
         struct record *record = item->record;
@@ -167,29 +170,29 @@ static lockdb_status settle_page(struct scanner *scanner, lockdb_error *error)
         else
             record_free(record);
     }
-    scanner->done += page->count;
-    return progress_report(scan->options, scan->stage, scanner->done,
-                           MAX(scanner->done, scanner->total), error);
+    pipeline->done += parcel->count;
+    return progress_report(scan->options, scan->stage, pipeline->done,
+                           MAX(pipeline->done, pipeline->total), error);
 }
 
-/* Reads, proves and settles the first `count` of the scanner's ids. */
-static lockdb_status scan_listed(struct scanner *scanner, size_t count, lockdb_error *error)
+/* Reads, proves and passes on the first `count` of the pipeline's ids. */
+static lockdb_status scan_listed(struct pipeline *pipeline, size_t count, lockdb_error *error)
 {
-    const struct set_scan *scan = scanner->scan;
+    const struct set_scan *scan = pipeline->scan;
     for (size_t done = 0; done < count;) {
-        struct page *page = &scanner->ring[scanner->read++ % scanner->ring_size];
-        TRY(read_page(scanner, page, scanner->ids + done, count - done, error));
+        struct parcel *parcel = &pipeline->ring[pipeline->read++ % pipeline->ring_size];
+        TRY(read_parcel(pipeline, parcel, pipeline->ids + done, count - done, error));
         struct store *copies = scan->copies ? scan->copies(scan->context) : NULL;
         if (copies)
-            TRY(skip_copied(page, copies, error));
-        page->task.run = prove_small_sets;
-        page->verifiers = scanner->verifiers;
-        pool_submit(scanner->pool, &page->task);
-        done += page->count;
+            TRY(skip_copied(parcel, copies, error));
+        parcel->task.run = prove_small_sets;
+        parcel->verifiers = pipeline->verifiers;
+        pool_submit(pipeline->pool, &parcel->task);
+        done += parcel->count;
 
-        const bool drains = done == count || page->items[page->count - 1].codes >= PAGE_CODES;
-        while (scanner->read - scanner->settled > (drains ? 0 : scanner->ring_size - 1))
-            TRY(settle_page(scanner, error));
+        const bool drains = done == count || parcel->items[parcel->count - 1].codes >= PARCEL_CODES;
+        while (pipeline->read - pipeline->passed > (drains ? 0 : pipeline->ring_size - 1))
+            TRY(pass_on_parcel(pipeline, error));
     }
     return LOCKDB_OK;
 }
@@ -198,38 +201,40 @@ static lockdb_status scan_listed(struct scanner *scanner, size_t count, lockdb_e
  * The index leads to the sets, since it also finds those beyond a damaged page. Each stretch of it
  * is then read in the order of the file.
  */
-static lockdb_status scan_all(struct scanner *scanner, lockdb_error *error)
+static lockdb_status scan_all(struct pipeline *pipeline, lockdb_error *error)
 {
-    struct store *source = scanner->scan->source;
+    struct store *source = pipeline->scan->source;
     struct id_scan ids_left = {0};
-    scanner->total += sets_count(source);
+    pipeline->total += sets_count(source);
     for (;;) {
         lockdb_error cause;
         size_t count;
         const lockdb_status listed =
-            id_scan_page(&ids_left, source, scanner->ids, STRETCH_IDS, &count, &cause);
+            id_scan_page(&ids_left, source, pipeline->ids, STRETCH_IDS, &count, &cause);
         if (count == 0)
-            return scan_tolerate(scanner->scan, NULL, listed, &cause, error);
-        scanner->listed_in = store_version(source);
-        id_scan_pass(&ids_left, &scanner->ids[count - 1]);
-        sort_by_key(scanner->ids, count, sizeof *scanner->ids);
-        TRY(scan_listed(scanner, count, error));
+            return scan_tolerate(pipeline->scan, NULL, listed, &cause, error);
+        pipeline->listed_in = store_version(source);
+        id_scan_pass(&ids_left, &pipeline->ids[count - 1]);
+        sort_by_key(pipeline->ids, count, sizeof *pipeline->ids);
+        TRY(scan_listed(pipeline, count, error));
     }
 }
 
-/* Of a folder's files, each is asked only for the sets that it has. */
-static lockdb_status scan_named(struct scanner *scanner, lockdb_error *error)
+/* Each named set waits at the next file that may have it, whose number is its `key`. */
+static lockdb_status scan_named(struct pipeline *pipeline, uint32_t file, lockdb_error *error)
 {
-    struct store *source = scanner->scan->source;
-    scanner->total = scanner->named_count;
-    for (size_t i = 0; i < scanner->named_count; i++) {
-        *scanner->ids = scanner->named[i];
-        const lockdb_status status = sets_have(source, scanner->ids->text, error);
+    const struct set_scan *scan = pipeline->scan;
+    for (struct set_id *id = pipeline->named; id < pipeline->named + pipeline->named_count; id++) {
+        if (id->key != file)
+            continue;
+        id->key = bloom_next(&scan->db->bloom, id->text, ID_DIGITS, file + 1);
+        const lockdb_status status = sets_have(scan->source, id->text, error);
         if (status == LOCKDB_NOT_FOUND)
             continue;
         TRY(status);
-        scanner->listed_in = store_version(source);
-        TRY(scan_listed(scanner, 1, error));
+        *pipeline->ids = *id;
+        pipeline->listed_in = store_version(scan->source);
+        TRY(scan_listed(pipeline, 1, error));
     }
     return LOCKDB_OK;
 }
@@ -241,12 +246,17 @@ static lockdb_status check_pages(struct set_scan *scan, lockdb_error *error)
                          &cause, error);
 }
 
-static lockdb_status scan_file(struct scanner *scanner, struct store *source, lockdb_error *error)
+static lockdb_status scan_file(struct pipeline *pipeline, uint32_t file, lockdb_error *error)
 {
-    struct set_scan *scan = scanner->scan;
+    struct set_scan *scan = pipeline->scan;
     lockdb_error cause;
-    scan->source = source;
-    scan->is_file_damaged = false;
+    struct store *source = scan->source = files_store(&scan->db->files, file);
+    const lockdb_status opened = source->sql ? LOCKDB_OK : source->reopen(source, &cause);
+    if (opened == LOCKDB_DAMAGED) /* with a cure of its own */
+        report_fault(scan, NULL, &cause);
+    if (opened != LOCKDB_OK)
+        return opened == LOCKDB_DAMAGED ? LOCKDB_OK : error_pass_on(opened, &cause, error);
+    scan->source->is_damaged = false;
     if (scan->checks_file_first)
         TRY(check_pages(scan, error));
     source->names_checked_in = 0;
@@ -255,42 +265,61 @@ static lockdb_status scan_file(struct scanner *scanner, struct store *source, lo
     if (looked != LOCKDB_DAMAGED) /* which has just been told */
         TRY(looked);
     scan->has_names = source->has_names;
-    TRY(scanner->named_count == 0 ? scan_all(scanner, error) : scan_named(scanner, error));
+    TRY(pipeline->named_count == 0 ? scan_all(pipeline, error) : scan_named(pipeline, file, error));
     return scan->checks_file_first ? LOCKDB_OK : check_pages(scan, error);
 }
 
-static lockdb_status scan_files(struct scanner *scanner, const char *const *names,
+static lockdb_status scan_files(struct pipeline *pipeline, const char *const *names,
                                 lockdb_error *error)
 {
-    lockdb *db = scanner->scan->db;
-    for (size_t i = 0; i < scanner->named_count; i++)
-        TRY(lockdb_resolve(db, names[i], scanner->named[i].text, error));
-    for (uint32_t file = 0; file < db->files.count; file++)
-        TRY(scan_file(scanner, files_store(&db->files, file), error));
+    lockdb *db = pipeline->scan->db;
+    const size_t count = pipeline->named_count;
+    TRY(database_resolve_all(db, names, count, &pipeline->named, error));
+    struct set_id *named = pipeline->named;
+    for (size_t i = 0; i < count; i++)
+        named[i].key = bloom_next(&db->bloom, named[i].text, ID_DIGITS, 0);
+    for (uint32_t file = 0; file < db->files.count; file++) {
+        bool is_wanted = count == 0;
+        for (size_t i = 0; i < count; i++)
+            is_wanted |= named[i].key == file;
+        if (is_wanted)
+            TRY(scan_file(pipeline, file, error));
+    }
     return LOCKDB_OK;
 }
 
 lockdb_status scan_sets(struct set_scan *scan, const char *const *names, size_t count,
                         lockdb_error *error)
 {
-    struct scanner scanner = {.scan = scan,
-                              .named = allocate_zeroed(count, sizeof *scanner.named),
-                              .named_count = count,
-                              .pool = pool_new(scan->options->jobs)};
-    scanner.ring_size = scanner.pool ? 2 * pool_workers(scanner.pool) : 0;
-    scanner.ring = allocate_zeroed(scanner.ring_size, sizeof *scanner.ring);
-    scanner.ids = allocate_zeroed(STRETCH_IDS, sizeof *scanner.ids);
-    const lockdb_status status = scanner.named && scanner.pool && scanner.ring && scanner.ids
-                                     ? scan_files(&scanner, names, error)
+    struct pipeline pipeline = {
+        .scan = scan, .named_count = count, .total = count, .pool = pool_new(scan->options->jobs)};
+    pipeline.ring_size = pipeline.pool ? 2 * pool_workers(pipeline.pool) : 0;
+    pipeline.ring = allocate_zeroed(pipeline.ring_size, sizeof *pipeline.ring);
+    pipeline.ids = allocate_zeroed(STRETCH_IDS, sizeof *pipeline.ids);
+    const lockdb_status status = pipeline.pool && pipeline.ring && pipeline.ids
+                                     ? scan_files(&pipeline, names, error)
                                      : FAIL_NO_MEMORY(error);
 
-    pool_free(scanner.pool);
-    for (size_t i = 0; scanner.ring && i < (size_t)scanner.ring_size * PAGE_IDS; i++)
-        record_free(scanner.ring[i / PAGE_IDS].items[i % PAGE_IDS].record);
+    pool_free(pipeline.pool);
+    for (size_t i = 0; pipeline.ring && i < (size_t)pipeline.ring_size * PARCEL_IDS; i++)
+        record_free(pipeline.ring[i / PARCEL_IDS].items[i % PARCEL_IDS].record);
     for (size_t worker = 0; worker < MAX_WORKERS; worker++)
-        proof_free(scanner.verifiers[worker].proof);
-    free(scanner.ring);
-    free(scanner.ids);
-    free(scanner.named);
+        proof_free(pipeline.verifiers[worker].proof);
+    free(pipeline.ring);
+    free(pipeline.ids);
+    free(pipeline.named);
     return status;
+}
+
+lockdb_status lockdb_verify(lockdb *db, const char *const *names, size_t count,
+                            lockdb_damage_fn *damaged, void *context, lockdb_error *error)
+{
+    struct set_scan scan = {.db = db,
+                            .options = &db->files.options,
+                            .stage = "verifying",
+                            .checks_file_first = true,
+                            .damaged = damaged,
+                            .damage_context = context};
+    TRY(scan_sets(&scan, names, count, error));
+    return scan_verdict(&scan, "", error);
 }

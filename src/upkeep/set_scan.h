@@ -21,7 +21,6 @@ struct set_scan {
 
     struct store *source; /* the file that is being read */
     bool has_names;       /* found out before its first set */
-    bool is_file_damaged;
 
     /*
      * Either may be NULL. A set is not proved if it has a copy in the store that `copies` gives, if
@@ -33,7 +32,7 @@ struct set_scan {
     void *context;
 };
 
-/* Checks each file and its names, and the sets in `names`; with a `count` of 0, all of them. */
+/* Checks the sets in `names`, or all with a `count` of 0, and the files that may hold them. */
 lockdb_status scan_sets(struct set_scan *scan, const char *const *names, size_t count,
                         lockdb_error *error);
 

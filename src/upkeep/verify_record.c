@@ -29,8 +29,8 @@ static lockdb_status enter_blocks(const struct verifier *verifier, const struct 
         TRY(decode_block(set, block, &record->blocks[block], &lists, error));
         const lockdb_code first = block * BLOCK_CODES;
         proof_enter(verifier->proof,
-                    &(struct claim){first, lists.size, lists.dead_count, lists.indirect_count,
-                                    lists.dead, lists.indirect, lists.detour});
+                    &(struct block_lists){first, lists.size, lists.dead_count, lists.indirect_count,
+                                          lists.dead, lists.indirect, lists.detour});
         digest_add(&digester, first, lists.dead, lists.dead_count);
         dead += lists.dead_count;
         for (uint32_t i = 0; i < lists.indirect_count; i++)

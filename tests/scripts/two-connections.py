@@ -1,4 +1,4 @@
-"""What a second connection sees of lock_build, and what each sees of the other's names."""
+"""What a second connection sees of lock_add, and what each sees of the other's names."""
 
 import os
 import sqlite3
@@ -22,11 +22,11 @@ def fails(db: sqlite3.Connection, sql: str) -> bool:
 ASK = "SELECT lock_distance('gate', 2)"
 first, second = connect(), connect()
 first.execute("BEGIN")
-first.execute("SELECT lock_build(9, 'gate')").fetchall()
+first.execute("SELECT lock_add(json_group_array(9), 'gate')").fetchall()
 if fails(second, ASK) and not fails(first, ASK):
     print("hidden until the commit")
-if fails(second, "SELECT lock_build(5)") and not second.in_transaction:
+if fails(second, "SELECT lock_add(json_group_array(5))") and not second.in_transaction:
     print("the other is kept out")
 first.execute("COMMIT")
-second.execute("SELECT lock_build(1, 'gate')").fetchall()
+second.execute("SELECT lock_add(json_group_array(1), 'gate')").fetchall()
 print(*first.execute(ASK).fetchone(), *second.execute(ASK).fetchone())

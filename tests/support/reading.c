@@ -23,7 +23,7 @@ static void describe(const struct puzzle_case *each)
         deadends_from(&deadends, &each->set, NULL) != LOCKDB_OK)
         abort();
     fputc('[', reading);
-    for (uint32_t code = 0, count = 0; count < deadends.count; code++) {
+    for (uint32_t code = 0, count = 0; code < lock.codes; code++) {
         if (bits_has(deadends.bits, code))
             fprintf(reading, "%s%s", count++ ? " " : "", code_text(&lock.spec, code).text);
     }
@@ -44,6 +44,7 @@ char *reading_of(const char *path, struct input_options options)
     size_t size;
     reading = open_memstream(&text, &size);
     options.warn = note;
+    options.is_sure = options.form != FORM_ANY;
     if (options.lock.wheels == 0)
         options.lock = (lockdb_lock)LOCKDB_STANDARD_LOCK;
 
@@ -114,50 +115,36 @@ static void show(struct excerpt piece, char after)
     fputc(after, reading);
 }
 
-static void describe_row(struct batch *batch, const struct input_options *options,
-                         struct question question)
+static void describe_row(struct batch *batch, const struct input_options *options, uint32_t row)
 {
-    lockdb_code code;
-    if (options->has_pairs) {
-        const struct place place = batch_place(batch, question.name.bytes);
-        fprintf(reading, "%u:", (unsigned)place.line);
-    }
-    show(question.name, '/');
-    if (read_code(question.target, &options->lock, options->pad, &code, NULL) == LOCKDB_OK)
-        fprintf(reading, "%s/", code_text(&options->lock, code).text);
+    struct recalled recalled;
+    const bool is_bad = batch_next_bad(batch, row) == row;
+    const struct input_row echo = batch->rows ? batch->rows[row] : (struct input_row){0};
+    batch_recall(batch, row, &recalled);
+    if (options->has_pairs && !recalled.fault)
+        fprintf(reading, "%u:", (unsigned)recalled.place.line);
+    show(recalled.name, '/');
+    if (batch->has_codes && !is_bad)
+        fprintf(reading, "%s/", code_text(&options->lock, batch->targets[row]).text);
     else
-        show(question.target, '/');
+        show(recalled.target, '/');
     if (options->start_column)
-        show(question.start, '/');
-    show(question.row.text, '+');
-    fprintf(reading, "%u,%d;", question.row.missing_cells, question.row.separator);
+        show(recalled.start, '/');
+    show(echo.text, '+');
+    fprintf(reading, "%u,%d;", echo.missing_cells, echo.separator);
+    if (recalled.fault)
+        note(recalled.fault);
 }
 
 static lockdb_status describe_batch(void *context, struct batch *batch, lockdb_error *error)
 {
     (void)error;
-    const struct input_options *options = context;
     if (batch->header.text.bytes)
         show(batch->header.text, ';');
-    for (size_t row = 0; row < batch->count; row++) {
-        const struct code_text code =
-            code_text(&options->lock, batch->targets ? batch->targets[row] : 0);
-        struct question question = {.name = NOTHING, .target = {code.text, options->lock.wheels}};
-        if (batch->pairs) {
-            question.name = (struct excerpt){batch->pairs[row].name, batch->pairs[row].name_length};
-            question.target =
-                (struct excerpt){batch->pairs[row].target, batch->pairs[row].target_length};
-        }
-        if (batch->starts)
-            question.start = batch->starts[row];
-        if (batch->rows)
-            question.row = batch->rows[row];
-        describe_row(batch, options, question);
-    }
-    if (batch->odd)
-        describe_row(batch, options, *batch->odd);
-    if (batch->fault != LOCKDB_OK)
-        note(batch->cause.message);
+    if (batch->remark)
+        note(batch->remark);
+    for (uint32_t row = 0; row < batch->count; row++)
+        describe_row(batch, context, row);
     return LOCKDB_OK;
 }
 

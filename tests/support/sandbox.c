@@ -140,6 +140,13 @@ void expect(const char *command, int status, const char *out, const char *err)
     assert_true(is_right);
 }
 
+void run(const char *command)
+{
+    char strict[8000];
+    snprintf(strict, sizeof strict, "set -e; %s", command);
+    expect(strict, 0, NULL, "");
+}
+
 void expect_all(const struct example *examples, size_t count)
 {
     for (size_t i = 0; i < count; i++)
@@ -156,7 +163,9 @@ lockdb *open_db(const char *path, lockdb_mode mode)
 struct id add_set(lockdb *db, const lockdb_set *set)
 {
     struct id id;
-    assert_ok(lockdb_add(db, set, id.text, NULL));
+    lockdb_error error;
+    if (lockdb_add(db, set, id.text, &error) != LOCKDB_OK)
+        fail_msg("%s", error.message);
     return id;
 }
 

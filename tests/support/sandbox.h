@@ -39,10 +39,8 @@ int child_wait(struct child *child);
 /* Fails unless the command exits and prints so. `err` is a part of its stderr; "" demands none. */
 void expect(const char *command, int status, const char *out, const char *err);
 
-static inline void run(const char *command)
-{
-    expect(command, 0, NULL, NULL);
-}
+/* For setting up: every step must succeed, and say nothing on standard error. */
+void run(const char *command);
 
 struct example {
     const char *command;

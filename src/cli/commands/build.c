@@ -1,14 +1,13 @@
 #include "base/array.h"
+#include "base/dictionary.h"
 #include "base/memory.h"
 #include "base/progress.h"
-#include "cli/naming.h"
-#include "cli/output/messages.h"
 #include "cli/output/output.h"
 #include "cli/output/rows.h"
 #include "cli/output/terminal.h"
 #include "cli/session.h"
 #include "cli/signals.h"
-#include "lock/name.h"
+#include "lock/code.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -21,14 +20,25 @@ enum {
     LINE_BITS = 42, /* a set's tag is its file's number, then its line */
 };
 
+struct given_name {
+    struct place place;
+    uint64_t fingerprint; /* of its set */
+};
+
 struct build {
     struct call *call;
     lockdb_batch *batch; /* opened with the first set, so that a refused input leaves no database */
     struct rows rows;
-    struct given_names names;
-    struct puzzle_case held; /* under --name, until it proves to be the only set */
+    struct dictionary names; /* none may be given to two sets */
+    struct {
+        struct given_name *items;
+        size_t count, capacity;
+    } given;
+    struct code_array waiting; /* the number of the name that each set's receipt is to show */
+    size_t shown;              /* of those */
+    struct puzzle_case held;   /* under --name, until it proves to be the only set */
     struct code_array held_deadends;
-    size_t held_file;
+    const char **held_names;
     uint64_t sets_read, sets_done, sets_new;
     uint64_t last_set_ms;
     bool is_typed;
@@ -41,7 +51,8 @@ static void print_receipts(void *context, const lockdb_receipt *receipts, size_t
     struct build *build = context;
     for (const lockdb_receipt *receipt = receipts; receipt < receipts + count; receipt++) {
         build->sets_new += receipt->is_new;
-        const char *name = build->names.newest ? given_names_take(&build->names) : NULL;
+        const bool has_name = build->shown < build->waiting.count;
+        const uint32_t name = has_name ? build->waiting.items[build->shown++] : 0;
         if (build->rows.format == FORMAT_TEXT) {
             output_string(receipt->id);
         } else {
@@ -50,11 +61,13 @@ static void print_receipts(void *context, const lockdb_receipt *receipts, size_t
                        file_operand(build->call, (size_t)(receipt->tag >> LINE_BITS)));
             row_number(&build->rows, "line",
                        (int64_t)(receipt->tag & ((UINT64_C(1) << LINE_BITS) - 1)));
-            if (name)
-                row_string(&build->rows, "name", name);
+            if (has_name)
+                row_string(&build->rows, "name", dictionary_text(&build->names, name));
         }
         row_end(&build->rows);
     }
+    if (build->shown == build->waiting.count)
+        build->shown = build->waiting.count = 0;
     build->sets_done += count;
     output_flush();
 }
@@ -84,14 +97,60 @@ static lockdb_status commit_if_idle(void *context, const struct byte_source *sou
     return check_may_go_on(error);
 }
 
-static lockdb_status add_case(void *context, const struct puzzle_case *each, size_t file)
+/* The id would do, but is not known until the workers have had the set. */
+static lockdb_status fingerprint_of(const lockdb_set *set, uint64_t *fingerprint,
+                                    lockdb_error *error)
+{
+    const size_t words = bits_words(code_count(&set->lock));
+    uint64_t *bits = allocate_zeroed(words, sizeof *bits);
+    if (!bits)
+        return FAIL_NO_MEMORY(error);
+    for (size_t i = 0; i < set->count; i++)
+        bits_add(bits, set->deadends[i]);
+    *fingerprint =
+        mix_bits((uint64_t)set->lock.start << 8 | set->lock.wheels << 4 | set->lock.slots);
+    for (size_t word = 0; word < words; word++)
+        *fingerprint = mix_bits(*fingerprint ^ bits[word]);
+    free(bits);
+    return LOCKDB_OK;
+}
+
+static lockdb_status note_names(struct build *build, const struct puzzle_case *each)
+{
+    struct call *call = build->call;
+    struct given_name now = {.place = each->place};
+    TRY(fingerprint_of(&each->set, &now.fingerprint, &call->error));
+    for (size_t i = each->name_count; i-- > 0;) {
+        const char *name = each->names[i];
+        const uint32_t number = dictionary_intern(&build->names, name, strlen(name));
+        if (number == NO_ENTRY || !ARRAY_RESERVE(&build->given, 1) ||
+            !ARRAY_RESERVE(&build->waiting, 1))
+            return FAIL_NO_MEMORY(&call->error);
+        if (number == build->given.count) {
+            build->given.items[build->given.count++] = now;
+            warn_of_unreachable_name(name);
+        }
+        const struct given_name *given = &build->given.items[number];
+        if (given->fingerprint != now.fingerprint)
+            return FAIL_AT(&call->error, &each->place,
+                           "the name %s is already that of another set, at %s:%" PRIu64
+                           "; give each set a name of its own",
+                           show_string(name).text, show_bare(given->place.file).text,
+                           given->place.line);
+        if (i == 0 && (call->given[OPTION_NAME] || call->input.name_column))
+            build->waiting.items[build->waiting.count++] = number;
+    }
+    return LOCKDB_OK;
+}
+
+static lockdb_status add_case(void *context, const struct puzzle_case *each)
 {
     struct build *build = context;
     struct call *call = build->call;
     signals_catch();
     TRY(check_may_go_on(&call->error));
-    if (each->name)
-        TRY(given_names_add(&build->names, each->name, each, &call->error));
+    if (each->name_count > 0)
+        TRY(note_names(build, each));
     if (!build->batch) {
         TRY(open_database(call, call->db_path, LOCKDB_CREATE, &call->db));
         lockdb_on_clash(call->db, note_moved_name, NULL);
@@ -99,24 +158,33 @@ static lockdb_status add_case(void *context, const struct puzzle_case *each, siz
     }
     build->sets_read++;
     build->last_set_ms = monotonic_ms();
-    return lockdb_batch_add_named(build->batch, &each->set, each->name,
-                                  (uint64_t)file << LINE_BITS | each->place.line, &call->error);
+    return lockdb_batch_add_names(build->batch, &each->set, each->names, each->name_count,
+                                  (uint64_t)call->file << LINE_BITS | each->place.line,
+                                  &call->error);
 }
 
-static lockdb_status hold_case(void *context, const struct puzzle_case *each, size_t file)
+static lockdb_status hold_case(void *context, const struct puzzle_case *each)
 {
     struct build *build = context;
     lockdb_error *error = &build->call->error;
-    if (build->held.name)
+    if (build->held.name_count > 0)
         return FAIL_AT(
             error, &each->place,
             "a second set begins here, and --name is for one; name several with --name-column");
     build->held = *each;
     build->held_deadends = *each->room;
     *each->room = (struct code_array){0};
-    build->held.name = build->call->given[OPTION_NAME];
-    build->held_file = file;
-    return LOCKDB_OK;
+    build->held.name_count++;
+    const char **names = build->held_names =
+        allocate(build->held.name_count, sizeof *names + LOCKDB_NAME_SIZE);
+    for (size_t i = 0; names && i < build->held.name_count; i++) {
+        char *room = (char *)(names + build->held.name_count) + i * LOCKDB_NAME_SIZE;
+        const char *name = i == 0 ? build->call->given[OPTION_NAME] : each->names[i - 1];
+        TRY(lockdb_name_check(name, strlen(name), room, error));
+        names[i] = room;
+    }
+    build->held.names = names;
+    return names ? LOCKDB_OK : FAIL_NO_MEMORY(error);
 }
 
 static lockdb_status add_all(struct build *build)
@@ -126,14 +194,15 @@ static lockdb_status add_all(struct build *build)
     if (!name) {
         call->input.before_read = commit_if_idle;
         call->input.context = build;
-        return each_case(call, &(struct case_visitor){add_case, build, NULL});
+        return each_case(call, add_case, build);
     }
     if (call->input.name_column)
         return FAIL(&call->error, LOCKDB_INVALID,
                     "--name is for one set, and --name-column for several; give one of them");
-    TRY(name_check(name, strlen(name), &call->error));
-    TRY(each_case(call, &(struct case_visitor){hold_case, build, NULL}));
-    return add_case(build, &build->held, build->held_file);
+    TRY(lockdb_name_check(name, strlen(name), (char[LOCKDB_NAME_SIZE]){0}, &call->error));
+    TRY(each_case(call, hold_case, build));
+    call->file = 0;
+    return add_case(build, &build->held);
 }
 
 static uint64_t size_of_input(const struct call *call)
@@ -164,11 +233,14 @@ static lockdb_status run(struct call *call)
 
     lockdb_status status = add_all(&build);
     free(build.held_deadends.items);
+    free(build.held_names);
     /* Whatever ended the input, the sets before it are stored; failing at that matters more. */
     const lockdb_status stored =
         build.batch ? lockdb_batch_flush(build.batch, &call->error) : LOCKDB_OK;
     lockdb_batch_close(build.batch);
-    given_names_free(&build.names);
+    dictionary_clear(&build.names);
+    free(build.given.items);
+    free(build.waiting.items);
     if (stored != LOCKDB_OK)
         status = stored;
     if (status == LOCKDB_OK || status == LOCKDB_STOPPED)
@@ -183,9 +255,9 @@ const struct command build_command = {
     .operands = "[FILE...]",
     .summary = "compute and store the table of every set of deadends",
     .details = "Computes and stores the table of every set in the files, or in standard input,\n"
-               "and prints each set's id once it is committed. A stored set is not computed\n"
-               "again. Input may be a list of codes, [...] lists, JSON, CSV, a problem\n"
-               "statement or test code. A name serves wherever an id does.\n",
+               "and prints each set's id once it is committed. No set is stored twice. Input\n"
+               "may be a list of codes, [...] lists, JSON, a table, a problem statement or\n"
+               "test code. A name serves wherever an id does.\n",
     .example = "  $ echo 0201 0101 0102 1212 2002 | lockdb build\n"
                "  67cf2e8fb930da9d\n",
     .options =

@@ -1,6 +1,6 @@
 #include "cli/options.h"
 #include "cli/output/answers.h"
-#include "cli/output/messages.h"
+#include "cli/output/terminal.h"
 #include "cli/set_operand.h"
 
 #include <stdlib.h>
@@ -64,8 +64,11 @@ static lockdb_status print_picture(struct call *call, const struct picture *pict
     return LOCKDB_OK;
 }
 
-static lockdb_status draw(struct call *call, const struct loaded_set *set)
+static lockdb_status run(struct call *call)
 {
+    const struct loaded_set *set = call->sets;
+    TRY(check_destination(call, call->given[OPTION_OUTPUT]));
+    TRY(load_whole_table(call, 0));
     const char *target = call->given[OPTION_TARGET];
     struct finding finding = {.lock = &set->lock};
     if (target) {
@@ -79,14 +82,8 @@ static lockdb_status draw(struct call *call, const struct loaded_set *set)
         status = print_picture(call, &picture);
     free(picture.text.items);
     if (status == LOCKDB_OK && finding.answer.distance < 0)
-        say(reason_in_words(&finding).text);
+        say("%s", reason_in_words(&finding).text);
     return status;
-}
-
-static lockdb_status run(struct call *call, const struct loaded_set *set)
-{
-    TRY(check_destination(call, call->given[OPTION_OUTPUT]));
-    return with_whole_table(call, set, draw);
 }
 
 const struct command map_command = {
@@ -100,5 +97,5 @@ const struct command map_command = {
     .options = TAKES(TARGET) | TAKES(OUTPUT) | TAKES_INPUT | TAKES(DB),
     .min_operands = 1,
     .max_operands = 1,
-    .run_on_set = run,
+    .run = run,
 };

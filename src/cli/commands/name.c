@@ -1,15 +1,14 @@
-#include "cli/naming.h"
 #include "cli/session.h"
 #include "cli/set_operand.h"
 #include "cli/signals.h"
 
-static lockdb_status give_names(struct call *call, const char *const *ids)
+static lockdb_status give_names(struct call *call, const char *const *sets)
 {
     const char *const *names = call->operands + 1;
     const size_t count = call->operand_count - 1;
     lockdb_on_clash(call->db, note_moved_name, NULL);
     signals_catch();
-    TRY(lockdb_name_many(call->db, ids[0], names, count, &call->error));
+    TRY(lockdb_name_many(call->db, sets[0], names, count, &call->error));
     for (size_t i = 0; i < count; i++)
         warn_of_unreachable_name(names[i]);
     return LOCKDB_OK;
@@ -26,7 +25,7 @@ static lockdb_status run(struct call *call)
         return FAIL(&call->error, LOCKDB_INVALID,
                     "too few arguments; give a set and then its new name, or see the names that it "
                     "has with `lockdb info`");
-    return with_ids(call, LOCKDB_WRITE, 1, give_names);
+    return with_sets(call, LOCKDB_WRITE, 1, give_names);
 }
 
 const struct command name_command = {

@@ -1,57 +1,42 @@
-#include "cli/input/text/values.h"
-#include "cli/output/messages.h"
-#include "cli/resolve/resolve.h"
+#include "cli/answering.h"
+#include "cli/output/terminal.h"
 #include "cli/session.h"
 #include "cli/set_operand.h"
 
 #include <unistd.h>
 
-/* An argument that is no code may have been meant as a file of them. */
-static lockdb_status resolve_arguments(void *context, struct batch *batch, lockdb_error *error)
+static lockdb_status read_questions(struct call *call, struct answering *answering)
 {
-    const struct resolver *resolver = context;
-    const struct excerpt word = batch->odd->target;
-    if (read_code(word, &resolver->set->lock, resolver->call->input.pad, &(lockdb_code){0}, NULL) !=
-            LOCKDB_OK &&
-        access(word.bytes, F_OK) == 0)
-        batch->fault = FAIL(&batch->cause, LOCKDB_INVALID,
-                            "target: %s is a file; to read it, pass --targets before it",
-                            show_string(word.bytes).text);
-    return resolve_batch(context, batch, error);
-}
-
-static lockdb_status ask(struct resolver *resolver)
-{
-    struct call *call = resolver->call;
-    const struct loaded_set *set = resolver->set;
+    const struct loaded_set *set = answering->set;
     struct input_options options = call->input;
     const bool has_set_file = set && set->came_from_file;
     options.lock = set ? set->lock : options.lock;
     options.has_pairs = !set;
     if (set && call->operand_count > 1)
-        return questions_of_words(call->operands + 1, call->operand_count - 1, resolve_arguments,
-                                  resolver, &call->error);
+        return questions_of_words(call->operands + 1, call->operand_count - 1, &options,
+                                  answer_batch, answering, &call->error);
     if (has_set_file) /* --form was meant for that file */
         options.form = FORM_ANY;
     if (options.form != FORM_TABLE && options.form != FORM_ANY && options.form != FORM_JSON)
         options.form = FORM_LIST;
     options.column_is_optional =
         options.has_pairs ? !options.name_column : options.column_is_optional && has_set_file;
-    if (!set)
-        TRY(lockdb_cache_open(call->db, &resolver->cache, &call->error));
-    const char *path = set ? "-" : file_operand(call, 0);
-    return questions_read(call->given[OPTION_TARGETS] ? call->given[OPTION_TARGETS] : path,
-                          &options, resolve_batch, resolver, &call->error);
+    const char *path = call->given[OPTION_TARGETS] ? call->given[OPTION_TARGETS]
+                       : set                       ? "-"
+                                                   : file_operand(call, 0);
+    if (strcmp(path, "-") == 0 && isatty(STDIN_FILENO)) /* a typo does not end a conversation */
+        options.keeps_going = call->input.keeps_going = true;
+    return questions_read(path, &options, answer_batch, answering, &call->error);
 }
 
 /* `set` is NULL under --pairs. */
 static lockdb_status answer_all(struct call *call, const struct loaded_set *set)
 {
-    struct resolver resolver = {.call = call, .replies = replies_for(call), .set = set};
-    const lockdb_status status = ask(&resolver);
+    struct answering answering = {call, replies_for(call), call->sets->cache, .set = set};
+    const lockdb_status status = read_questions(call, &answering);
     if (status == LOCKDB_OK)
-        rows_finish(&resolver.replies.rows);
-    resolver_free(&resolver);
+        rows_finish(&answering.replies.rows);
+    answering_free(&answering);
     return status;
 }
 
@@ -74,6 +59,7 @@ static lockdb_status run(struct call *call)
             return FAIL(&call->error, LOCKDB_INVALID,
                         "too many arguments; usage: lockdb query --pairs [FILE]");
         TRY(open_database(call, call->db_path, LOCKDB_READ, &call->db));
+        TRY(lockdb_cache_open(call->db, &call->sets->cache, &call->error));
         return answer_all(call, NULL);
     }
     if (call->operand_count == 0)
@@ -87,7 +73,8 @@ static lockdb_status run(struct call *call)
         say("warning: --targets is not read, because there are targets among the arguments");
     /* With two tables to read, --column may be meant for either. */
     call->input.column_is_optional = call->operand_count == 1;
-    return with_set(call, false, answer_all);
+    TRY(load_set(call, 0));
+    return answer_all(call, call->sets);
 }
 
 const struct command query_command = {
@@ -102,9 +89,10 @@ const struct command query_command = {
     .example = "  $ lockdb query 67cf2e8fb930da9d 0202 0201\n"
                "  6\n"
                "  -1\n",
-    .options = TAKES(TARGETS) | TAKES(PAIRS) | TAKES(APPEND) | TAKES(KEEP_GOING) | TAKES(FORMAT) |
-               TAKES_INPUT | TAKES(STRICT) | TAKES(START_COLUMN) | TAKES(PATH) |
-               TAKES(NAME_COLUMN) | TAKES(DB) | TAKES(JOBS),
+    .options = TAKES(TARGETS) | TAKES(PAIRS) | TAKES_APPEND | TAKES(FORMAT) | TAKES_INPUT |
+               TAKES(STRICT) | TAKES(START_COLUMN) | TAKES(PATH) | TAKES(NAME_COLUMN) | TAKES(DB) |
+               TAKES(JOBS),
+    .appends = "distance",
     .max_operands = ANY_NUMBER,
     .run = run,
 };

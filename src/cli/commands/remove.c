@@ -1,81 +1,54 @@
-#include "base/memory.h"
-#include "cli/output/messages.h"
+#include "cli/output/rows.h"
+#include "cli/output/terminal.h"
+#include "cli/session.h"
 #include "cli/set_operand.h"
 #include "cli/signals.h"
 
-/* The notes on names that go with their sets, held back until those are gone. */
-struct farewell {
-    const struct call *call;
-    const char *id;
-    struct byte_array notes;
-    bool lacks_memory;
-};
-
-static bool is_among(const char *word, const char *const *words, size_t count)
+static void note_name(void *context, const char *id, const char *name)
 {
-    while (count > 0 && strcmp(words[count - 1], word) != 0)
-        count--;
-    return count > 0;
+    (void)context;
+    if (name)
+        say("the name \"%s\" went with set %s", show_bare(name).text, id);
 }
 
-static void note_name(void *context, const char *name)
+static void print_id(void *rows, const char *id, const char *name)
 {
-    struct farewell *farewell = context;
-    if (strcmp(name, "-") != 0 &&
-        is_among(name, farewell->call->operands, farewell->call->operand_count))
-        return;
-    lockdb_error note;
-    error_format(&note, "the name \"%s\" went with set %s", show_bare(name).text, farewell->id);
-    farewell->lacks_memory |=
-        !byte_array_append(&farewell->notes, note.message, strlen(note.message) + 1);
+    (void)name;
+    row_string(rows, "id", id);
+    row_end(rows);
 }
 
-static lockdb_status gather_notes(struct call *call, const char *const *ids,
-                                  struct farewell *farewell)
+static lockdb_status remove_sets(struct call *call, const char *const *sets)
 {
-    for (size_t i = 0; i < call->operand_count; i++) {
-        const size_t before = farewell->notes.count;
-        farewell->id = ids[i];
-        const lockdb_status status =
-            lockdb_names(call->db, ids[i], note_name, farewell, &call->error);
-        if (status != LOCKDB_DAMAGED) /* which is no reason to keep a set */
-            TRY(status);
-        if (farewell->notes.count > before && is_among(ids[i], ids, i))
-            farewell->notes.count = before;
-    }
-    return farewell->lacks_memory ? FAIL_NO_MEMORY(&call->error) : LOCKDB_OK;
-}
-
-static lockdb_status remove_sets(struct call *call, const char *const *ids)
-{
-    struct farewell farewell = {.call = call};
-    const struct byte_array *notes = &farewell.notes;
-    lockdb_status status = gather_notes(call, ids, &farewell);
     signals_catch();
-    if (status == LOCKDB_OK)
-        status = lockdb_remove(call->db, ids, call->operand_count, &call->error);
-    for (size_t at = 0; status == LOCKDB_OK && at < notes->count;
-         at += strlen(notes->items + at) + 1)
-        say(notes->items + at);
-    free(notes->items);
-    return status;
+    if (!call->given[OPTION_UNNAMED]) {
+        lockdb_on_removal(call->db, note_name, NULL);
+        return lockdb_remove(call->db, sets, call->operand_count, &call->error);
+    }
+    struct rows rows = {.format = call->format, .csv_header = "id"};
+    lockdb_on_removal(call->db, print_id, &rows);
+    TRY(lockdb_remove_unnamed(call->db, &call->error));
+    rows_finish(&rows);
+    return LOCKDB_OK;
 }
 
 static lockdb_status run(struct call *call)
 {
-    return with_ids(call, LOCKDB_WRITE, call->operand_count, remove_sets);
+    if ((call->operand_count > 0) == (call->given[OPTION_UNNAMED] != NULL))
+        return FAIL(&call->error, LOCKDB_INVALID, "too %s arguments; usage: lockdb remove %s",
+                    call->operand_count > 0 ? "many" : "few", call->command->operands);
+    return with_sets(call, LOCKDB_WRITE, call->operand_count, remove_sets);
 }
 
 const struct command remove_command = {
     .name = "remove",
-    .operands = "SET...",
-    .summary = "delete sets",
-    .details = "Deletes the sets with their names, damaged ones too. If one of them is unknown,\n"
-               "none is deleted. It says which names went that you did not give.\n",
+    .operands = "SET... | --unnamed",
+    .summary = "take names away, and delete sets",
+    .details = "Given a name, takes it away, and deletes its set only if no other name is left.\n"
+               "Given an id or a file, deletes the set with all its names, even a damaged one.\n"
+               "If one of them is unknown, nothing is changed. --unnamed prints what it deleted.\n",
     .example = "  $ lockdb remove 67cf2e8fb930da9d\n",
-    .options = TAKES_INPUT | TAKES(DB),
-    .idle_options = TAKES(FORMAT),
-    .min_operands = 1,
+    .options = TAKES(UNNAMED) | TAKES(FORMAT) | TAKES_INPUT | TAKES(DB),
     .max_operands = ANY_NUMBER,
     .run = run,
 };

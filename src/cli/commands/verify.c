@@ -1,4 +1,3 @@
-#include "cli/output/messages.h"
 #include "cli/output/output.h"
 #include "cli/output/rows.h"
 #include "cli/output/terminal.h"
@@ -7,24 +6,18 @@
 static void print_damage(void *context, const char *id, const char *problem)
 {
     struct rows *rows = context;
-    if (rows->format == FORMAT_TEXT) {
-        output_string(problem);
-    } else {
-        if (id)
-            row_string(rows, "id", id);
-        else
-            row_null(rows, "id");
-        row_string(rows, "problem", problem);
-    }
+    if (rows->format != FORMAT_TEXT)
+        row_string(rows, "id", id);
+    row_string(rows, "problem", problem);
     row_end(rows);
     output_flush();
 }
 
-static lockdb_status verify(struct call *call, const char *const *ids)
+static lockdb_status verify(struct call *call, const char *const *sets)
 {
     struct rows rows = {.format = call->format, .csv_header = "id,problem"};
     const lockdb_status status =
-        lockdb_verify(call->db, ids, call->operand_count, print_damage, &rows, &call->error);
+        lockdb_verify(call->db, sets, call->operand_count, print_damage, &rows, &call->error);
     if (status != LOCKDB_DAMAGED)
         TRY(status);
     rows_finish(&rows);
@@ -36,7 +29,7 @@ static lockdb_status verify(struct call *call, const char *const *ids)
 static lockdb_status run(struct call *call)
 {
     terminal_start_clock();
-    return with_ids(call, LOCKDB_READ, call->operand_count, verify);
+    return with_sets(call, LOCKDB_READ, call->operand_count, verify);
 }
 
 const struct command verify_command = {

@@ -5,9 +5,6 @@
 #include "base/array.h"
 #include "cli/input/text/bytes.h"
 
-/* Stands in a route for a word that is no code. */
-#define NO_CODE UINT32_MAX
-
 enum { KIND_SIZE = 32 };
 
 struct puzzle_case {
@@ -17,13 +14,10 @@ struct puzzle_case {
     bool has_target, has_expected;
     lockdb_code target;
     int32_t expected;
-    const char *name;     /* NULL unless there is a name column */
+    const char *const *names; /* that of the name column first */
+    size_t name_count;
     char kind[KIND_SIZE]; /* what a suite says that the case is for; or empty */
-
-    /* Only with a route column. No codes claim that there is no route. */
-    const lockdb_code *route;
-    size_t route_length;
-    const char *stray_word; /* the route's first NO_CODE, ready to be shown */
+    struct excerpt route; /* only with a route column */
 };
 
 struct cases;

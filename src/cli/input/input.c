@@ -31,10 +31,16 @@ void warn_once(const struct input_options *options, bool *has_warned, const stru
     options->warn(warning.message);
 }
 
-void warn_of_idle_start(const struct input_options *options, bool *has_warned,
-                        const struct place *place)
+lockdb_status doubt(const struct input_options *options, const struct place *place,
+                    const char *plain, const char *form, lockdb_error *error, const char *format,
+                    ...)
 {
-    warn_once(options, has_warned, place,
-              "\"start\" is not used; to answer from the start that each row gives, pass "
-              "--start-column start");
+    if (options->is_sure)
+        return LOCKDB_OK;
+    lockdb_error other;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(other.message, sizeof other.message, format, arguments);
+    va_end(arguments);
+    return FAIL_AT(error, place, "%s; if %s, pass --form %s", other.message, plain, form);
 }

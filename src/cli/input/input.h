@@ -10,6 +10,7 @@ enum {
     MAX_RECORD_BYTES = 256 << 20, /* a JSON value or a table's row */
     MAX_TOKEN_BYTES = 4096,
     MAX_NESTING = 32,
+    MAX_HEADER_CELLS = 65536,
     DETECT_BYTES = 64 << 10, /* what may be looked at to tell the form */
 };
 
@@ -27,11 +28,14 @@ typedef lockdb_status before_read_fn(void *context, const struct byte_source *so
 struct input_options {
     lockdb_lock lock;
     enum form form;
+    bool is_sure;             /* --form is given, which settles every doubt */
     const char *column;       /* a table's column, in place of the usual names; or NULL */
     bool column_is_optional;  /* the usual names will do if it is missing */
     const char *name_column;  /* a column or a JSON key that names each set; or NULL */
     const char *start_column; /* likewise, for the start of each question */
     const char *route_column; /* likewise, for the route that a case claims */
+    const char *added[2];     /* the headings that --append adds; or NULL */
+    bool has_start;           /* --start is given */
     bool pad;
     bool is_strict;   /* line n is item n */
     bool keeps_going; /* past a bad row, so each row is owed an answer */
@@ -94,11 +98,19 @@ static inline lockdb_status locate(lockdb_status status, struct place place, loc
     return status;
 }
 
-/* Warns unless `has_warned` is set, and sets it. */
+/*
+ * Refuses input that has two likely meanings with different results, unless --form is given. The
+ * message says what is in doubt and how to pick the other meaning. It goes on "...; if `plain`,
+ * pass
+ * --form `form`".
+ */
+lockdb_status doubt(const struct input_options *options, const struct place *place,
+                    const char *plain, const char *form, lockdb_error *error, const char *format,
+                    ...) PRINTF_LIKE(6, 7);
+
+/* Only for a reading that is right. Warns unless `has_warned` is set, and sets it. */
 void warn_once(const struct input_options *options, bool *has_warned, const struct place *place,
                const char *format, ...) PRINTF_LIKE(4, 5);
-void warn_of_idle_start(const struct input_options *options, bool *has_warned,
-                        const struct place *place);
 #define WARN_AT(options, place, ...) warn_once(options, &(bool){false}, place, __VA_ARGS__)
 
 /* The named parts of a case, which JSON keys, labels and columns share. */

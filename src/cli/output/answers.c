@@ -1,6 +1,7 @@
 #include "cli/output/answers.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 
 #define TEN(tens)                                                                             \
     tens "0", tens "1", tens "2", tens "3", tens "4", tens "5", tens "6", tens "7", tens "8", \
@@ -36,20 +37,33 @@ void row_codes(struct rows *rows, const char *key, const lockdb_lock *lock,
                const lockdb_code *codes, size_t count)
 {
     const bool is_json = rows->format == FORMAT_JSON;
-    if (count == 0) {
-        row_skip(rows);
+    row_key(rows, key);
+    output_string(!is_json ? "" : count > 0 ? "[\"" : "[");
+    output_codes(lock, codes, count, is_json ? "\",\"" : " ");
+    output_string(!is_json ? "" : count > 0 ? "\"]" : "]");
+}
+
+void row_count(struct rows *rows, lockdb_count count)
+{
+    char text[32];
+    row_key(rows, "routes");
+    if (count.exponent == 0 && count.value < 0x1p53) {
+        output_number((int64_t)count.value);
         return;
     }
-    row_key(rows, key);
-    output_string(is_json ? "[\"" : "");
-    output_codes(lock, codes, count, is_json ? "\",\"" : " ");
-    output_string(is_json ? "\"]" : "");
+    snprintf(text, sizeof text, "%.5e", count.value);
+    const char *power = strchr(text, 'e') + 1;
+    output_format("%.*s%+03ld", (int)(power - text), text,
+                  strtol(power, NULL, 10) + (long)count.exponent);
 }
 
 void row_route(struct rows *rows, const struct finding *finding)
 {
-    row_codes(rows, "path", finding->lock, finding->route,
-              finding->route ? (size_t)finding->answer.distance + 1 : 0);
+    if (finding->route)
+        row_codes(rows, "path", finding->lock, finding->route,
+                  (size_t)finding->answer.distance + 1);
+    else
+        row_skip(rows);
 }
 
 void row_finding(struct rows *rows, const struct finding *finding)

@@ -2,7 +2,6 @@
 #ifndef CLI_OUTPUT_ANSWERS_H
 #define CLI_OUTPUT_ANSWERS_H
 
-#include "base/array.h"
 #include "cli/output/output.h"
 #include "cli/output/rows.h"
 #include "lock/code.h"
@@ -14,13 +13,15 @@ struct finding {
     lockdb_code target;
     lockdb_answer answer;
     bool wants_route;
-    lockdb_code *route;     /* NULL at -1, or if none is wanted */
-    struct code_array wall; /* empty unless it is -1, and one is wanted */
+    lockdb_code *route; /* NULL at -1, or if none is wanted */
 };
 
 /* The fields `target`, `distance`, `reason`, and `path` if it is wanted. */
 void row_finding(struct rows *rows, const struct finding *finding);
 void row_route(struct rows *rows, const struct finding *finding);
+
+/* The field `routes`: exact below 2^53, and else rounded to six digits. */
+void row_count(struct rows *rows, lockdb_count count);
 
 /* A field of codes: a JSON array, or spaced in one cell. */
 void row_codes(struct rows *rows, const char *key, const lockdb_lock *lock,

@@ -10,8 +10,10 @@
 
 struct replies {
     struct rows rows;
-    bool appends, has_ids, wants_routes, has_starts;
-    bool is_in_json; /* it appends to objects */
+    const char *const *added; /* the headings that are appended */
+    bool appends, has_prefix, has_ids, wants_routes, has_starts;
+    bool is_in_json;      /* it appends to objects */
+    uint64_t header_hash; /* of the last header that was printed, or 0 */
 
     /* On a small lock, the answer to each code can be written once, and then copied. */
     char *room, *prepared; /* the latter begins a line of the cache */
@@ -19,26 +21,27 @@ struct replies {
 };
 
 struct replies replies_for(const struct call *call);
+void reply_to_header(struct replies *replies, const struct input_row *header);
+
+/* Comes before the reply to each case that `call` reads. */
+lockdb_status reply_to_cases(struct replies *replies, struct call *call);
 
 /* `row` is used only under --append, and `id` only under --pairs. */
 void reply(struct replies *replies, const struct input_row *row, const char *id,
            const struct finding *finding);
-void reply_to_header(const struct replies *replies, const struct input_row *header);
 
-/*
- * Passes on a row's failure. Under --keep-going, a fault of the row alone is told and gets an empty
- * answer instead; with no `bad`, it is just told.
- */
-lockdb_status reply_to_bad_row(struct call *call, struct replies *replies,
-                               const struct question *bad, lockdb_status fault);
+/* Gives a bad row an empty answer. */
+void reply_emptily(struct replies *replies, const struct written_row *bad);
 
-/* For text, which shows only distances: replies up to the first LOCKDB_UNANSWERED, and counts. */
-size_t reply_distances(struct replies *replies, const struct input_row *rows,
-                       const int32_t *distances, size_t count);
+/* Appends a word to a row; or, if it is NULL, an empty cell or null. */
+void reply_with_word(const struct replies *replies, const struct input_row *row, const char *word);
 
-/* Makes `room`, which the caller frees. False if out of memory. */
-bool replies_reserve(struct replies *replies, const struct loaded_set *set);
-void replies_prepare(struct replies *replies, const struct finding *finding);
+/* Replies to the questions from `first` on, and returns the next that is unanswered. */
+uint32_t reply_to_questions(struct replies *replies, const struct input_row *rows,
+                            const lockdb_questions *all, uint32_t first);
+
+/* Takes the answers to all codes, in order. Makes `room`, which the caller frees, or else fails. */
+bool replies_prepare(struct replies *replies, const lockdb_questions *all);
 void reply_prepared(struct replies *replies, const struct input_row *rows,
                     const lockdb_code *targets, size_t count);
 

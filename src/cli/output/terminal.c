@@ -1,10 +1,13 @@
 #include "cli/output/terminal.h"
 
 #include "base/progress.h"
+#include "cli/output/output.h"
+#include "cli/output/stream.h"
 
 #include <inttypes.h>
 #include <langinfo.h>
 #include <locale.h>
+#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -40,9 +43,30 @@ void terminal_clear_progress(void)
     meter.is_drawn = false;
 }
 
-double terminal_seconds(void)
+void say(const char *format, ...)
 {
-    return (double)(monotonic_ms() - meter.started_ms) / 1000;
+    static struct stream errors = {.fd = STDERR_FILENO};
+    char line[2 * sizeof(lockdb_error)] = "lockdb: ";
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(line + strlen(line), sizeof line - sizeof "lockdb: \n", format, arguments);
+    va_end(arguments);
+    output_flush();
+    terminal_clear_progress();
+    stream_write(&errors, line, (size_t)(stpcpy(line + strlen(line), "\n") - line));
+}
+
+void say_summary(const char *format, ...)
+{
+    if (!meter.is_watched)
+        return;
+    output_flush();
+    terminal_clear_progress();
+    va_list arguments;
+    va_start(arguments, format);
+    vfprintf(stderr, format, arguments);
+    va_end(arguments);
+    fprintf(stderr, " in %.2f s\n", (double)(monotonic_ms() - meter.started_ms) / 1000);
 }
 
 struct bar terminal_bar(int fd, uint32_t filled, uint32_t width)

@@ -1,11 +1,17 @@
-/* What only a terminal gets: a progress line on standard error, and bars. */
+/* What is for people: messages on standard error, and on a terminal progress and bars. */
 #ifndef CLI_OUTPUT_TERMINAL_H
 #define CLI_OUTPUT_TERMINAL_H
 
 #include "base/error.h"
 
+/* Prints "lockdb: message", after all the results that came before it. */
+void say(const char *format, ...) PRINTF_LIKE(1, 2);
+
+/* For a terminal only: a closing line, with the time since terminal_start_clock. */
+void say_summary(const char *format, ...) PRINTF_LIKE(1, 2);
+
+/* Progress is shown only after this. */
 void terminal_start_clock(void);
-double terminal_seconds(void);
 
 struct progress {
     const char *stage;

@@ -31,6 +31,23 @@ static lockdb_status read_trailer(struct cases *cases, const struct token *word,
     return draft_set_word(&cases->draft, field, word, error);
 }
 
+/* In [["0201","0101"],["0202"]], where a target is needed. */
+static lockdb_status read_bracketed_target(struct cases *cases, struct token *token,
+                                           lockdb_error *error)
+{
+    struct token word;
+    TRY(token_next_solid(&cases->text, &word, error));
+    TRY(token_next_solid(&cases->text, token, error));
+    const int32_t next = text_glyph(&cases->text, text_skip(&cases->text, 0, " ,\n")).c;
+    if (word.kind != TOKEN_WORD || token->kind != TOKEN_CLOSE || next == '[')
+        return FAIL_AT(
+            error, &cases->draft.parts.place,
+            "this case has no target; add one, or for solve and audit pass --target CODE");
+    cases->brackets.lists = 0;
+    cases->brackets.awaited = FIELD_EXPECTED;
+    return draft_set_word(&cases->draft, FIELD_TARGET, &word, error);
+}
+
 static lockdb_status read_bracket(struct cases *cases, const struct token *token,
                                   lockdb_error *error)
 {
@@ -74,6 +91,11 @@ lockdb_status read_brackets(struct cases *cases, bool *found, lockdb_error *erro
             state->bare_target.kind = TOKEN_END;
         }
         *found = draft->has[FIELD_DEADENDS];
+        if (token->kind == TOKEN_OPEN && state->nesting.depth > 0 && state->lists > 0 &&
+            draft_lack(draft) == FIELD_TARGET) {
+            TRY(read_bracketed_target(cases, token, error));
+            continue;
+        }
         state->is_holding = *found && token->kind == TOKEN_OPEN;
         /* Whoever feeds a pipe may be waiting for the result, so nothing below can spoil a case. */
         if (state->is_holding || (token->kind == TOKEN_LINE && draft_lack(draft) == FIELD_NONE))

@@ -2,11 +2,8 @@
 #ifndef CLI_INPUT_FORMS_FORMS_H
 #define CLI_INPUT_FORMS_FORMS_H
 
-#include "base/hash.h"
-#include "cli/input/forms/draft.h"
-#include "cli/input/opening/opening.h"
+#include "cli/input/detect.h"
 #include "cli/input/source/scanner.h"
-#include "cli/input/text/json.h"
 
 struct brackets_state {
     struct nesting nesting;
@@ -25,56 +22,49 @@ struct list_state {
     struct token last;                /* if it is the one code below a line of several */
 };
 
-struct table_state {
-    uint64_t groups[MAX_GROUP_COLUMNS]; /* hashes of the last row's cells */
-    bool has_warned;
-};
-
-/* A name without its letter case, its full-width forms, or a stop at its end. */
-struct plain_name {
-    const struct hashed *written;
-    struct hashed name;
-};
-
-/* The rows that share a name. */
-struct named_rows {
-    struct named_rows *next; /* in order of first row */
+/* The rows of one set, in a table with a code a row. */
+struct gathered {
     struct place place;
     struct code_array deadends;
-    struct plain_name *plain; /* NULL if an earlier set has the same */
-    struct hashed name;
 };
 
-struct long_table_state {
-    struct hash_table by_name, by_plain_name;
-    struct named_rows *first, *last;
+struct rows_state {
+    enum { ROWS_OF_CASES, ROWS_OF_CODES } kind;
+    bool has_warned;
+
+    struct {
+        struct gathered *items; /* in order of first row, as their names are numbered */
+        size_t count, capacity;
+    } sets;
+    size_t handed_out;
+    struct dictionary names, spellings, folded;
+    struct code_array set_of_spelling;
+    uint64_t groups[MAX_GROUPS], groups_sum; /* hashes of the first row's cells in such columns */
 };
 
 struct cases {
     struct text text;
     const struct input_options *options;
-    struct opening opening;
-    uint64_t count;           /* of the cases met */
-    struct byte_array header; /* the text of a table's */
-    struct input_row row;     /* the last case, if it is a row; it is yet to be consumed */
-
+    enum form form;
+    uint64_t count;       /* of the cases met */
+    struct input_row row; /* the last case, if it is a row; it is yet to be consumed */
     struct draft draft;
 
+    struct splitter splitter;
+    struct rows_state rows;
     struct brackets_state brackets;
     struct list_state list;
-    struct table_state table;
-    struct long_table_state long_table;
     struct scanner *source;
-    struct json json;
     struct byte_array scratch;
 };
 
 typedef lockdb_status form_fn(struct cases *cases, bool *found, lockdb_error *error);
 
-form_fn read_json, read_brackets, read_table, read_long_table, read_list;
-void long_table_free(struct long_table_state *state);
+form_fn read_case_row, read_code_rows, read_brackets, read_list;
 
-/* Looks at the first object. False if the text is better read as source. */
-bool json_holds_a_case(struct cases *cases);
+/* Looks at the first rows, and sets their kind; or the form, for JSON that is better read as
+ * source. */
+lockdb_status classify_rows(struct cases *cases, lockdb_error *error);
+void rows_free(struct rows_state *state);
 
 #endif

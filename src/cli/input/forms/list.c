@@ -41,19 +41,29 @@ static lockdb_status take_token(struct cases *cases, const struct token *token, 
     return LOCKDB_OK;
 }
 
+/* If so, the set is the same with or without the last. */
+static bool ends_with_repeat(const struct code_array *codes)
+{
+    size_t at = 0;
+    while (codes->items[at] != codes->items[codes->count - 1])
+        at++;
+    return at + 1 < codes->count;
+}
+
 lockdb_status read_list(struct cases *cases, bool *found, lockdb_error *error)
 {
-    const bool is_by_line = cases->opening.form == FORM_LINES;
+    const bool is_by_line = cases->form == FORM_LINES;
     const struct nesting *nesting = &cases->list.nesting;
     for (;;) {
         struct token token;
         TRY(token_next(&cases->text, &token, error));
         *found = cases->draft.has[FIELD_DEADENDS];
-        if (token.kind == TOKEN_END && cases->list.last.kind == TOKEN_WORD && *found)
-            WARN_AT(cases->options, &cases->list.last.place,
-                    "%s is read as a deadend; if it is the target, put brackets around the line "
-                    "above, or else pass --form list to confirm",
-                    token_shown(&cases->list.last).text);
+        if (token.kind == TOKEN_END && cases->list.last.kind == TOKEN_WORD && *found &&
+            !ends_with_repeat(&cases->draft.deadends))
+            TRY(doubt(cases->options, &cases->list.last.place, "it is a deadend", "list", error,
+                      "%s stands alone below a line of codes; if it is their target, put brackets "
+                      "around that line",
+                      token_shown(&cases->list.last).text));
         if (token.kind == TOKEN_END ||
             (token.kind == TOKEN_LINE && is_by_line && *found && nesting->depth == 0))
             return nesting_follow(&cases->list.nesting, &token, error);

@@ -2,93 +2,184 @@
 
 #include "base/memory.h"
 
+#include <stdio.h>
+
 enum {
+    FEW_TARGETS = 1024, /* they stay in the nearest cache, with their rows */
+    FIRST_PAIRS = 1 << 13,
+    USUAL_PAIRS = 1 << 16,
+    NEW_NAMES = 256,
+    /* A large batch keeps a query within 256 MiB: its text, its rows, and all with its names. */
+    LARGE_TEXT_BYTES = 96 << 20,
+    LARGE_ROWS_BYTES = 88 << 20,
+    LARGE_BYTES = 232 << 20,
+    BYTES_PER_NAME = 104,
     BYTES_PER_PAIR = 20, /* of text, about */
-    /* With a full cache of tables, these keep a query within 256 MiB. */
-    MOST_ROWS = 1 << 20,
-    MOST_ECHOED_ROWS = 3 << 18,
+    MOST_BAD_BYTES = 8 << 20,
 };
 
 void questions_free(struct questions *questions)
 {
     text_close(&questions->text);
-    csv_free(&questions->opening.csv);
-    free(questions->batch.targets);
-    free(questions->batch.pairs);
-    free(questions->batch.rows);
-    free(questions->batch.starts);
-    free(questions->name.items);
-    free(questions->target.items);
-    free(questions->start.items);
+    splitter_close(&questions->splitter);
+    dictionary_clear(&questions->batch.names);
+    void *const arrays[] = {
+        questions->batch.targets, questions->batch.starts,    questions->batch.sets,
+        questions->batch.rows,    questions->offsets,         questions->new_names.items,
+        questions->bad.items,     questions->bad_texts.items, questions->name.items,
+        questions->target.items,  questions->start.items};
+    for (size_t i = 0; i < COUNT_OF(arrays); i++)
+        free(arrays[i]);
 }
 
-bool batch_reserve(struct questions *questions, size_t rows)
+/* Here and in the join. */
+static size_t bytes_per_row(const struct input_options *options)
+{
+    return 21 + (options->appends ? sizeof(struct input_row) : 0) +
+           (options->start_column ? 24 : 0);
+}
+
+#define FIT(array, rows) array_grow(&(array), &(size_t){rows}, rows, sizeof *(array))
+
+bool batch_reserve(struct questions *questions, uint32_t rows)
 {
     const struct input_options *options = questions->options;
     struct batch *batch = &questions->batch;
-    const size_t most = options->appends ? MOST_ECHOED_ROWS : MOST_ROWS;
-    rows = MIN(rows, options->start_column ? most / 2 : most);
-    size_t old[] = {questions->capacity, questions->capacity, questions->capacity};
-    const bool has_room =
-        (options->has_pairs || options->start_column
-             ? array_grow(&batch->pairs, &old[0], rows, sizeof *batch->pairs)
-             : array_grow(&batch->targets, &old[0], rows, sizeof *batch->targets)) &&
-        (!options->appends || array_grow(&batch->rows, &old[1], rows, sizeof *batch->rows)) &&
-        (!options->start_column ||
-         array_grow(&batch->starts, &old[2], rows, sizeof *batch->starts));
-    questions->capacity = has_room ? rows : questions->capacity;
-    if (options->has_pairs && questions->text.stream)
-        text_widen(&questions->text, questions->capacity * BYTES_PER_PAIR);
-    return has_room;
+    batch->has_codes = !options->has_pairs && !options->start_column;
+    if (rows > questions->room &&
+        !(FIT(batch->targets, rows) && (batch->has_codes || FIT(questions->offsets, rows)) &&
+          (!options->start_column || FIT(batch->starts, rows)) &&
+          (!options->appends || FIT(batch->rows, rows)) &&
+          (!options->has_pairs ||
+           (FIT(batch->sets, rows) &&
+            ARRAY_RESERVE(&questions->new_names, questions->answer ? NEW_NAMES : rows)))))
+        return false;
+    questions->room = MAX(questions->room, rows);
+    questions->capacity = rows;
+    return true;
+}
+
+/* Without the memory for it, it is only slower. */
+static void size_next_batch(struct questions *questions, bool is_large, uint32_t usual)
+{
+    const size_t rows = is_large ? LARGE_ROWS_BYTES / bytes_per_row(questions->options) : usual;
+    if (batch_reserve(questions, (uint32_t)rows) && questions->text.stream)
+        text_widen(&questions->text, is_large ? LARGE_TEXT_BYTES : rows * BYTES_PER_PAIR);
+}
+
+static bool number_names(struct dictionary *names, const struct excerpt *texts, size_t count,
+                         uint32_t *numbers)
+{
+    enum { AHEAD = 16, CACHED_NAMES = 4096 };
+    for (size_t i = 0; i < count; i++) {
+        if (names->count > CACHED_NAMES && i + AHEAD < count)
+            __builtin_prefetch(
+                dictionary_home(names, texts[i + AHEAD].bytes, texts[i + AHEAD].length));
+        if ((numbers[i] = dictionary_intern(names, texts[i].bytes, texts[i].length)) == NO_ENTRY)
+            return false;
+    }
+    return true;
+}
+
+static void number_new_names(struct questions *questions)
+{
+    struct batch *batch = &questions->batch;
+    const size_t count = questions->new_names.count;
+    questions->new_names.count = 0;
+    if (!questions->answer)
+        questions->status = LOCKDB_STOPPED;
+    else if (count > 0 && questions->status == LOCKDB_OK &&
+             !number_names(&batch->names, questions->new_names.items, count,
+                           batch->sets + batch->count - count))
+        questions->status = FAIL_NO_MEMORY(questions->error);
 }
 
 lockdb_status batch_hand_over(struct questions *questions)
 {
     struct batch *batch = &questions->batch;
-    const bool is_empty =
-        !batch->header.text.bytes && !batch->count && !batch->odd && !batch->fault;
+    number_new_names(questions);
     /* A row that has met a failure of the file may be cut short. Those before it have gone out. */
     const bool is_cut_short = text_outcome(&questions->text, LOCKDB_OK, NULL) != LOCKDB_OK;
-    if (questions->status == LOCKDB_OK && !is_empty && !is_cut_short)
+    const bool has_rows = batch->count > 0;
+    if (questions->status == LOCKDB_OK && (has_rows || batch->header.text.bytes || batch->remark) &&
+        !is_cut_short)
         questions->status = questions->answer(questions->context, batch, questions->error);
-    if (batch->wants_more) /* without the memory, it is only slower */
-        batch_reserve(questions, 2 * questions->capacity);
     batch->header.text = (struct excerpt){0};
+    batch->remark = NULL;
+    questions->has_had_rows |= has_rows;
     batch->count = 0;
-    batch->odd = NULL;
-    batch->fault = LOCKDB_OK;
-    batch->wants_more = false;
+    dictionary_clear(&batch->names);
+    questions->bad.count = questions->bad_texts.count = questions->next_bad = 0;
+    if (questions->status == LOCKDB_OK && has_rows && !batch->has_codes)
+        size_next_batch(questions, batch->wants_more || batch->starts, USUAL_PAIRS);
     return questions->status;
 }
 
-lockdb_status batch_end(struct questions *questions, struct excerpt name, struct excerpt target,
-                        lockdb_status fault)
+static lockdb_status hand_over_if_heavy(struct questions *questions)
 {
-    struct batch *batch = &questions->batch;
-    struct question odd = {.name = name, .target = target};
-    if (batch->rows)
-        odd.row = batch->rows[batch->count];
-    if (batch->starts)
-        odd.start = batch->starts[batch->count];
-    batch->odd = &odd;
-    batch->fault = fault;
-    return batch_hand_over(questions);
+    const struct batch *batch = &questions->batch;
+    const size_t bytes = LARGE_TEXT_BYTES + batch->count * bytes_per_row(questions->options) +
+                         (size_t)batch->names.count * BYTES_PER_NAME + batch->names.texts.count;
+    const size_t bad_bytes =
+        questions->bad_texts.count + questions->bad.count * sizeof(struct bad_row);
+    return bytes > LARGE_BYTES || bad_bytes > MOST_BAD_BYTES ? batch_hand_over(questions)
+                                                             : questions->status;
 }
 
-lockdb_status batch_add_all(struct questions *questions, const struct batch *more)
+lockdb_status batch_number_names(struct questions *questions)
+{
+    number_new_names(questions);
+    return hand_over_if_heavy(questions);
+}
+
+lockdb_status batch_add_bad(struct questions *questions, const struct written_row *row,
+                            bool has_cause)
+{
+    struct text *text = &questions->text;
+    if (!questions->answer)
+        return LOCKDB_STOPPED;
+    const struct excerpt parts[] = {row->name, row->target, row->start};
+    struct bad_row bad = {
+        .row = questions->batch.count, .place = text->place, .at = questions->bad_texts.count};
+    const struct excerpt whole = row->row.text;
+    const bool blames_start = row->start.length > 0 &&
+                              read_digits(row->target, questions->options->pad) != LOCKDB_NO_DIGITS;
+    const uintptr_t offset =
+        (uintptr_t)(blames_start ? row->start : row->target).bytes - (uintptr_t)whole.bytes;
+    if (!has_cause && text->stream)
+        bad.place =
+            text_place_in(text, whole.bytes, whole.bytes + (offset <= whole.length ? offset : 0));
+    const char *message = has_cause ? questions->cause.message : "";
+    bool has_room = ARRAY_RESERVE(&questions->bad, 1);
+    for (size_t i = 0; i < COUNT_OF(parts); i++)
+        has_room &= byte_array_append(&questions->bad_texts, parts[i].bytes,
+                                      bad.lengths[i] = parts[i].length);
+    if (!has_room || !byte_array_append(&questions->bad_texts, message, strlen(message) + 1))
+        return FAIL_NO_MEMORY(&questions->cause);
+    questions->bad.items[questions->bad.count++] = bad;
+    TRY(batch_push(questions, row, LOCKDB_OWN_START, LOCKDB_NO_DIGITS));
+    return batch_number_names(questions);
+}
+
+lockdb_status batch_add_all(struct questions *questions, const struct questions *piece)
 {
     struct batch *batch = &questions->batch;
+    const struct batch *more = &piece->batch;
     for (size_t done = 0, count; done < more->count; done += count) {
+        TRY(batch_number_names(questions));
         const size_t at = batch->count;
         count = MIN(more->count - done, questions->capacity - at);
-        if (batch->targets)
-            memcpy(batch->targets + at, more->targets + done, count * sizeof *more->targets);
-        if (batch->pairs)
-            memcpy(batch->pairs + at, more->pairs + done, count * sizeof *more->pairs);
+        questions->origin = at == 0 ? questions->text : questions->origin;
+        memcpy(batch->targets + at, more->targets + done, count * sizeof *more->targets);
+        if (!batch->has_codes)
+            memcpy(questions->offsets + at, piece->offsets + done, count * sizeof *piece->offsets);
         if (batch->starts)
             memcpy(batch->starts + at, more->starts + done, count * sizeof *more->starts);
         if (batch->rows)
             memcpy(batch->rows + at, more->rows + done, count * sizeof *more->rows);
+        if (batch->sets &&
+            !number_names(&batch->names, piece->new_names.items + done, count, batch->sets + at))
+            return questions->status = FAIL_NO_MEMORY(questions->error);
         TRY(batch_keep(questions, count));
     }
     return LOCKDB_OK;
@@ -97,11 +188,11 @@ lockdb_status batch_add_all(struct questions *questions, const struct batch *mor
 lockdb_status batch_add_run(struct questions *questions, enum gap_rules rules)
 {
     struct batch *batch = &questions->batch;
-    while (batch->targets && !batch->rows) {
+    while (batch->has_codes && !batch->rows) {
         const size_t room = questions->capacity - batch->count;
         const size_t count = read_fast_codes(&questions->text, &questions->options->lock, rules,
                                              batch->targets + batch->count, room);
-        batch->count += count;
+        batch->count += (uint32_t)count;
         if (count + 1 < room)
             break;
         TRY(batch_hand_over(questions));
@@ -109,10 +200,146 @@ lockdb_status batch_add_run(struct questions *questions, enum gap_rules rules)
     return LOCKDB_OK;
 }
 
-struct place batch_place(struct batch *batch, const char *cell)
+uint32_t batch_next_bad(struct batch *batch, uint32_t row)
 {
-    struct text *text = ((struct questions *)batch)->trail;
-    const size_t offset = (uintptr_t)cell - (uintptr_t)text->at;
-    text_advance(text, offset <= text_rest(text).length ? offset : 0);
-    return text->place;
+    struct questions *questions = (struct questions *)batch;
+    while (questions->next_bad < questions->bad.count &&
+           questions->bad.items[questions->next_bad].row < row)
+        questions->next_bad++;
+    return questions->next_bad < questions->bad.count
+               ? questions->bad.items[questions->next_bad].row
+               : batch->count;
+}
+
+static struct excerpt write_digits(lockdb_digits digits, char text[16])
+{
+    const int length = digits == LOCKDB_OWN_START
+                           ? 0
+                           : snprintf(text, 16, "%0*u", (int)MIN(digits_count(digits), MAX_WHEELS),
+                                      digits & NUMBER_MASK);
+    return (struct excerpt){text, (size_t)length};
+}
+
+void batch_recall(struct batch *batch, uint32_t row, struct recalled *recalled)
+{
+    struct questions *questions = (struct questions *)batch;
+    *recalled = (struct recalled){NOTHING, NOTHING, NOTHING, .fault = NULL};
+    if (batch_next_bad(batch, row) == row) {
+        const struct bad_row *bad = &questions->bad.items[questions->next_bad];
+        recalled->name = (struct excerpt){questions->bad_texts.items + bad->at, bad->lengths[0]};
+        recalled->target =
+            (struct excerpt){recalled->name.bytes + bad->lengths[0], bad->lengths[1]};
+        recalled->start =
+            (struct excerpt){recalled->target.bytes + bad->lengths[1], bad->lengths[2]};
+        const char *message = recalled->start.bytes + bad->lengths[2];
+        recalled->fault = *message ? message : NULL;
+        recalled->place = bad->place;
+    } else if (!batch->has_codes) {
+        struct text *origin = &questions->origin;
+        text_advance(origin, (uint32_t)(questions->offsets[row] - (uint32_t)(uintptr_t)origin->at));
+        recalled->place = origin->place;
+        if (batch->sets)
+            recalled->name = (struct excerpt){dictionary_text(&batch->names, batch->sets[row]),
+                                              dictionary_length(&batch->names, batch->sets[row])};
+        recalled->target = write_digits(batch->targets[row], recalled->digits[0]);
+        recalled->start = write_digits(batch->starts ? batch->starts[row] : LOCKDB_OWN_START,
+                                       recalled->digits[1]);
+    }
+}
+
+static lockdb_status catch_up(void *context, lockdb_error *error)
+{
+    struct questions *questions = context;
+    return error_pass_on(batch_hand_over(questions), questions->error, error);
+}
+
+/* Under --strict. It looks no further than the first line, which is owed its reply. */
+static lockdb_status detect_strictly(struct questions *questions, enum form *form)
+{
+    struct text *text = &questions->text;
+    text->is_strict = true;
+    const size_t length = text_line_end(text, 0, MAX_TOKEN_BYTES);
+    struct text line = text_slice(text->at, length, text->place);
+    const bool is_empty = text_byte(text, 0) == TEXT_END;
+    text->saw_end = false; /* looking ahead to the end is not reaching it */
+    *form = text_byte(&line, 0) == '{' && json_begins_at(&line, 0) ? FORM_JSON : FORM_LINES;
+    if (*form == FORM_JSON)
+        return splitter_open(&questions->splitter, text, 0, FIELD_TARGET, questions->options,
+                             &questions->cause);
+    if (questions->options->start_column && !is_empty)
+        return FAIL_AT(&questions->cause, &text->place,
+                       "--strict reads no header, so --start-column needs JSON objects; leave one "
+                       "of them out");
+    return LOCKDB_OK;
+}
+
+static lockdb_status split_file(struct questions *questions, const char *path)
+{
+    const struct input_options *options = questions->options;
+    struct splitter *splitter = &questions->splitter;
+    enum form form;
+    TRY(text_open(&questions->text, path, options, &questions->cause));
+    if (!batch_reserve(questions, FEW_TARGETS))
+        return FAIL_NO_MEMORY(&questions->cause);
+    TRY(options->is_strict ? detect_strictly(questions, &form)
+                           : detect_form(&questions->text, FIELD_TARGET, options, &form, splitter,
+                                         &questions->cause));
+    /* Each start takes a search in each batch, so those batches are large from the first. */
+    if (!questions->batch.has_codes)
+        size_next_batch(questions, options->start_column, FIRST_PAIRS);
+    text_on_move(&questions->text, catch_up, questions);
+    questions->batch.is_json = form == FORM_JSON;
+    if (form == FORM_TABLE)
+        questions->batch.header =
+            (struct input_row){.text = {splitter->header.items, splitter->header.count},
+                               .separator = splitter->csv.separator};
+    if (form == FORM_TABLE || form == FORM_JSON)
+        return split_rows(questions);
+    return form == FORM_LINES || !questions->batch.has_codes ? split_lines(questions)
+                                                             : split_list(questions);
+}
+
+/* The rows that are left come before whatever ended the splitting. */
+static lockdb_status finish(struct questions *questions, lockdb_status split)
+{
+    lockdb_status status = batch_hand_over(questions);
+    if (status == LOCKDB_OK)
+        status = text_outcome(&questions->text,
+                              error_pass_on(split, &questions->cause, questions->error),
+                              questions->error);
+    questions_free(questions);
+    return status;
+}
+
+lockdb_status questions_read(const char *path, const struct input_options *options,
+                             answer_fn *answer, void *context, lockdb_error *error)
+{
+    struct questions questions = {
+        .options = options, .answer = answer, .context = context, .error = error};
+    return finish(&questions, split_file(&questions, path));
+}
+
+lockdb_status questions_of_words(const char *const *words, size_t count,
+                                 const struct input_options *options, answer_fn *answer,
+                                 void *context, lockdb_error *error)
+{
+    struct questions questions = {.text.place.file = "target",
+                                  .options = options,
+                                  .answer = answer,
+                                  .context = context,
+                                  .error = error};
+    /* A row is echoed together with its slack, which an argument lacks; so it goes out alone. */
+    char row[TEXT_SLACK] = "";
+    lockdb_status status = batch_reserve(&questions, options->appends ? 1 : FEW_TARGETS)
+                               ? LOCKDB_OK
+                               : FAIL_NO_MEMORY(&questions.cause);
+    for (size_t i = 0; i < count && status == LOCKDB_OK; i++) {
+        const size_t length = strlen(words[i]);
+        const struct excerpt word = {length < sizeof row ? memcpy(row, words[i], length) : words[i],
+                                     length};
+        status = batch_add(
+            &questions,
+            &(struct written_row){NOTHING, word, NOTHING, {.text = word, .separator = '\t'}});
+    }
+    return finish(&questions, status);
 }

@@ -2,94 +2,127 @@
 #ifndef CLI_INPUT_QUESTIONS_BATCH_H
 #define CLI_INPUT_QUESTIONS_BATCH_H
 
-#include "cli/input/opening/opening.h"
+#include "cli/input/detect.h"
 #include "cli/input/questions.h"
 #include "cli/input/text/values.h"
 
-struct questions {
-    struct batch batch; /* first, so that its address is also that of the whole */
-    size_t capacity;
-    struct text text, copy;
-    struct text *trail; /* stays behind the batch's rows, to find their places; one of those */
-    struct byte_array name, target, start; /* room to unescape one of each */
-    struct opening opening;
-    const struct input_options *options;
+/* Its name, target, start and message follow one another in `bad_texts`. */
+struct bad_row {
+    uint32_t row;
+    struct place place;
+    size_t at, lengths[3];
+};
 
-    answer_fn *answer;
+struct questions {
+    struct batch batch;      /* first, so that its address is also that of the whole */
+    uint32_t capacity, room; /* the rows that this batch may have, and that its arrays can hold */
+    uint32_t *offsets;       /* unless it has codes: the low bits of each row's address */
+    struct text origin;      /* stays behind the rows, to find their places */
+    struct {
+        struct excerpt *items; /* of the last rows, which have yet to get their numbers */
+        size_t count, capacity;
+    } new_names;
+    struct {
+        struct bad_row *items;
+        size_t count, capacity;
+    } bad;
+    size_t next_bad;
+    bool has_had_rows;
+    struct byte_array bad_texts;
+
+    struct text text;
+    struct splitter splitter;
+    struct byte_array name, target, start; /* room to unescape one of each */
+    const struct input_options *options;
+    lockdb_error cause; /* of a splitter's own failure */
+
+    answer_fn *answer; /* NULL in a piece, which stops at anything but a plain row */
     void *context;
     lockdb_status status; /* of answering; after a failure, nothing more is handed over */
     lockdb_error *error;
 };
 
-/* Each splits the rest of the text. Its own failures are explained in the batch's `cause`. */
+/* Each splits the rest of the text. */
 typedef lockdb_status splitter_fn(struct questions *questions);
-splitter_fn split_list, split_lines, split_table, split_objects;
+splitter_fn split_list, split_lines, split_rows;
 
-/* False if out of memory, which leaves the room as it was. */
-bool batch_reserve(struct questions *questions, size_t rows);
+/* Makes a batch of up to that many rows. False if out of memory, which leaves it as it was. */
+bool batch_reserve(struct questions *questions, uint32_t rows);
 lockdb_status batch_hand_over(struct questions *questions);
 void questions_free(struct questions *questions);
 
-/*
- * A splitter gives each row in two calls: this one, and then one of the three below. All its parts
- * stand in the text, unless it ends the batch.
- */
-static ALWAYS_INLINE void batch_echo(struct questions *questions, const struct input_row *row)
-{
-    if (questions->batch.rows)
-        questions->batch.rows[questions->batch.count] = *row;
-}
-
-static ALWAYS_INLINE void batch_echo_line(struct questions *questions, struct excerpt line,
-                                          char separator)
-{
-    if (questions->batch.rows)
-        questions->batch.rows[questions->batch.count] =
-            (struct input_row){line, 0, separator, false};
-}
-
-/* Likewise, if there is a column of starts. */
-static ALWAYS_INLINE void batch_start(struct questions *questions, struct excerpt start)
-{
-    questions->batch.starts[questions->batch.count] = start;
-}
-
-/* For an odd row, or a bad one, whose `cause` is in the batch. */
-lockdb_status batch_end(struct questions *questions, struct excerpt name, struct excerpt target,
-                        lockdb_status fault);
-
-/* For rows whose targets have been filled in. */
+/* For rows that have been filled in. */
 static inline lockdb_status batch_keep(struct questions *questions, size_t count)
 {
-    questions->batch.count += count;
+    questions->batch.count += (uint32_t)count;
     return questions->batch.count == questions->capacity ? batch_hand_over(questions) : LOCKDB_OK;
 }
 
-static inline lockdb_pair pair_of(struct excerpt name, struct excerpt target)
-{
-    return (lockdb_pair){name.bytes, target.bytes, (uint32_t)name.length, (uint32_t)target.length};
-}
+/* Gives the new names their numbers, after which their texts may go. */
+lockdb_status batch_number_names(struct questions *questions);
 
-static ALWAYS_INLINE lockdb_status batch_add(struct questions *questions, struct excerpt name,
-                                             struct excerpt target)
+/* For a row whose `cause` is in `questions`, if it `has_cause`; else its codes cannot be read. */
+lockdb_status batch_add_bad(struct questions *questions, const struct written_row *row,
+                            bool has_cause);
+
+static ALWAYS_INLINE lockdb_status batch_push(struct questions *questions,
+                                              const struct written_row *row, lockdb_digits start,
+                                              lockdb_digits target)
 {
     struct batch *batch = &questions->batch;
-    const struct input_options *options = questions->options;
-    if (batch->pairs) {
-        batch->pairs[batch->count] = pair_of(name, target);
+    const uint32_t at = batch->count;
+    batch->targets[at] = target;
+    if (batch->rows)
+        batch->rows[at] = row->row;
+    if (batch->has_codes)
         return batch_keep(questions, 1);
-    }
-    lockdb_code *code = &batch->targets[batch->count];
-    if (!read_bare_code(target, &options->lock, options->pad, code) &&
-        read_odd_code(target, &options->lock, options->pad, code, NULL) != LOCKDB_OK)
-        return batch_end(questions, name, target, LOCKDB_OK); /* to be refused, with its place */
-    return batch_keep(questions, 1);
+    if (at == 0)
+        questions->origin = questions->text;
+    questions->offsets[at] = (uint32_t)(uintptr_t)row->row.text.bytes;
+    if (batch->starts)
+        batch->starts[at] = start;
+    if (batch->sets)
+        questions->new_names.items[questions->new_names.count++] = row->name;
+    TRY(batch_keep(questions, 1));
+    return batch->sets && questions->new_names.count == questions->new_names.capacity
+               ? batch_number_names(questions)
+               : LOCKDB_OK;
 }
 
-/* Adds the rows of another batch, which was split from the same window. */
-lockdb_status batch_add_all(struct questions *questions, const struct batch *more);
+/* The row must stand in the window. If its name does not, follow with batch_number_names. */
+static ALWAYS_INLINE lockdb_status batch_add(struct questions *questions,
+                                             const struct written_row *row)
+{
+    const struct input_options *options = questions->options;
+    lockdb_digits target;
+    lockdb_digits start = LOCKDB_OWN_START;
+    if (!questions->batch.has_codes)
+        target = read_digits(row->target, options->pad);
+    else if (read_code(row->target, &options->lock, options->pad, &target, NULL) != LOCKDB_OK)
+        target = LOCKDB_NO_DIGITS;
+    if (row->start.length > 0 &&
+        (start = read_digits(row->start, options->pad)) == LOCKDB_NO_DIGITS &&
+        is_blank(row->start, " \"'"))
+        start = LOCKDB_OWN_START;
+    if (target == LOCKDB_NO_DIGITS || start == LOCKDB_NO_DIGITS)
+        return batch_add_bad(questions, row, false);
+    return batch_push(questions, row, start, target);
+}
+
+/* Adds the rows of a piece of the same window. */
+lockdb_status batch_add_all(struct questions *questions, const struct questions *piece);
 
 /* Reads on from a code that has just been consumed, as long as the codes repeat their pattern. */
 lockdb_status batch_add_run(struct questions *questions, enum gap_rules rules);
+
+/* pieces.c. NULL if there is only one thread to use, or no memory. */
+struct pieces *pieces_new(struct questions *questions, splitter_fn *split);
+void pieces_free(struct pieces *pieces);
+
+/*
+ * Takes rows from `row` on, for as far as it pays: often not at all. If it has moved the text, that
+ * stands after them. `pieces` may be NULL.
+ */
+lockdb_status pieces_split(struct pieces *pieces, const char *row, bool *has_moved);
 
 #endif

@@ -21,7 +21,7 @@ static inline bool begins_comment(const char *at)
 {
     while (*at == ' ' || *at == '\t')
         at++;
-    return at[0] == '#' || (at[0] == '/' && at[1] == '/');
+    return (at[0] == '#' && at[1] == ' ') || (at[0] == '/' && at[1] == '/');
 }
 
 /*
@@ -50,7 +50,9 @@ static lockdb_status add_lines_of_one(struct questions *questions)
                 ? !read_bare_code(digits, &options.lock, options.pad, target)
                 : !read_wrapped_code(between(line, end), &options.lock, options.pad, target))
             break;
-        batch_echo_line(questions, between(line, end), '\t');
+        if (questions->batch.rows)
+            questions->batch.rows[questions->batch.count] =
+                (struct input_row){between(line, end), 0, '\t', false};
         TRY(batch_keep(questions, 1));
         line = end + 1;
         if (*end == '\r' && *line == '\n')
@@ -78,21 +80,23 @@ static lockdb_status add_word_of_line(struct questions *questions, const struct 
                                       struct excerpt line)
 {
     const struct input_options *options = questions->options;
-    struct batch *batch = &questions->batch;
-    const struct excerpt plain = {word->text, word->length};
-    batch_echo_line(questions, line.bytes ? line : plain, '\t');
-    const lockdb_status status = token_code(word, &options->lock, options->pad,
-                                            &batch->targets[batch->count], &batch->cause);
-    if (status != LOCKDB_OK || (options->appends && !line.bytes))
-        return batch_end(questions, NOTHING, plain, status);
-    TRY(batch_keep(questions, 1));
-    return batch_add_run(questions, GAPS_LIST);
+    char copy[TEXT_SLACK];
+    const struct excerpt plain = {memcpy(copy, word->text, sizeof word->text), word->length};
+    const struct written_row row = {
+        NOTHING, plain, NOTHING, {line.bytes ? line : plain, 0, '\t', false}};
+    lockdb_code code;
+    const bool is_good =
+        token_code(word, &options->lock, options->pad, &code, &questions->cause) == LOCKDB_OK;
+    TRY(is_good ? batch_push(questions, &row, 0, code) : batch_add_bad(questions, &row, true));
+    if (options->appends && !line.bytes) /* its text is about to go */
+        return batch_hand_over(questions);
+    return is_good ? batch_add_run(questions, GAPS_LIST) : LOCKDB_OK;
 }
 
 lockdb_status split_list(struct questions *questions)
 {
     struct text *text = &questions->text;
-    lockdb_error *cause = &questions->batch.cause;
+    lockdb_error *cause = &questions->cause;
     struct nesting nesting = {0};
     struct excerpt line = {0};
     for (struct token token = {.kind = TOKEN_LINE}; token.kind != TOKEN_END;) {
@@ -104,8 +108,11 @@ lockdb_status split_list(struct questions *questions)
         const lockdb_status status = token_next(text, &token, cause);
         if (status != LOCKDB_OK && token.kind != TOKEN_LINE)
             return status;
-        if ((questions->batch.fault = status) != LOCKDB_OK) /* a stray quote ends with its line */
+        if (status != LOCKDB_OK) { /* a stray quote ends with its line, and is owed no reply */
             TRY(batch_hand_over(questions));
+            questions->batch.remark = cause->message;
+            TRY(batch_hand_over(questions));
+        }
         TRY(nesting_follow(&nesting, &token, cause));
         if (token.kind == TOKEN_WORD)
             TRY(add_word_of_line(questions, &token, line));

@@ -1,11 +1,19 @@
-#include "cli/input/questions/pieces.h"
+/*
+ * Splits rows or lines on several threads. The window is cut at line feeds into pieces, each piece
+ * is split as if it were a whole text, and the rows join the batch in order.
+ *
+ * A cut may fall inside a row, but then the piece before it ends with a quote or a bracket open. A
+ * piece with that or anything else to report is dropped, with those after it, and the caller goes
+ * on from where it began. So the rows and the errors are always those of one thread.
+ */
+#include "cli/input/questions/batch.h"
 
 #include "base/memory.h"
 #include "base/pool.h"
 
 enum {
     PIECE_BYTES = 60 << 10,
-    MOST_ROWS = PIECE_BYTES / 2, /* in a piece: each has a byte and a line end */
+    MOST_ROWS = PIECE_BYTES / 2, /* in a piece, where each good one has a byte and a line end */
     WINDOW_BYTES = 2 << 20,
     MOST_THREADS = 4, /* reading and answering are a third of the work, and stay with the owner */
     RING = 2 * MOST_THREADS,
@@ -20,37 +28,21 @@ struct piece {
 
 struct pieces {
     struct questions *questions;
-    piece_fn *split;
-    const void *model;
-    struct input_options options; /* of a piece */
+    splitter_fn *split;
     struct pool *pool;
     uint64_t resume_at; /* the bytes of the file to wait for, after a piece was dropped */
     struct piece *ring; /* made when first needed */
     size_t sent, taken;
 };
 
-static void stay_silent(const char *message)
+struct pieces *pieces_new(struct questions *questions, splitter_fn *split)
 {
-    (void)message;
-}
-
-/* A piece's batch cannot fill up, so only an odd row makes it ask. */
-static lockdb_status refuse(void *context, struct batch *batch, lockdb_error *error)
-{
-    (void)context;
-    (void)batch;
-    (void)error;
-    return LOCKDB_STOPPED;
-}
-
-struct pieces *pieces_new(struct questions *questions, piece_fn *split, const void *model)
-{
-    const uint32_t jobs = MIN(pool_jobs(questions->options->jobs), MOST_THREADS);
+    const uint32_t jobs =
+        questions->answer ? MIN(pool_jobs(questions->options->jobs), MOST_THREADS) : 1;
     struct pieces *pieces = jobs > 1 ? allocate(1, sizeof *pieces) : NULL;
     if (!pieces)
         return NULL;
-    *pieces = (struct pieces){questions, split, model, *questions->options, .pool = pool_new(jobs)};
-    pieces->options.warn = stay_silent;
+    *pieces = (struct pieces){questions, split, .pool = pool_new(jobs)};
     text_reserve(&questions->text, WINDOW_BYTES);
     return pieces;
 }
@@ -71,8 +63,7 @@ static bool make_ring(struct pieces *pieces)
     pieces->ring = allocate_zeroed(RING, sizeof *pieces->ring);
     for (size_t i = 0; pieces->ring && i < RING; i++) {
         struct questions *own = &pieces->ring[i].questions;
-        own->options = &pieces->options;
-        own->answer = refuse;
+        own->options = pieces->questions->options;
         if (!batch_reserve(own, MOST_ROWS + 1))
             return false;
     }
@@ -83,7 +74,7 @@ static void split_piece(struct task *task, uint32_t worker)
 {
     (void)worker;
     struct piece *piece = (struct piece *)task;
-    piece->is_plain = piece->owner->split(&piece->questions, piece->owner->model);
+    piece->is_plain = piece->is_plain && piece->owner->split(&piece->questions) == LOCKDB_OK;
 }
 
 static void send(struct pieces *pieces, struct excerpt lines)
@@ -91,7 +82,12 @@ static void send(struct pieces *pieces, struct excerpt lines)
     struct piece *piece = &pieces->ring[pieces->sent++ % RING];
     struct questions *own = &piece->questions;
     own->text = text_over(lines); /* its place then counts its lines */
-    own->text.may_use_avx2 = pieces->questions->text.may_use_avx2;
+    own->text.is_strict = pieces->questions->text.is_strict;
+    splitter_close(&own->splitter);
+    piece->is_plain =
+        splitter_copy(&own->splitter, &pieces->questions->splitter, &own->text, NULL) == LOCKDB_OK;
+    own->splitter.is_piece = true;
+    own->new_names.count = 0;
     own->status = LOCKDB_OK;
     own->batch.count = 0;
     piece->owner = pieces;
@@ -133,7 +129,7 @@ static const char *gather(struct pieces *pieces, const char *done, uint64_t *lin
         struct piece *piece = &pieces->ring[pieces->taken++ % RING];
         pool_wait(pieces->pool, &piece->task);
         goes_on = goes_on && piece->is_plain &&
-                  batch_add_all(pieces->questions, &piece->questions.batch) == LOCKDB_OK;
+                  batch_add_all(pieces->questions, &piece->questions) == LOCKDB_OK;
         if (goes_on) {
             done = (const char *)piece->questions.text.end;
             *line += piece->questions.text.place.line;
@@ -143,9 +139,9 @@ static const char *gather(struct pieces *pieces, const char *done, uint64_t *lin
     return done;
 }
 
-lockdb_status pieces_split(struct pieces *pieces, const char *row, bool *has_taken)
+lockdb_status pieces_split(struct pieces *pieces, const char *row, bool *has_moved)
 {
-    *has_taken = false;
+    *has_moved = false;
     if (!pieces)
         return LOCKDB_OK;
     struct questions *questions = pieces->questions;
@@ -157,15 +153,12 @@ lockdb_status pieces_split(struct pieces *pieces, const char *row, bool *has_tak
         return LOCKDB_OK;
     }
     text_arrive(text, row);
-    struct text *trail = questions->trail;
-    questions->trail = text; /* which stays behind the pieces */
     uint64_t line = text->place.line;
     const char *done = gather(pieces, row, &line);
-    const lockdb_status status = batch_hand_over(questions);
-    questions->trail = trail;
     if (holds_piece(text, done))
         pieces->resume_at = bytes_taken(text->source) + WINDOW_BYTES;
-    if ((*has_taken = done != row))
+    *has_moved = true;
+    if (done != row)
         text_jump_to_line(text, done, line);
-    return status;
+    return questions->status;
 }

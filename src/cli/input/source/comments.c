@@ -1,4 +1,4 @@
-#include "cli/input/source/comments.h"
+#include "cli/input/source/state.h"
 
 #include <string.h>
 

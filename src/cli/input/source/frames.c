@@ -83,9 +83,8 @@ static lockdb_status take_list(struct scanner *scanner, const struct frame *inne
     } else if (part->bracket == '(' && inner->bracket != '(') {
         part->bracket = inner->bracket; /* the inner one only wrapped the code */
     }
-    part->is_computed |= frame->has_operator ||
-                         (part->bracket && !scanner->is_in_table_row && computes_further(text));
-    if (part->is_computed && part->is_telling && (part->bracket != '(' || part->count > 1))
+    part->is_computed |= frame->has_operator || (part->bracket && computes_further(text));
+    if (part->is_computed && part->has_real_code && (part->bracket != '(' || part->count > 1))
         return fail_computed(&part->place, error);
     if (!frame->label.name && frame->label.field == FIELD_NONE &&
         (inner->wrapper.field < FIELD_EXPECTED || inner->is_declared)) {
@@ -95,7 +94,7 @@ static lockdb_status take_list(struct scanner *scanner, const struct frame *inne
     return bind_label(scanner, error);
 }
 
-/* What a bracket of mixed things could not settle goes on to the one around it. */
+/* What a bracket of mixed things could not use goes on to the one around it. */
 static lockdb_status pass_parts_out(struct scanner *scanner, const struct frame *inner,
                                     const struct lexeme *lexeme, lockdb_error *error)
 {
@@ -104,7 +103,7 @@ static lockdb_status pass_parts_out(struct scanner *scanner, const struct frame 
          part++) {
         struct held_case *held = pairing_case(&scanner->pairing, part->serial);
         if (frame->label.field == FIELD_DEADENDS &&
-            (part->is_telling || (held && held->serial > inner->cases_before)))
+            (part->has_real_code || (held && held->serial > inner->cases_before)))
             return fail_computed(&frame->label_place, error);
         if (held && frame->label.is_assignment && held->is_called &&
             part->label.field == FIELD_NONE)
@@ -150,6 +149,17 @@ static lockdb_status close_prose(struct scanner *scanner, const struct lexeme *c
     return LOCKDB_OK;
 }
 
+/* After a closing parenthesis: whether that held the parameters of a function. */
+static bool defines_function(struct scanner *scanner)
+{
+    struct text *text = scanner->lexer.text;
+    const size_t end = text_line_end(text, 0, MAX_TOKEN_BYTES);
+    const bool opens_block =
+        memchr(text->at, '{', end) || text_byte(text, text_skip(text, end, " \n")) == '{';
+    return is_word(&scanner->line_start, "def") ||
+           (opens_block && !controls_flow(&scanner->line_start));
+}
+
 lockdb_status close_frame(struct scanner *scanner, const struct lexeme *lexeme, lockdb_error *error)
 {
     const char closer = lexeme->token.text[0];
@@ -170,8 +180,11 @@ lockdb_status close_frame(struct scanner *scanner, const struct lexeme *lexeme, 
                        LOCKDB_OK
                    ? fail_computed(&inner.place, error)
                    : LOCKDB_INVALID;
+    if (inner.bracket == '(' && inner.names_variable && !scanner->function_indent &&
+        defines_function(scanner))
+        scanner->function_indent = scanner->indent;
     if (!has_only_codes)
-        TRY(settle_parts(scanner, true, error));
+        TRY(group_parts(scanner, true, error));
     scanner->depth--;
     if (has_only_codes)
         return take_list(scanner, &inner, lexeme, error);

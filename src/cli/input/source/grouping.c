@@ -1,9 +1,18 @@
-#include "cli/input/source/grouping.h"
+/*
+ * The one rule of the source form: a list, the one other code and the one bare number of the same
+ * call, row or statement are a case.
+ *
+ * The parts of all open brackets stand on one stack. When a bracket closes or a statement ends, its
+ * parts are grouped: those that make a case are replaced by a reference to it, and what a bracket
+ * leaves over moves out into the statement around it. So the nearest partner always wins, and every
+ * part ends in a case, in a warning or as prose.
+ */
+#include "cli/input/source/pairing.h"
 
-/* The strongest claim to be the list, or the target, must be the only one of its strength. */
-typedef int claim_fn(const struct part *part, const struct part *list);
+/* The part that is fittest as the list, or the target, must be the only one so fit. */
+typedef int fitness_fn(const struct part *part, const struct part *list);
 
-static int claim_to_be_list(const struct part *part, const struct part *list)
+static int fitness_as_list(const struct part *part, const struct part *list)
 {
     (void)list;
     if (part->label.field == FIELD_DEADENDS || (part->bracket && part->count > 1))
@@ -13,7 +22,7 @@ static int claim_to_be_list(const struct part *part, const struct part *list)
     return part->count == 1 ? 2 : 1;
 }
 
-static int claim_to_be_target(const struct part *part, const struct part *list)
+static int fitness_as_target(const struct part *part, const struct part *list)
 {
     if (part->label.field == FIELD_TARGET)
         return 3;
@@ -25,12 +34,12 @@ static int claim_to_be_target(const struct part *part, const struct part *list)
     return part->word.digits == part->word.glyphs && part->word.digits == list->word.digits ? 2 : 1;
 }
 
-static struct part *strongest(const struct group *group, claim_fn *claim, const struct part *list)
+static struct part *fittest(const struct group *group, fitness_fn *fitness, const struct part *list)
 {
     struct part *best = NULL;
     int most = 0;
     for (struct part *part = group->parts; part < group->parts + group->count; part++) {
-        const int strength = claim(part, list);
+        const int strength = fitness(part, list);
         /* Of two lone codes in brackets, the first is the list. */
         if (strength > most || (strength == most && (list || strength != 2)))
             best = strength > most ? part : NULL;
@@ -51,8 +60,8 @@ static struct part reference(uint64_t serial, enum field field, const struct par
 static lockdb_status join(struct pairing *pairing, const struct group *group, uint64_t *serial,
                           lockdb_error *error)
 {
-    struct part *list = strongest(group, claim_to_be_list, NULL);
-    struct part *target = list ? strongest(group, claim_to_be_target, list) : NULL;
+    struct part *list = fittest(group, fitness_as_list, NULL);
+    struct part *target = list ? fittest(group, fitness_as_target, list) : NULL;
     *serial = 0;
     /* Labels outside brackets go by their order, wherever the lines break. */
     if (!target || target->count > 1 ||
@@ -60,7 +69,7 @@ static lockdb_status join(struct pairing *pairing, const struct group *group, ui
          target->label.field == FIELD_TARGET))
         return LOCKDB_OK;
     /* Solutions mention the start everywhere, so by itself only f(["0000"], "0000") counts. */
-    if (list->kind == PART_CODES && !list->is_telling && !target->is_telling &&
+    if (list->kind == PART_CODES && !list->has_real_code && !target->has_real_code &&
         list->label.field == FIELD_NONE && target->kind == PART_CODES &&
         target->word.digits == pairing->options->lock.wheels &&
         (!group->is_bracket || list->bracket == '(' || list->is_computed || target != list + 1 ||
@@ -91,7 +100,7 @@ static enum field role_of(const struct group *group, const struct part *part)
         part->label.name || (group->count == 1 && !part->is_prose && !part->is_computed);
     if (part->bracket)
         return stands_alone ? FIELD_DEADENDS : FIELD_NONE;
-    return stands_alone && part->count == 1 && part->is_telling ? FIELD_TARGET : FIELD_NONE;
+    return stands_alone && part->count == 1 && part->has_real_code ? FIELD_TARGET : FIELD_NONE;
 }
 
 static void place_parts(struct pairing *pairing, const struct group *group, uint64_t joined)
@@ -144,7 +153,7 @@ static bool guess_answer(struct pairing *pairing, const struct group *group)
     return true;
 }
 
-lockdb_status group_settle(struct pairing *pairing, struct group *group, lockdb_error *error)
+lockdb_status group_into_cases(struct pairing *pairing, struct group *group, lockdb_error *error)
 {
     uint64_t joined;
     TRY(join(pairing, group, &joined, error));

@@ -1,6 +1,6 @@
 #include "cli/input/source/lexer.h"
 
-#include "base/hash.h"
+#include "base/dictionary.h"
 #include "lock/code.h"
 
 enum { MAX_TAG_BYTES = 80 };
@@ -124,15 +124,16 @@ static void take(struct lexer *lexer, struct lexeme *lexeme, enum lexeme_kind ki
     text_advance(lexer->text, at);
 }
 
-struct shape {
+struct word_shape {
     uint32_t glyphs, digits;
 };
 
 /* A value ends at punctuation, unless a digit follows: 6. is 6, but 6.5 is not. */
-static size_t value_end(struct text *text, size_t offset, const char *joiners, struct shape *shape)
+static size_t value_end(struct text *text, size_t offset, const char *joiners,
+                        struct word_shape *shape)
 {
     const size_t first = offset;
-    *shape = (struct shape){0};
+    *shape = (struct word_shape){0};
     for (struct glyph next;
          offset - first < MAX_TOKEN_BYTES &&
          (is_name_part((next = text_glyph(text, offset)).c) ||
@@ -142,7 +143,7 @@ static size_t value_end(struct text *text, size_t offset, const char *joiners, s
     return offset;
 }
 
-static bool is_near_code(const struct lexer *lexer, const struct shape *shape)
+static bool is_near_code(const struct lexer *lexer, const struct word_shape *shape)
 {
     return shape->digits + 1 >= shape->glyphs && shape->glyphs <= MAX_WHEELS &&
            shape->digits >= MIN(lexer->lock->wheels, 3);
@@ -173,7 +174,7 @@ static lockdb_status lex_quote(struct lexer *lexer, struct glyph quote, bool wan
                                struct lexeme *lexeme, lockdb_error *error)
 {
     struct text *text = lexer->text;
-    struct shape shape;
+    struct word_shape shape;
     const size_t first = text_skip(text, quote.width, " ");
     const size_t end = value_end(text, first, ".-+", &shape);
     const size_t after = text_skip(text, end, " \\");
@@ -207,7 +208,7 @@ static lockdb_status lex_quote(struct lexer *lexer, struct glyph quote, bool wan
 static void lex_value(struct lexer *lexer, bool wants_code, struct lexeme *lexeme)
 {
     struct text *text = lexer->text;
-    struct shape shape;
+    struct word_shape shape;
     const int32_t first = text_glyph(text, 0).c;
     if (is_digit(first) || first == '-') {
         const size_t end = value_end(text, 0, ".-/+", &shape);
@@ -310,7 +311,7 @@ lockdb_status lexer_next(struct lexer *lexer, bool wants_code, struct lexeme *le
     else if (is_quote(first.c))
         return lex_quote(lexer, first, wants_code, lexeme, error);
     else if (first.c == '\\' && lexer->open_string && is_ascii_letter(text_byte(text, 1)))
-        take(lexer, lexeme, LEX_MARK, 2);
+        take(lexer, lexeme, text_byte(text, 1) == 'n' ? LEX_COMMA : LEX_MARK, 2);
     else if (is_name_part(first.c) || first.c >= 0x80 ||
              (first.c == '-' && is_digit(text_glyph(text, first.width).c)))
         lex_value(lexer, wants_code, lexeme);

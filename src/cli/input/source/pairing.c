@@ -20,7 +20,7 @@ static void part_free(struct part *part)
 
 void part_leave_out(const struct input_options *options, struct part *part)
 {
-    if ((part->is_telling || part->is_faulty) && !part->is_prose)
+    if ((part->has_real_code || part->is_faulty) && !part->is_prose)
         WARN_AT(options, &part->place,
                 "%s is in no case, and is left out; write deadends = [...] and target = \"...\" to "
                 "use it",
@@ -84,8 +84,11 @@ struct part pairing_variable(struct pairing *pairing, uint64_t name)
             break;
         /* "Output:" marks a problem's statement, whose labels are no variables. */
         if ((field != FIELD_NONE || held->result == name) && !has_stated_answer(held))
-            return (struct part){
-                .kind = PART_CASE, .label = {.field = field, .name = name}, .serial = serial};
+            return (struct part){.kind = PART_CASE,
+                                 .label = {.field = field, .name = name},
+                                 .serial = serial,
+                                 .change = field == FIELD_NONE ? (struct place){0}
+                                                               : held->of[field].change};
     }
     return (struct part){.label.field = FIELD_NONE};
 }
@@ -97,6 +100,11 @@ void pairing_forget(struct pairing *pairing, uint64_t serial, uint64_t name)
         held->is_replaced[field] |= held->of[field].label.name == name;
     if (held && held->result == name)
         held->result = 0;
+}
+
+void pairing_change(struct pairing *pairing, const struct part *variable, struct place place)
+{
+    pairing_case(pairing, variable->serial)->of[variable->label.field].change = place;
 }
 
 static void move_in(struct held_case *held, enum field field, struct part *part)
@@ -125,15 +133,15 @@ static bool takes(const struct held_case *held, enum field field, const struct p
         return false;
     /* A label outranks a guess, though no list that could be a case of its own. */
     if (has(held, field) && (is_unlabelled(part) || !is_unlabelled(own) ||
-                             (field == FIELD_DEADENDS && own->is_telling)))
+                             (field == FIELD_DEADENDS && own->has_real_code)))
         return false;
     if ((has(held, FIELD_EXPECTED) && !held->has_leading_answer) ||
         (part->label.number && mate->label.number && part->label.number != mate->label.number))
         return false;
     /* Solutions are full of lists that are empty or hold only the start. */
     const struct part *list = field == FIELD_DEADENDS ? part : mate;
-    if (list->kind && is_unlabelled(list) && !list->is_telling)
-        return gap <= 1 && (field == FIELD_DEADENDS ? mate : part)->is_telling;
+    if (list->kind && is_unlabelled(list) && !list->has_real_code)
+        return gap <= 1 && (field == FIELD_DEADENDS ? mate : part)->has_real_code;
     const bool is_certain =
         !is_unlabelled(part) && !held->has_leading_answer &&
         !(mate->kind ? is_unlabelled(mate) : is_unlabelled(&held->of[FIELD_START]));
@@ -185,6 +193,7 @@ static bool borrow(struct held_case *lender, enum field field, struct part *part
     *part = lender->of[field];
     part->place = variable.place;
     part->last_line = variable.last_line;
+    part->change = variable.change;
     part->codes = (struct code_array){0};
     if (!ARRAY_RESERVE(&part->codes, codes->count))
         return false;
@@ -219,6 +228,17 @@ static struct held_case *case_of_call(struct pairing *pairing, struct held_case 
     return is_prelude ? last : NULL;
 }
 
+/* A solution passes its own `deadends` around too: with the start, or far from any test. */
+static bool is_solutions_call(const struct held_case *of_list, const struct held_case *of_target,
+                              const struct part *list, const struct part *target)
+{
+    if (!of_list)
+        return false;
+    if (!of_target)
+        return !target->has_real_code;
+    return list->place.line > MAX(of_list->last_line, of_target->last_line) + NEAR_LINES;
+}
+
 lockdb_status pairing_join(struct pairing *pairing, struct part *list, struct part *target,
                            uint64_t *serial, lockdb_error *error)
 {
@@ -226,11 +246,8 @@ lockdb_status pairing_join(struct pairing *pairing, struct part *list, struct pa
     struct held_case *const owners[] = {pairing_case(pairing, list->serial),
                                         pairing_case(pairing, target->serial)};
     struct held_case *held = case_of_call(pairing, owners[0], owners[1], target);
-    /* A solution passes its own `deadends` around too: with the start, or far from any test. */
-    const uint64_t last_line =
-        MAX(owners[0] ? owners[0]->last_line : 0, owners[1] ? owners[1]->last_line : 0);
     const bool is_solution =
-        owners[0] && (owners[1] ? list->place.line > last_line + NEAR_LINES : !target->is_telling);
+        is_solutions_call(owners[FIELD_DEADENDS], owners[FIELD_TARGET], list, target);
     const bool is_lost = (list->serial && !owners[0]) || (target->serial && !owners[1]);
     *serial = 0;
     if (is_lost || (is_solution && (!held || target->bracket)))
@@ -243,6 +260,7 @@ lockdb_status pairing_join(struct pairing *pairing, struct part *list, struct pa
     for (enum field field = 0; field <= FIELD_TARGET; field++) {
         if (!is_solution)
             held->last_line = MAX(held->last_line, parts[field]->last_line);
+        held->change = parts[field]->change.line ? parts[field]->change : held->change;
         if (has(held, field))
             part_free(parts[field]);
         else
@@ -289,7 +307,7 @@ static bool is_a_case(const struct held_case *held)
         return held->is_called || has_own_list || has_own_target;
     /* A labelled target without a list is a case, and is refused as one. */
     return (has_own_list && !is_unlabelled(list)) ||
-           (has_own_target && !is_unlabelled(target) && target->is_telling);
+           (has_own_target && !is_unlabelled(target) && target->has_real_code);
 }
 
 static lockdb_status fill_draft(struct held_case *held, struct draft *draft, lockdb_error *error)
@@ -299,9 +317,16 @@ static lockdb_status fill_draft(struct held_case *held, struct draft *draft, loc
     draft->has[FIELD_DEADENDS] = list->kind;
     if (list->is_computed)
         return fail_computed(&list->place, error);
+    for (enum field field = 0; !held->is_called && field <= FIELD_TARGET; field++)
+        held->change = held->of[field].change.line ? held->of[field].change : held->change;
+    if (held->change.line)
+        TRY(doubt(&draft->options, &held->change, "it is to be read as first written", "source",
+                  error,
+                  "this changes a case's list or target, and lockdb runs no code; if the result is "
+                  "the case, write that out"));
     struct text nothing = text_slice("", 0, list->place);
     if (list->count > 0)
-        TRY(add_word(&nothing, &list->word, GAPS_LIST, draft->options, &draft->deadends, error));
+        TRY(add_word(&nothing, &list->word, GAPS_LIST, &draft->options, &draft->deadends, error));
     if (!ARRAY_RESERVE(&draft->deadends, list->codes.count))
         return FAIL_NO_MEMORY(error);
     for (size_t i = 0; i < list->codes.count; i++)
@@ -324,12 +349,12 @@ static lockdb_status fill_draft(struct held_case *held, struct draft *draft, loc
     return draft_set_word(draft, FIELD_EXPECTED, &held->remark, error);
 }
 
-lockdb_status pairing_release(struct pairing *pairing, uint64_t settled, uint64_t in_use,
+lockdb_status pairing_release(struct pairing *pairing, uint64_t final, uint64_t in_use,
                               struct draft *draft, bool *found, lockdb_error *error)
 {
     while (!*found && pairing->released < pairing->begun) {
         struct held_case *held = pairing_case(pairing, pairing->released + 1);
-        if (held->serial > settled && (held->serial >= in_use || !is_final(pairing, held)))
+        if (held->serial > final && (held->serial >= in_use || !is_final(pairing, held)))
             break;
         pairing->stated += pairing->stated == pairing->released && has_stated_answer(held);
         pairing->released++;
@@ -340,6 +365,13 @@ lockdb_status pairing_release(struct pairing *pairing, uint64_t settled, uint64_
             if (field == FIELD_START || !held->is_lent[field])
                 part_leave_out(pairing->options, &unused);
         }
+        const uint64_t line = pairing->other_lock.line;
+        if (*found && line && line + NEAR_LINES >= held->of[FIELD_DEADENDS].place.line &&
+            line <= held->last_line + NEAR_LINES)
+            TRY(doubt(pairing->options, &pairing->other_lock, "it means something else", "source",
+                      error,
+                      "this is not the lock that is in use; if it is that of the case, pass it "
+                      "with --wheels or --slots"));
         if (*found)
             TRY(fill_draft(held, draft, error));
     }

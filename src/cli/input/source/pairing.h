@@ -24,13 +24,14 @@ struct part {
     struct code_array codes; /* the others */
     uint64_t count, wrapper, serial;
     char bracket;
-    bool is_telling; /* it has a real code besides the start */
-    bool is_faulty;  /* it has what was meant as a code, and is none */
-    bool is_prose;   /* it stands among words, outside all brackets */
+    bool has_real_code; /* it has a real code besides the start */
+    bool is_faulty;     /* it has what was meant as a code, and is none */
+    bool is_prose;      /* it stands among words, outside all brackets */
     bool is_computed, is_quoted;
-    bool is_doubtful; /* its label may mean something else, as in `start = 0` */
-    bool is_compared; /* it stands beside == */
-    bool is_alone;    /* on its line */
+    bool is_doubtful;    /* its label may mean something else, as in `start = 0` */
+    bool is_compared;    /* it stands beside == */
+    bool is_alone;       /* on its line */
+    struct place change; /* where code changes it before this use, unless its line is 0 */
 };
 
 struct held_case {
@@ -41,6 +42,7 @@ struct held_case {
     bool is_replaced[FIELD_TARGET + 1]; /* its variable has a new value */
     bool is_called, has_leading_answer;
     bool has_several_answers;
+    struct place change; /* where code has changed it before a use, likewise */
     struct token remark; /* the answer in a comment, which serves if there is no other */
 };
 
@@ -48,6 +50,7 @@ struct pairing {
     const struct input_options *options;
     struct held_case ring[HELD_CASES];
     uint64_t begun, released; /* serials count from 1 */
+    struct place other_lock;  /* the last `wheels` or `slots` that is not the lock's */
     uint64_t stated;          /* the cases up to this one are all statements, with no variables */
 };
 
@@ -62,6 +65,10 @@ struct part pairing_variable(struct pairing *pairing, uint64_t name);
 /* The variable has a new value, so it no longer stands for anything in that case. */
 void pairing_forget(struct pairing *pairing, uint64_t serial, uint64_t name);
 
+/* Code changes that variable's value. It is in doubt if the case has yet to be used, or is again.
+ */
+void pairing_change(struct pairing *pairing, const struct part *variable, struct place place);
+
 /* Adds a part to the case `chosen`, else to the one beside it, else to a new one. Empties it. */
 uint64_t pairing_place(struct pairing *pairing, enum field field, struct part *part,
                        uint64_t chosen);
@@ -73,13 +80,24 @@ lockdb_status pairing_join(struct pairing *pairing, struct part *list, struct pa
 /* Gives a case the one bare number beside it; NULL where there are several. */
 void pairing_guess_answer(struct pairing *pairing, uint64_t serial, const struct part *number);
 
-/* Hands out the oldest case that can no longer change: any up to `settled`, and others unasked. */
-lockdb_status pairing_release(struct pairing *pairing, uint64_t settled, uint64_t in_use,
+/* Hands out the oldest case that can no longer change: any up to `final`, and others unasked. */
+lockdb_status pairing_release(struct pairing *pairing, uint64_t final, uint64_t in_use,
                               struct draft *draft, bool *found, lockdb_error *error);
 
 /* Empties a part that no case has used, with a warning if it has a code. */
 void part_leave_out(const struct input_options *options, struct part *part);
 
 lockdb_status fail_computed(const struct place *place, lockdb_error *error);
+
+enum { MAX_GROUP_PARTS = 16 };
+
+struct group {
+    struct part *parts;
+    size_t count;
+    bool is_bracket; /* and not a whole statement, which leaves nothing over */
+};
+
+/* Makes cases of the parts, and moves those that are left over to the front. */
+lockdb_status group_into_cases(struct pairing *pairing, struct group *group, lockdb_error *error);
 
 #endif

@@ -12,18 +12,23 @@ void end_element(struct scanner *scanner)
     frame->label = frame->hint = no_label;
 }
 
-lockdb_status settle_parts(struct scanner *scanner, bool is_bracket, lockdb_error *error)
+lockdb_status group_parts(struct scanner *scanner, bool is_bracket, lockdb_error *error)
 {
     struct frame *frame = top(scanner);
     struct group group = {scanner->parts + frame->first, scanner->count - frame->first, is_bracket};
     for (struct part *part = group.parts; part < group.parts + group.count; part++) {
-        if (frame->is_changing && part->is_telling && !part->is_prose &&
-            part->label.field == FIELD_NONE)
-            return fail_computed(&part->place, error);
+        if (frame->is_changing && part->has_real_code && !part->is_prose &&
+            part->label.field == FIELD_NONE) {
+            if (!scanner->changed)
+                return fail_computed(&part->place, error);
+            /* The change is in doubt, and else these codes are left out. */
+            part->is_computed = true;
+            part->is_prose = !scanner->pairing.options->is_sure;
+        }
         if (frame->is_negated && part->kind == PART_NUMBER && !part->label.name)
             part->kind = PART_NONE;
     }
-    TRY(group_settle(&scanner->pairing, &group, error));
+    TRY(group_into_cases(&scanner->pairing, &group, error));
     frame->element = scanner->count = frame->first + group.count;
     return LOCKDB_OK;
 }
@@ -31,14 +36,9 @@ lockdb_status settle_parts(struct scanner *scanner, bool is_bracket, lockdb_erro
 lockdb_status end_statement(struct scanner *scanner, lockdb_error *error)
 {
     end_element(scanner);
-    TRY(settle_parts(scanner, false, error));
+    TRY(group_parts(scanner, false, error));
     struct frame *frame = top(scanner);
     pairing_forget(&scanner->pairing, frame->replaced.serial, frame->replaced.name);
-    if (scanner->change.line)
-        WARN_AT(scanner->pairing.options, &scanner->change,
-                "this changes a value, but lockdb runs no code and reads it as it was written; "
-                "write the result out");
-    scanner->change.line = 0;
     frame->is_changing = frame->is_negated = false;
     frame->replaced.serial = frame->tuple_size = frame->tuple_next = 0;
     scanner->changed = 0;
@@ -88,8 +88,9 @@ static lockdb_status merge_last_two(struct scanner *scanner, lockdb_error *error
     run->word = status == LOCKDB_INVALID ? next->word : run->word; /* the first fault is told */
     run->bracket = 0;
     run->count++;
-    run->is_telling |= next->is_telling;
+    run->has_real_code |= next->has_real_code;
     run->is_faulty |= next->is_faulty;
+    run->change = next->change.line ? next->change : run->change;
     top(scanner)->element = --scanner->count - 1;
     return status == LOCKDB_INVALID ? LOCKDB_OK : status;
 }
@@ -120,8 +121,8 @@ lockdb_status make_room_for_part(struct scanner *scanner, lockdb_error *error)
 {
     const struct frame *frame = top(scanner);
     if (scanner->count - frame->first >= MAX_GROUP_PARTS)
-        TRY(settle_parts(scanner, frame->bracket != PROSE, error));
-    return scanner->count - frame->first >= MAX_GROUP_PARTS ? settle_parts(scanner, false, error)
+        TRY(group_parts(scanner, frame->bracket != PROSE, error));
+    return scanner->count - frame->first >= MAX_GROUP_PARTS ? group_parts(scanner, false, error)
                                                             : LOCKDB_OK;
 }
 

@@ -1,4 +1,4 @@
-/* Follows brackets, labels and statements, and turns lexemes into parts for grouping.h. */
+/* Follows brackets, labels and statements, and turns lexemes into parts for grouping.c. */
 #include "cli/input/source/scanner.h"
 
 #include "base/memory.h"
@@ -8,10 +8,6 @@ static lockdb_status take_line_end(struct scanner *scanner, lockdb_error *error)
 {
     struct frame *frame = top(scanner);
     const enum lexeme_kind last = scanner->last.kind;
-    if (scanner->is_in_table_row) {
-        scanner->is_in_table_row = false;
-        return end_statement(scanner, error);
-    }
     /* Code never leaves a parenthesis open over a blank line; prose does. */
     if (last == LEX_LINE && frame->bracket == '(' && scanner->count == frame->first &&
         frame->other.kind != TOKEN_END) {
@@ -49,15 +45,24 @@ static lockdb_status take_end(struct scanner *scanner, lockdb_error *error)
     return LOCKDB_OK;
 }
 
+/* A function's body is what is indented further than its first line. */
+static void begin_line(struct scanner *scanner, const struct lexeme *first)
+{
+    const uint64_t column = first->token.place.column;
+    if (top(scanner)->bracket == '(' || is_word(&first->token, "{"))
+        return;
+    scanner->indent = column;
+    scanner->line_start = first->token;
+    if (column <= scanner->function_indent)
+        scanner->function_indent = 0;
+}
+
 static lockdb_status take_lexeme(struct scanner *scanner, struct lexeme *lexeme,
                                  lockdb_error *error)
 {
     struct frame *frame = top(scanner);
-    if (lexeme->kind == LEX_OPERATOR && lexeme->token.text[0] == '|' &&
-        (lexeme->before == '\n' || scanner->is_in_table_row)) {
-        scanner->is_in_table_row = true; /* of Markdown */
-        lexeme->kind = LEX_COMMA;
-    }
+    if (scanner->last.kind == LEX_LINE && lexeme->kind != LEX_LINE && lexeme->kind != LEX_COMMENT)
+        begin_line(scanner, lexeme);
     if (frame->word.kind != TOKEN_END && (lexeme->kind == LEX_CODE || lexeme->kind == LEX_NUMBER) &&
         !is_name_part(lexeme->before))
         frame->label = no_label; /* words came first, so this is not its value */
@@ -70,7 +75,7 @@ static lockdb_status take_lexeme(struct scanner *scanner, struct lexeme *lexeme,
     case LEX_WORD:
         return take_word(scanner, lexeme, error);
     case LEX_LABEL:
-        return take_label(scanner, lexeme);
+        return take_label(scanner, lexeme, error);
     case LEX_OPEN:
         return open_frame(scanner, lexeme, error);
     case LEX_CLOSE:
@@ -168,7 +173,7 @@ static lockdb_status release(struct scanner *scanner, struct draft *draft, bool 
     struct pairing *pairing = &scanner->pairing;
     if (pairing->released == pairing->begun)
         return LOCKDB_OK;
-    uint64_t settled = pairing->begun - MIN(pairing->begun, HELD_CASES / 2);
+    uint64_t final = pairing->begun - MIN(pairing->begun, HELD_CASES / 2);
     uint64_t in_use = scanner->changed ? scanner->changed : UINT64_MAX;
     for (size_t i = 0; i < scanner->count; i++)
         in_use = scanner->parts[i].serial ? MIN(in_use, scanner->parts[i].serial) : in_use;
@@ -176,10 +181,10 @@ static lockdb_status release(struct scanner *scanner, struct draft *draft, bool 
     const bool is_whole = last && last->of[FIELD_DEADENDS].kind &&
                           (last->of[FIELD_TARGET].kind || scanner->count > 0);
     if (scanner->has_ended)
-        settled = pairing->begun;
+        final = pairing->begun;
     else if (scanner->failure != LOCKDB_OK) /* which may have cut a case short, or spoiled it */
-        settled = MIN(pairing->begun - (last && !is_whole), in_use - 1);
-    return pairing_release(pairing, settled, in_use, draft, found, error);
+        final = MIN(pairing->begun - (last && !is_whole), in_use - 1);
+    return pairing_release(pairing, final, in_use, draft, found, error);
 }
 
 lockdb_status scanner_next(struct scanner *scanner, struct draft *draft, bool *found,

@@ -2,8 +2,28 @@
 #ifndef CLI_INPUT_SOURCE_STATE_H
 #define CLI_INPUT_SOURCE_STATE_H
 
-#include "cli/input/source/comments.h"
-#include "cli/input/source/grouping.h"
+#include "cli/input/source/lexer.h"
+#include "cli/input/source/pairing.h"
+
+/* Cases in line comments are left out, with a warning, unless the file has no others. */
+struct comments {
+    const struct input_options *options;
+    struct byte_array kept; /* while there is no other case: the comments, each in its own place */
+    struct place kept_from;
+    uint64_t last_line;
+    struct place first_case; /* its line is 0 if there is none */
+    struct text reread;
+    bool is_after_open, are_dropped, has_warned;
+};
+
+/* Consumes the rest of the line. */
+lockdb_status comments_take(struct comments *comments, struct text *text, lockdb_error *error);
+
+/* Call when a case is found. */
+void comments_pass_over(struct comments *comments);
+
+/* At the end of a text without cases, sets the lexer on its comments. False if there are none. */
+bool comments_reread(struct comments *comments, struct lexer *lexer);
 
 enum { PROSE = '/' }; /* the bracket of the whole text, of a block comment, and of a JSON string */
 
@@ -16,6 +36,7 @@ struct frame {
     bool is_declared;     /* that word follows another, its type, and so names a variable */
     bool unwraps;         /* the word makes a string, as String::from does */
     bool holds_deadends, is_string;
+    bool names_variable; /* of a case */
     uint64_t cases_before;
 
     size_t first, element; /* where the parts of its statement and of its element begin */
@@ -43,9 +64,11 @@ struct scanner {
     struct part parts[(MAX_NESTING + 2) * MAX_GROUP_PARTS];
     size_t count;
     bool is_unbracketed; /* the newest part is deadends that run to the next label */
-    bool is_in_table_row, has_ended;
-    uint64_t changed;    /* the case whose list the statement may be changing, or 0 */
-    struct place change; /* where the statement changes a list, unless its line is 0 */
+    bool has_ended;
+    struct token line_start; /* the first thing on this line */
+    uint64_t indent;
+    uint64_t function_indent; /* inside one whose parameter hides a case's variable; else 0 */
+    uint64_t changed;         /* the case whose list the statement may be changing, or 0 */
     struct {
         uint64_t serial, line; /* the serial is 0 if the line leaves it in doubt */
     } call;                    /* the last that was made with a case */
@@ -72,9 +95,19 @@ static inline void note_other(struct frame *frame, const struct token *token)
         frame->other = *token;
 }
 
+static inline bool controls_flow(const struct token *word)
+{
+    static const char *const keywords[] = {"if", "elif", "else", "for", "foreach", "while", "}"};
+    for (size_t i = 0; i < COUNT_OF(keywords); i++) {
+        if (is_word(word, keywords[i]) && word->text[0] == keywords[i][0])
+            return true;
+    }
+    return false;
+}
+
 /* parts.c */
 void end_element(struct scanner *scanner);
-lockdb_status settle_parts(struct scanner *scanner, bool is_bracket, lockdb_error *error);
+lockdb_status group_parts(struct scanner *scanner, bool is_bracket, lockdb_error *error);
 lockdb_status end_statement(struct scanner *scanner, lockdb_error *error);
 bool holds_only_codes(const struct scanner *scanner, const struct frame *frame);
 lockdb_status bind_label(struct scanner *scanner, lockdb_error *error);
@@ -86,7 +119,7 @@ lockdb_status take_code(struct scanner *scanner, const struct lexeme *lexeme, lo
 bool converts_at(struct text *text,
                  size_t offset); /* a method such as .clone, which keeps a list */
 lockdb_status take_word(struct scanner *scanner, const struct lexeme *lexeme, lockdb_error *error);
-lockdb_status take_label(struct scanner *scanner, const struct lexeme *lexeme);
+lockdb_status take_label(struct scanner *scanner, const struct lexeme *lexeme, lockdb_error *error);
 lockdb_status take_unbracketed(struct scanner *scanner, lockdb_error *error);
 
 /* answers.c */

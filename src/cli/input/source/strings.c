@@ -42,6 +42,15 @@ static void join_strings(char *line_break, const char *next)
     }
 }
 
+/* In a notebook, a cell's outputs come before its source, and would go to the cell above. */
+static bool is_saved_output(const struct json *json, const struct json_item *item)
+{
+    const char *bytes = text_rest(json->text).bytes;
+    return item->type == JSON_ARRAY && json->depth == 4 &&
+           is_called(between(bytes + item->key.begin, bytes + item->key.end), "outputs") &&
+           bytes[text_skip(json->text, json->at, " \n")] == '{';
+}
+
 void unfold_strings(struct text *text)
 {
     struct json json = {.text = text, .is_first = true};
@@ -55,6 +64,12 @@ void unfold_strings(struct text *text)
     char *line_break = NULL;
     for (bool goes_on = is_json; goes_on; goes_on = json.depth > 0) {
         json_next(&json, &item, NULL);
+        if (is_saved_output(&json, &item)) {
+            json_skip(&json, &item, NULL);
+            for (char *at = text_writable(text) + item.value.begin;
+                 at < text_writable(text) + item.value.end; at++)
+                *at = (char)(ends_line(*at) ? *at : ' ');
+        }
         char *const joined = item.key.end == 0 ? line_break : NULL;
         line_break = NULL;
         if (item.type != JSON_STRING)

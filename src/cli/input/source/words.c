@@ -38,12 +38,21 @@ static bool changes_at(struct text *text, size_t offset)
     return calls_one_of(text, offset, changers);
 }
 
-/* Whether a subscript, or a method that makes another string, follows the code just read. */
+/* Whether a slice, or a method that makes another value, stands at `offset`. */
+static bool alters_at(struct text *text, size_t offset)
+{
+    static const char *const methods[] = {"chars", "slice", "split", "sub", "filter", NULL};
+    const size_t colon = text_skip(text, offset + 1, "-0123456789 ");
+    const bool is_slice = text_byte(text, offset) == '[' &&
+                          is_one_of(text_byte(text, colon), ":.") &&
+                          !text_match(text, offset, "[:]");
+    return is_slice || changes_at(text, offset) || calls_one_of(text, offset, methods);
+}
+
 static bool is_altered(struct text *text)
 {
-    static const char *const methods[] = {"chars", "reverse", "slice", "split", "sub", NULL};
     return text->open_quote && text_byte(text, 0) == text->open_quote &&
-           (text_byte(text, 1) == '[' || changes_at(text, 1) || calls_one_of(text, 1, methods));
+           (text_byte(text, 1) == '[' || alters_at(text, 1) || text_match(text, 1, ".reverse"));
 }
 
 lockdb_status take_code(struct scanner *scanner, const struct lexeme *lexeme, lockdb_error *error)
@@ -54,9 +63,9 @@ lockdb_status take_code(struct scanner *scanner, const struct lexeme *lexeme, lo
     struct part *part = push_part(
         scanner, (struct part){.kind = PART_CODES, .label = no_label, .count = 1}, &lexeme->token);
     lockdb_code code;
-    const bool is_code =
+    const bool fits =
         token_code(&part->word, &options->lock, options->pad, &code, NULL) == LOCKDB_OK;
-    part->is_telling = is_code && code != options->lock.start;
+    part->has_real_code = fits && code != options->lock.start;
     part->is_prose = frame->bracket == PROSE &&
                      ((frame->word.kind != TOKEN_END && last != LEX_CLOSE) || last == LEX_EQUALS ||
                       last == LEX_MARK || last == LEX_LABEL || last == LEX_OPEN ||
@@ -67,35 +76,51 @@ lockdb_status take_code(struct scanner *scanner, const struct lexeme *lexeme, lo
     const bool is_name =
         is_ascii_letter(part->word.text[0]) && !is_one_of(part->word.text[0], "OoIl");
     part->is_faulty =
-        !is_code && !is_name && part->word.digits >= 3 && part->word.glyphs >= options->lock.wheels;
-    if (part->is_telling && !part->is_prose && is_altered(scanner->lexer.text))
-        scanner->change = part->place;
-    part->is_doubtful = !is_code && !scanner->lexer.text->open_quote && part->word.digits < 3;
+        !fits && !is_name && part->word.digits >= 3 && part->word.glyphs >= options->lock.wheels;
+    if (part->has_real_code && is_altered(scanner->lexer.text))
+        part->change = part->place;
+    part->is_doubtful = !fits && !scanner->lexer.text->open_quote && part->word.digits < 3;
     if (frame->has_operator && frame->label.field == FIELD_NONE)
         part->is_computed = true;
     TRY(bind_label(scanner, error));
     part = &scanner->parts[scanner->count - 1];
-    if (scanner->count == frame->first + 1 && part->count > 1 && is_code &&
+    if (scanner->count == frame->first + 1 && part->count > 1 && fits &&
         scanner->lexer.text->open_quote) {
         const size_t before = part->codes.count;
         TRY(add_fast_codes(scanner->lexer.text, GAPS_JSON, options, &part->codes, error));
-        for (size_t i = before; i < part->codes.count && !part->is_telling; i++)
-            part->is_telling = part->codes.items[i] != options->lock.start;
+        for (size_t i = before; i < part->codes.count && !part->has_real_code; i++)
+            part->has_real_code = part->codes.items[i] != options->lock.start;
     }
     return LOCKDB_OK;
 }
 
+/* Whether what follows a variable, or `del` before it, changes its value where it is. */
+static bool is_changed(struct scanner *scanner, const struct part *variable, bool begins_statement)
+{
+    struct text *text = scanner->lexer.text;
+    const size_t at = text_skip(text, 0, " ");
+    const bool is_update =
+        is_one_of(text_byte(text, at), "+-|&<") && is_one_of(text_byte(text, at + 1), "=<");
+    if (text_byte(text, at) == '[')
+        return begins_statement || is_word(&scanner->last.token, "del");
+    return changes_at(text, 0) || (begins_statement && is_update) ||
+           (variable->label.field == FIELD_TARGET && text_match(text, 0, ".reverse"));
+}
+
 /* Takes a word for what it may say about the variables that hold cases. */
-static lockdb_status follow_variable(struct scanner *scanner, const struct lexeme *lexeme,
-                                     bool is_first, bool is_lone, lockdb_error *error)
+static void follow_variable(struct scanner *scanner, const struct lexeme *lexeme, bool is_first,
+                            bool is_lone)
 {
     struct frame *frame = top(scanner);
     struct text *text = scanner->lexer.text;
     const int32_t next = peek(scanner, " ");
-    const struct part variable = pairing_variable(&scanner->pairing, lexeme->label.name);
+    struct part variable = pairing_variable(&scanner->pairing, lexeme->label.name);
+    bool is_reassigned = false;
     for (struct frame *each = scanner->frames; variable.kind && each <= frame; each++) {
-        if (each->replaced.name == lexeme->label.name) /* as in `deadends = set(deadends)` */
+        if (each->replaced.name == lexeme->label.name) { /* as in `deadends = set(deadends)` */
             each->replaced.serial = 0;
+            is_reassigned = true;
+        }
     }
     const bool is_list_name =
         lexeme->label.field == FIELD_DEADENDS || variable.label.field == FIELD_DEADENDS;
@@ -107,20 +132,22 @@ static lockdb_status follow_variable(struct scanner *scanner, const struct lexem
         frame->is_changing = true;
         scanner->changed = variable.serial;
     }
-    const bool is_assigned_to = begins_statement || is_word(&scanner->last.token, "del");
-    if (variable.label.field == FIELD_DEADENDS &&
-        (changes_at(text, 0) || (is_assigned_to && next == '[')))
-        scanner->change = lexeme->token.place;
+    const bool is_value = variable.label.field != FIELD_NONE && !scanner->function_indent;
+    const bool is_sliced = is_value && alters_at(text, 0);
+    frame->names_variable |= variable.kind != PART_NONE;
+    if (is_value && (is_changed(scanner, &variable, begins_statement) ||
+                     (is_reassigned && (is_sliced || is_one_of(next, "+-|&")))))
+        pairing_change(&scanner->pairing, &variable, lexeme->token.place);
+    variable.change = is_sliced ? lexeme->token.place : variable.change;
     if (next == ',' && !frame->tuple_next && frame->tuple_size + 1 < COUNT_OF(frame->tuple) &&
         (begins_statement || (frame->tuple_size && last == LEX_COMMA)))
         frame->tuple[frame->tuple_size++] = lexeme->label;
 
-    if (frame->is_changing && variable.kind && text_match(text, text_skip(text, 0, " "), "+="))
-        return fail_computed(&lexeme->token.place, error);
-    if (variable.kind && (variable.label.field == FIELD_NONE ||
-                          (is_first && !begins_statement && (is_lone || converts_at(text, 0)))))
+    if (variable.kind &&
+        (variable.label.field == FIELD_NONE ||
+         (is_first && !begins_statement &&
+          (is_lone || converts_at(text, 0) || (is_sliced && frame->bracket == '(')))))
         push_part(scanner, variable, &lexeme->token);
-    return LOCKDB_OK;
 }
 
 lockdb_status take_word(struct scanner *scanner, const struct lexeme *lexeme, lockdb_error *error)
@@ -149,13 +176,35 @@ lockdb_status take_word(struct scanner *scanner, const struct lexeme *lexeme, lo
         !frame->label.name)
         frame->hint = lexeme->label;
 
-    return follow_variable(scanner, lexeme, is_first, is_lone, error);
+    follow_variable(scanner, lexeme, is_first, is_lone);
+    return LOCKDB_OK;
 }
 
-lockdb_status take_label(struct scanner *scanner, const struct lexeme *lexeme)
+/* A case in source is on the lock of the options, so one that gives its own must not pass. */
+static void note_other_lock(struct scanner *scanner, const struct lexeme *label)
+{
+    struct text *text = scanner->lexer.text;
+    const lockdb_lock *lock = scanner->lexer.lock;
+    const uint32_t due = label->label.name == hash_of("wheels", 6)  ? lock->wheels
+                         : label->label.name == hash_of("slots", 5) ? lock->slots
+                                                                    : 0;
+    const size_t at = due ? text_skip(text, 0, " \"") : 0;
+    const size_t length = due ? text_skip(text, at, "0123456789") - at : 0;
+    if (length > 0 && (digits_read(text_rest(text).bytes + at, length, true) & NUMBER_MASK) != due)
+        scanner->pairing.other_lock = label->token.place;
+}
+
+lockdb_status take_label(struct scanner *scanner, const struct lexeme *lexeme, lockdb_error *error)
 {
     struct frame *frame = top(scanner);
     struct text *text = scanner->lexer.text;
+    const int32_t next = peek(scanner, " ");
+    if (!lexeme->label.is_assignment && controls_flow(&scanner->line_start) &&
+        frame->bracket == PROSE && !is_digit(next) && !is_quote(next) && next != '[')
+        return end_statement(scanner, error); /* as in `for code in deadends:` */
+    note_other_lock(scanner, lexeme);
+    frame->names_variable |=
+        pairing_variable(&scanner->pairing, lexeme->label.name).kind != PART_NONE;
     /* In `deadends: Vec<String> = ...` and `string deadends[] = ...`, the name came earlier. */
     const bool is_late = lexeme->label.field == FIELD_NONE && lexeme->label.is_assignment &&
                          (frame->hint.field != FIELD_NONE || !lexeme->label.name) &&
@@ -197,7 +246,7 @@ lockdb_status take_label(struct scanner *scanner, const struct lexeme *lexeme)
                                 .label = label,
                                 .bracket = ' ',
                                 .wrapper = item != value,
-                                .is_telling = true},
+                                .has_real_code = true},
                   &lexeme->token);
         frame->label = no_label;
     }

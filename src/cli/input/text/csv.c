@@ -1,7 +1,7 @@
 #include "cli/input/text/csv.h"
 
 #include "base/memory.h"
-#include "cli/input/text/token.h"
+#include "cli/input/text/values.h"
 
 enum { CELLS_IN_HAND = 512 }; /* they stay in the nearest cache */
 
@@ -12,7 +12,6 @@ void csv_start(struct csv *csv, struct text *text, char separator)
         (char)(separator == ';' ? '&' : separator); /* the ; of &quot; separates nothing */
     csv->separator = separator;
     csv->text = text;
-    csv->delimiters.may_use_avx2 = text->may_use_avx2;
     csv->next = text_rest(text).bytes;
     csv->cursor = delimiters_start(&csv->delimiters, csv->next, text->end);
 }
@@ -44,7 +43,7 @@ static bool is_entity(struct excerpt rest)
 struct quoting {
     enum { BEFORE_QUOTES, INSIDE, AFTER_QUOTES, NOT_QUOTED } state;
     const char *opening, *closing;
-    bool has_escapes, has_break, has_tab;
+    bool has_escapes, has_break, has_tab; /* or a bar, if that separates */
 };
 
 static void follow_quote(struct quoting *quoting, const char *cell, const char *quote)
@@ -80,17 +79,18 @@ static NEVER_INLINE struct delimiter split_quoted(struct csv *csv, struct delimi
                  is_entity(between(delimiter.at, csv->delimiters.end)))
             delimiters_next(&csv->delimiters, &csv->cursor);
         seen.has_break |= ends_line(delimiter.byte);
-        seen.has_tab |= delimiter.byte == '\t' && csv->separator == '\t';
+        seen.has_tab |= delimiter.byte == csv->separator && is_one_of(csv->separator, "\t|");
     }
     const bool is_quoted =
         seen.state == AFTER_QUOTES && is_blank(between(seen.closing + 1, delimiter.at), " ");
-    *cell = is_quoted ? (struct cell){seen.opening + 1, seen.closing, true, seen.has_escapes}
-                      : (struct cell){cell->begin, delimiter.at, false, false};
-    if (!is_quoted && (seen.state == INSIDE || seen.has_break) && !csv->doubts.unclosed)
-        csv->doubts.unclosed = seen.opening;
-    if (seen.has_break && seen.has_tab && !csv->has_warned)
-        csv->doubts.swallowing = seen.opening;
-    csv->doubts.any |= csv->doubts.unclosed || csv->doubts.swallowing;
+    *cell = is_quoted ? (struct cell){seen.opening + 1, seen.closing, CELL_QUOTED,
+                                      seen.has_escapes ? '"' : 0}
+                      : (struct cell){cell->begin, delimiter.at, CELL_BARE, 0};
+    if (!is_quoted && (seen.state == INSIDE || seen.has_break) && !csv->oddities.unclosed)
+        csv->oddities.unclosed = seen.opening;
+    if (seen.has_break && seen.has_tab && !csv->options->is_sure)
+        csv->oddities.swallowing = seen.opening;
+    csv->oddities.any |= csv->oddities.unclosed || csv->oddities.swallowing;
     return delimiter;
 }
 
@@ -101,7 +101,7 @@ static ALWAYS_INLINE struct delimiter split_cell(struct csv *csv, delimiter_curs
                                                  struct cell *cell)
 {
     struct delimiter delimiter = delimiters_next(&csv->delimiters, cursor);
-    *cell = (struct cell){begin, delimiter.at, false, false};
+    *cell = (struct cell){begin, delimiter.at, CELL_BARE, 0};
     if (__builtin_expect(delimiter.byte == separator, true) || delimiter.byte == '\n' ||
         delimiter.byte == '\r')
         return delimiter;
@@ -111,7 +111,7 @@ static ALWAYS_INLINE struct delimiter split_cell(struct csv *csv, delimiter_curs
     if (delimiter.at == begin && delimiter.byte == '"' && csv->delimiters.last - next >= 2 &&
         next[1] == next[0] + 1 && stretch[next[0]] == '"' &&
         (stretch[next[1]] == separator || ends_line(stretch[next[1]]))) {
-        *cell = (struct cell){begin + 1, stretch + next[0], true, false};
+        *cell = (struct cell){begin + 1, stretch + next[0], CELL_QUOTED, 0};
         *cursor += 1;
         return delimiters_next(&csv->delimiters, cursor);
     }
@@ -128,20 +128,48 @@ bool csv_next_cell(struct csv *csv, struct cell *cell)
     return end.byte == csv->separator;
 }
 
+bool is_rule_line(struct excerpt line)
+{
+    return is_blank(line, " -=:+|") &&
+           (memchr(line.bytes, '-', line.length) || memchr(line.bytes, '=', line.length));
+}
+
+/* As psql and mysql end a table: "(2 rows)", and "2 rows in set (0.00 sec)". */
+static bool is_count_of_rows(struct text line)
+{
+    const size_t number = text_skip(&line, 0, "(");
+    const size_t end = text_skip(&line, number, "0123456789");
+    const size_t word = text_match(&line, end, " row");
+    const size_t rest = text_skip(&line, end + word, "s");
+    return end > number && word &&
+           (number ? text_match(&line, rest, ")") && line.at + rest + 1 == line.end
+                   : text_match(&line, rest, " in set (") > 0);
+}
+
 static NEVER_INLINE bool is_blank_row(const struct csv *csv, struct excerpt row)
 {
     struct text text = text_over(row);
-    const size_t blanks = text_skip(&text, 0, csv->keeps_gaps ? " ,;" : " ,;\"");
+    const size_t blanks = text_skip(&text, 0, csv->keeps_gaps ? " ,;|" : " ,;|\"");
     text.at += blanks + fence_length(&text, blanks);
-    return is_blank(text_rest(&text), " ");
+    return is_blank(text_rest(&text), " ") || is_count_of_rows(text);
 }
 
 static inline bool has_content(const struct csv *csv, struct excerpt row)
 {
-    return (row.length > 1 && is_name_part(row.bytes[1])) || !is_blank_row(csv, row);
+    return (row.length > 1 && is_name_part(row.bytes[1]) && *row.bytes != '(') ||
+           !is_blank_row(csv, row);
 }
 
-lockdb_status fail_surplus(const struct place *row, size_t count, size_t width, lockdb_error *error)
+lockdb_status doubt_headless(const struct input_options *options, struct place place,
+                             lockdb_error *error)
+{
+    return doubt(options, &place, "it can be ignored", "table", error,
+                 "this code stands in a cell without a heading; if it belongs with the others, "
+                 "give it a row of its own, or put quotes around them all");
+}
+
+static lockdb_status fail_surplus(const struct place *row, size_t count, size_t width,
+                                  lockdb_error *error)
 {
     return FAIL_AT(error, row, "this row has %zu cells and the header %zu; %s", count, width,
                    width == 1 ? "name every column, or pass --form list"
@@ -149,17 +177,31 @@ lockdb_status fail_surplus(const struct place *row, size_t count, size_t width, 
                                 "column");
 }
 
-/* Counts the cells that the header has no column for, and notes whether they are a fault. */
+/* Notes what is wrong with one more cell than the header has. */
+static void note_surplus(struct csv *csv, struct cell cell, size_t count)
+{
+    const struct input_options *options = csv->options;
+    const struct excerpt text = between(cell.begin, cell.end);
+    bool has_digit = false;
+    for (size_t i = 0; i < text.length; i++)
+        has_digit |= is_digit(text.bytes[i]) || (uint8_t)text.bytes[i] >= 0x80;
+    const bool has_code = has_digit && !options->appends && is_code(text, options);
+    if (has_code && !options->is_sure && !csv->oddities.headless)
+        csv->oddities.headless = cell.begin;
+    /* Under --append, the answer would stand under the wrong heading. */
+    if (options->appends || csv->oddities.cells ||
+        (!csv->takes_surplus && !has_code && !is_blank(text, " ")))
+        csv->oddities.cells = count;
+    csv->oddities.any |= csv->oddities.cells || csv->oddities.headless;
+}
+
 static struct delimiter split_surplus(struct csv *csv, struct delimiter end)
 {
-    bool is_fault = csv->options->appends; /* the answer would stand under the wrong heading */
-    size_t count = csv->width;
-    for (struct cell cell; end.byte == csv->separator; count++) {
+    struct cell cell;
+    for (size_t count = csv->width + 1; end.byte == csv->separator; count++) {
         end = split_cell(csv, &csv->cursor, csv->separator, end.at + 1, &cell);
-        is_fault |= !csv->takes_surplus && !is_blank(between(cell.begin, cell.end), " ");
+        note_surplus(csv, cell, count);
     }
-    csv->doubts.cells = is_fault ? count : 0;
-    csv->doubts.any |= is_fault;
     return end;
 }
 
@@ -169,14 +211,14 @@ static NEVER_INLINE struct delimiter even_out(struct csv *csv, struct input_row 
                                               const struct cell *last)
 {
     for (; missing < last; row->missing_cells++)
-        *missing++ = (struct cell){row->text.bytes, row->text.bytes, false, false};
+        *missing++ = (struct cell){row->text.bytes, row->text.bytes, CELL_BARE, 0};
     end = end.byte == csv->separator ? split_surplus(csv, end) : end;
     row->text = between(row->text.bytes, end.at);
     return end;
 }
 
 /* Splits rows from the window. One that needs a closer look comes alone, and makes this false. */
-static NEVER_INLINE bool split_rows(struct csv *csv, size_t most)
+static NEVER_INLINE bool split_usual_rows(struct csv *csv, size_t most)
 {
     const int32_t separator = (uint8_t)csv->separator;
     delimiter_cursor cursor = csv->cursor;
@@ -184,7 +226,7 @@ static NEVER_INLINE bool split_rows(struct csv *csv, size_t most)
     const char *begin = csv->next;
     struct input_row *row = csv->rows;
     bool is_usual = true;
-    csv->doubts = (struct doubts){0};
+    csv->oddities = (struct oddities){0};
     for (const struct input_row *full = row + most; row < full;) {
         struct cell *const last = cell + csv->width;
         struct delimiter end;
@@ -199,7 +241,7 @@ static NEVER_INLINE bool split_rows(struct csv *csv, size_t most)
             end = even_out(csv, row, end, cell, last);
             cursor = csv->cursor;
         }
-        if (end.byte == TEXT_END || csv->doubts.any || row->text.length > MAX_RECORD_BYTES) {
+        if (end.byte == TEXT_END || csv->oddities.any || row->text.length > MAX_RECORD_BYTES) {
             is_usual = row > csv->rows;
             begin = is_usual ? begin : delimiters_pass_line_end(&csv->delimiters, &cursor, end);
             cursor = delimiters_start(&csv->delimiters, begin, csv->delimiters.end);
@@ -218,49 +260,91 @@ static NEVER_INLINE bool split_rows(struct csv *csv, size_t most)
     return is_usual;
 }
 
-static lockdb_status heed_doubts(struct csv *csv, lockdb_error *error)
+static lockdb_status judge_row(struct csv *csv, lockdb_error *error)
 {
-    const struct doubts doubts = csv->doubts;
+    const struct oddities oddities = csv->oddities;
     const struct excerpt row = csv->rows->text;
-    const char *quote = doubts.unclosed ? doubts.unclosed : doubts.swallowing;
+    const char *quote = oddities.unclosed ? oddities.unclosed : oddities.swallowing;
     const struct place place = text_place_in(csv->text, row.bytes, quote ? quote : row.bytes);
-    csv->count = !doubts.unclosed && row.length <= MAX_RECORD_BYTES && has_content(csv, row);
-    if (doubts.unclosed)
+    csv->count = !oddities.unclosed && row.length <= MAX_RECORD_BYTES && has_content(csv, row);
+    if (oddities.unclosed)
         return FAIL_AT(error, &place,
                        "this quote is never closed; close it, or get the rest of the file");
     if (row.length > MAX_RECORD_BYTES)
         return text_fail_too_long(csv->text, error);
-    if (doubts.swallowing && text_outcome(csv->text, LOCKDB_OK, NULL) == LOCKDB_OK)
-        warn_once(csv->options, &csv->has_warned, &place,
-                  "this quote holds tabs and line breaks, which are read as one cell; if they are "
-                  "rows, take the quote out");
-    return doubts.cells && csv->count
-               ? fail_surplus(&csv->text->place, doubts.cells, csv->width, error)
+    if (oddities.swallowing) {
+        csv->count = 0;
+        return doubt(
+            csv->options, &place, "they are one cell", "table", error,
+            "this quote holds separators and line breaks; if they are rows, take the quote out");
+    }
+    if (csv->count && oddities.headless)
+        return doubt_headless(csv->options, text_place_in(csv->text, row.bytes, oddities.headless),
+                              error);
+    return oddities.cells && csv->count
+               ? fail_surplus(&csv->text->place, oddities.cells, csv->width, error)
                : LOCKDB_OK;
+}
+
+/* Splits a line of a ruled table. */
+static void split_at_bars(struct csv *csv, struct excerpt line)
+{
+    const struct excerpt bare = trimmed(line, " ");
+    const char *end = bare.bytes + bare.length;
+    const char *at = bare.bytes + (csv->has_outer_bars && bare.length > 0 && *bare.bytes == '|');
+    size_t count = 0;
+    for (; at <= end; at++) {
+        struct cell cell = {.begin = at};
+        for (; at < end && *at != '|'; at++) {
+            if (*at == '\\' && at + 1 < end && at[1] == '|')
+                cell.escaped = *++at;
+        }
+        cell.end = at;
+        if (++count > csv->width)
+            note_surplus(csv, cell, count);
+        else
+            csv->cells[count - 1] = cell;
+        at += csv->has_outer_bars && at + 1 == end;
+    }
+    for (size_t missing = count; missing < csv->width; missing++)
+        csv->cells[missing] = (struct cell){.begin = end, .end = end};
+}
+
+static lockdb_status split_ruled(struct csv *csv, lockdb_error *error)
+{
+    struct text *text = csv->text;
+    for (csv->count = 0; csv->count == 0;) {
+        text_arrive(text, csv->next);
+        const size_t length = text_line_end(text, 0, MAX_RECORD_BYTES + 1);
+        const struct excerpt line = {text_rest(text).bytes, length};
+        csv->next = line.bytes + length + (length < text_rest(text).length);
+        if (csv->next == line.bytes)
+            return LOCKDB_OK;
+        csv->oddities = (struct oddities){0};
+        *csv->rows = (struct input_row){line, 0, '|', false};
+        /* Below the header's own rule, dashes between bars are a row. */
+        if (is_blank_row(csv, line) || (is_rule_line(line) && memchr(line.bytes, '+', length)))
+            continue;
+        split_at_bars(csv, line);
+        TRY(judge_row(csv, error));
+    }
+    return LOCKDB_OK;
 }
 
 lockdb_status csv_split(struct csv *csv, size_t most, lockdb_error *error)
 {
-    for (bool has_more = true; !split_rows(csv, MIN(most, csv->capacity));) {
+    if (csv->is_ruled)
+        return split_ruled(csv, error);
+    for (bool has_more = true; !split_usual_rows(csv, MIN(most, csv->capacity));) {
         const struct excerpt row = csv->rows->text;
         if (row.bytes + row.length == csv->delimiters.end && has_more) {
             has_more = text_read_on(csv->text, row.bytes);
             csv_start(csv, csv->text, csv->separator);
             continue;
         }
-        const lockdb_status status = heed_doubts(csv, error);
+        const lockdb_status status = judge_row(csv, error);
         if (status != LOCKDB_OK || csv->count > 0 || !has_more)
             return status;
     }
     return LOCKDB_OK;
-}
-
-struct excerpt csv_unescaped(struct excerpt content, struct byte_array *scratch)
-{
-    scratch->count = 0;
-    if (!ARRAY_RESERVE(scratch, content.length + 1))
-        return (struct excerpt){0};
-    for (size_t i = 0; i < content.length; i += content.bytes[i] == '"' ? 2 : 1)
-        scratch->items[scratch->count++] = content.bytes[i];
-    return (struct excerpt){scratch->items, scratch->count};
 }

@@ -49,7 +49,7 @@ bool delimiters_list_more(struct delimiters *delimiters)
         uint64_t words[LONGEST_STRETCH / 64];
         size_t at = 0;
 #ifdef __x86_64__
-        if (delimiters->may_use_avx2)
+        if (uses_avx2())
             at = find_with_avx2(delimiters->after, length, delimiters->own, words);
 #endif
         for (; at < length; at += 64)

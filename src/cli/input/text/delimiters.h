@@ -12,7 +12,6 @@ enum { LONGEST_STRETCH = 2048 };
 
 struct delimiters {
     char own[3];
-    bool may_use_avx2;
     const char *stretch, *after, *end; /* `after` is the end of the stretch */
     const uint16_t *last;              /* the end of its places */
     uint16_t places[LONGEST_STRETCH + LIST_SLACK];

@@ -127,7 +127,7 @@ size_t read_fast_codes(struct text *text, const lockdb_lock *lock, enum gap_rule
     const size_t most = MIN((available - MIN(available, SLACK)) / pattern.stride, capacity);
     size_t count = 0;
 #ifdef __x86_64__
-    if (lock->wheels <= 4 && pattern.stride <= 8 && text->may_use_avx2)
+    if (lock->wheels <= 4 && pattern.stride <= 8 && uses_avx2())
         count = read_records_avx2(text->at, &pattern, lock, codes, most);
 #endif
     if (count < most)

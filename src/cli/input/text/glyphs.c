@@ -44,7 +44,8 @@ static struct glyph entity(struct text *text, size_t offset)
     static const struct {
         const char *name;
         char plain;
-    } entities[] = {{"&quot;", '"'}, {"&#34;", '"'}, {"&#39;", '\''}, {"&nbsp;", ' '}};
+    } entities[] = {
+        {"&quot;", '"'}, {"&#34;", '"'}, {"&#39;", '\''}, {"&nbsp;", ' '}, {"&gt;", '>'}};
     for (size_t i = 0; i < COUNT_OF(entities); i++) {
         uint32_t width = 0;
         while (entities[i].name[width] &&
@@ -63,6 +64,8 @@ struct glyph text_unusual_glyph(struct text *text, size_t offset)
         return (struct glyph){TEXT_END, 0};
     if (lead == '&')
         return entity(text, offset);
+    if (lead == '\r' && text->is_strict && text_byte(text, offset + 1) != '\n')
+        return (struct glyph){' ', 1};
     if (lead == '\r') /* never waits for the line feed: the writer may be waiting for an answer */
         return (struct glyph){
             '\n', text->at + offset + 1 < text->end && text->at[offset + 1] == '\n' ? 2 : 1};

@@ -50,7 +50,6 @@ static lockdb_status fail_invalid(struct json *json, size_t at, lockdb_error *er
                    json->is_question ? "" : "; or pass --form source");
 }
 
-/* Returns the byte after the spaces. */
 /* As text_byte, for an offset right after one that was seen: the window's end is a 0. */
 static ALWAYS_INLINE int32_t byte_at(struct json *json, size_t at)
 {
@@ -68,6 +67,7 @@ static int32_t pass_any_spaces(struct json *json)
     }
 }
 
+/* Returns the byte after the spaces. */
 static ALWAYS_INLINE int32_t pass_spaces(struct json *json)
 {
     int32_t byte;
@@ -198,8 +198,7 @@ lockdb_status json_enter(struct json *json, lockdb_error *error)
                    show_quoted(text_rest(json->text).bytes, length).text);
 }
 
-static ALWAYS_INLINE lockdb_status pass_item(struct json *json, struct json_item *item,
-                                             lockdb_error *error)
+lockdb_status json_next(struct json *json, struct json_item *item, lockdb_error *error)
 {
     const bool is_object = json->depth > 0 && json->objects & 1;
     int32_t next = pass_spaces(json);
@@ -214,7 +213,8 @@ static ALWAYS_INLINE lockdb_status pass_item(struct json *json, struct json_item
         json->objects >>= 1;
         json->depth--;
         json->is_first = json->takes_codes = false;
-        json->is_broken = ++json->at > MAX_RECORD_BYTES;
+        json->is_broken =
+            ++json->at > MAX_RECORD_BYTES && json->at > text_longest_record(json->text);
         return json->is_broken ? text_fail_too_long(json->text, error) : LOCKDB_OK;
     }
     if ((!has_comma && !json->is_first) || (is_object && next != '"'))
@@ -229,11 +229,6 @@ static ALWAYS_INLINE lockdb_status pass_item(struct json *json, struct json_item
     return pass_value(json, item, error);
 }
 
-lockdb_status json_next(struct json *json, struct json_item *item, lockdb_error *error)
-{
-    return pass_item(json, item, error);
-}
-
 lockdb_status json_skip(struct json *json, struct json_item *item, lockdb_error *error)
 {
     if (item->type != JSON_ARRAY && item->type != JSON_OBJECT)
@@ -245,18 +240,16 @@ lockdb_status json_skip(struct json *json, struct json_item *item, lockdb_error 
     return LOCKDB_OK;
 }
 
-lockdb_status json_next_member(struct json *json, uint32_t initials, struct json_item *member,
-                               lockdb_error *error)
+lockdb_status json_skip_codes(struct json *json, struct json_item *item, lockdb_error *error)
 {
-    for (struct json_item item;;) {
-        TRY(pass_item(json, &item, error));
-        if (item.type == JSON_ARRAY || item.type == JSON_OBJECT)
-            TRY(json_skip(json, &item, error));
-        if (item.type == JSON_CLOSE || json_initial(json->text->at[item.key.begin]) & initials) {
-            *member = item;
-            return LOCKDB_OK;
-        }
-    }
+    const size_t first = json->at;
+    size_t end = first;
+    do /* the window's end is a 0 */
+        end += strspn(text_rest(json->text).bytes + end, "0123456789\", ");
+    while (end == text_rest(json->text).length && text_reach(json->text, end));
+    json->takes_codes = true;
+    json->at = text_byte(json->text, end) == ']' ? end : first;
+    return json_skip(json, item, error);
 }
 
 struct input_row json_row(struct json *json)
@@ -306,32 +299,4 @@ size_t json_unescape(struct excerpt text, char *out)
         }
     }
     return length;
-}
-
-struct excerpt json_unescaped(struct excerpt text, struct byte_array *scratch)
-{
-    scratch->count = 0;
-    if (!ARRAY_RESERVE(scratch, text.length))
-        return (struct excerpt){0};
-    return (struct excerpt){scratch->items, json_unescape(text, scratch->items)};
-}
-
-lockdb_status json_word(const struct json *json, const struct json_item *item, bool is_name,
-                        struct byte_array *scratch, struct excerpt *word, lockdb_error *error)
-{
-    static const char *const types[] = {"string", "number", "fraction", "boolean",
-                                        "null",   "array",  "object"};
-    if (!(*word = json_content(json, item->value, scratch)).bytes)
-        return FAIL_NO_MEMORY(error);
-    if (item->type <= (is_name ? JSON_INTEGER : JSON_FRACTION))
-        return LOCKDB_OK;
-    const struct place place = text_place_at(json->text, item->value.begin);
-    return FAIL_AT(error, &place, "a JSON %s stands where %s belongs; write a string",
-                   types[item->type], is_name ? "a name" : "a code or an answer");
-}
-
-lockdb_status json_fail_twice(const struct json *json, const char *key, lockdb_error *error)
-{
-    return FAIL_AT(error, &json->text->place, "this object has %s twice; keep one",
-                   show_string(key).text);
 }

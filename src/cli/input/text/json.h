@@ -31,10 +31,8 @@ struct json_item {
     struct json_span key, value;
 };
 
-/*
- * Begins with `text` set and the rest zero. A slice needs `is_one_line`, a line feed at its end,
- * and TEXT_SLACK bytes after that.
- */
+/* Begins with `text` set and the rest zero. A slice must end in a 0, or with `is_one_line` in a
+ * line feed, and have TEXT_SLACK bytes after that. */
 struct json {
     struct text *text;
     struct nesting array; /* that the objects stand in, if any */
@@ -57,36 +55,13 @@ lockdb_status json_next(struct json *json, struct json_item *item, lockdb_error 
 /* Walks over all of an item that is an array or an object, and widens its value to that. */
 lockdb_status json_skip(struct json *json, struct json_item *item, lockdb_error *error);
 
-/* A bit for a key's first letter, in either case. Any other byte may stand for any letter. */
-static inline uint32_t json_initial(int32_t byte)
-{
-    return is_ascii_letter(byte) ? 1U << byte % 32 : UINT32_MAX;
-}
-
-/* Walks over the object's members up to one whose key has one of these initials, or to its end. */
-lockdb_status json_next_member(struct json *json, uint32_t initials, struct json_item *member,
-                               lockdb_error *error);
+/* The same for an array of codes, which is left for whoever reads them to check. */
+lockdb_status json_skip_codes(struct json *json, struct json_item *item, lockdb_error *error);
 
 /* Walks to the object's end, and gives it as a row. If it is not valid, that is its first line. */
 struct input_row json_row(struct json *json);
 
 /* Returns the new length. `out` may be where the text is. */
 size_t json_unescape(struct excerpt text, char *out);
-
-/* What a key or a value says, good until the text or `scratch` moves. NULL if out of memory. */
-struct excerpt json_unescaped(struct excerpt text, struct byte_array *scratch);
-
-static inline struct excerpt json_content(const struct json *json, struct json_span span,
-                                          struct byte_array *scratch)
-{
-    const struct excerpt text = {text_rest(json->text).bytes + span.begin, span.end - span.begin};
-    return span.has_escapes ? json_unescaped(text, scratch) : text;
-}
-
-/* The same for the value of a code or an answer, or else of a name, which must be of a fit type. */
-lockdb_status json_word(const struct json *json, const struct json_item *item, bool is_name,
-                        struct byte_array *scratch, struct excerpt *word, lockdb_error *error);
-
-lockdb_status json_fail_twice(const struct json *json, const char *key, lockdb_error *error);
 
 #endif

@@ -1,23 +1,21 @@
 #include "cli/input/text/lines.h"
 
-void lines_go_on_from(struct lines *lines, const void *next)
+static void lines_go_on_from(struct lines *lines, const void *next)
 {
     lines->next = next;
     lines->cursor = delimiters_start(&lines->delimiters, next, lines->text->end);
 }
 
-void lines_start(struct lines *lines, struct text *text, bool is_strict)
+void lines_start(struct lines *lines, struct text *text)
 {
-    *lines = (struct lines){.text = text,
-                            .is_strict = is_strict,
-                            .delimiters = {.own = LINE_GAP, .may_use_avx2 = text->may_use_avx2}};
+    *lines = (struct lines){.text = text, .delimiters.own = LINE_GAP};
     lines_go_on_from(lines, text->at);
 }
 
 /* Splits the lines that the window holds whole. The item after them is a part of the next. */
 static void lines_split(struct lines *lines, size_t most)
 {
-    const int32_t other_end = lines->text->has_fed ? '\n' : '\r';
+    const int32_t other_end = lines->text->is_strict ? '\n' : '\r';
     delimiter_cursor cursor = lines->cursor;
     const char *begin = lines->next;
     struct line *line = lines->items;
@@ -55,18 +53,13 @@ static bool await_lines(struct lines *lines, size_t most)
 {
     struct text *text = lines->text;
     const struct line *first = lines->items;
-    const bool may_meet_feed = lines->is_strict && !text->has_fed;
-    for (bool has_more = true; lines_split(lines, may_meet_feed ? 1 : most), lines->count == 0;) {
+    for (bool has_more = true; lines_split(lines, most), lines->count == 0;) {
         if (!has_more || runs_on(first)) {
             lines_go_on_from(lines, first->end);
             return false;
         }
         has_more = text_read_on(text, lines->next);
         lines_go_on_from(lines, text->at);
-    }
-    if (may_meet_feed && *first->end == '\n') {
-        text_arrive(text, first->begin); /* the lines so far are counted by the old rule */
-        text->has_fed = true;
     }
     return true;
 }

@@ -15,7 +15,6 @@ struct line {
 /* It runs ahead of its text: text_arrive brings that up to a line. */
 struct lines {
     struct text *text;
-    bool is_strict; /* once a line has ended in a bare line feed, a stray CR ends none */
     bool is_in_long_line;
     struct delimiters delimiters;
     delimiter_cursor cursor;
@@ -24,8 +23,7 @@ struct lines {
     struct line items[128];
 };
 
-void lines_start(struct lines *lines, struct text *text, bool is_strict);
-void lines_go_on_from(struct lines *lines, const void *next);
+void lines_start(struct lines *lines, struct text *text);
 
 /*
  * Splits up to `most` lines, and waits only for the first. False at the end. Of a line that is too

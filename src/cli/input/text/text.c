@@ -1,6 +1,5 @@
 #include "cli/input/text/text.h"
 
-#include "base/kernel.h"
 #include "base/memory.h"
 
 #include <string.h>
@@ -10,8 +9,9 @@ enum { PAGE_BYTES = 4096, GATHER_MS = 5 };
 struct stream {
     uint8_t *window;
     size_t capacity;
-    size_t helping; /* see text_widen */
-    size_t span;    /* see text_reserve */
+    size_t helping;   /* see text_widen */
+    size_t span;      /* see text_reserve */
+    size_t allowance; /* see text_allow */
     catch_up_fn *catch_up;
     void *context;
     bool has_ended;
@@ -23,10 +23,7 @@ lockdb_status text_open(struct text *text, const char *path, const struct input_
                         lockdb_error *error)
 {
     struct stream *stream = allocate_zeroed(1, sizeof *stream);
-    enum kernel kernel;
-    kernel_choose(&kernel, NULL); /* a bad choice is for the search to report */
-    *text = (struct text){
-        .stream = stream, .place = {path, 1, 1, 0}, .may_use_avx2 = kernel <= KERNEL_AVX512};
+    *text = (struct text){.stream = stream, .place = {path, 1, 1, 0}};
     if (stream)
         stream->window =
             allocate((stream->capacity = READ_BYTES + 2UL * PAGE_BYTES) + TEXT_SLACK, 1);
@@ -58,11 +55,22 @@ lockdb_status text_fail_too_long(const struct text *text, lockdb_error *error)
                    "this row or object is over 256 MiB; look for an unclosed quote or bracket");
 }
 
+void text_allow(struct text *text, size_t bytes)
+{
+    if (text->stream)
+        text->stream->allowance = bytes;
+}
+
+size_t text_longest_record(const struct text *text)
+{
+    return MAX_RECORD_BYTES + (text->stream ? text->stream->allowance : 0);
+}
+
 static lockdb_status make_room(struct text *text)
 {
     struct stream *stream = text->stream;
     const size_t held = (size_t)(text->end - text->at);
-    if (held > MAX_RECORD_BYTES + PAGE_BYTES) /* the exact limit is the reader's to keep */
+    if (held > text_longest_record(text) + PAGE_BYTES) /* the exact limit is the reader's to keep */
         return text_fail_too_long(text, &stream->error);
 
     /* Have the read land on a page boundary: some processors copy four times slower otherwise. */
@@ -75,7 +83,7 @@ static lockdb_status make_room(struct text *text)
         memmove(start, text->at, held);
     if (is_growing) {
         const size_t capacity =
-            MAX(wanted, MIN(2 * stream->capacity, MAX_RECORD_BYTES + 3 * PAGE_BYTES));
+            MAX(wanted, MIN(2 * stream->capacity, text_longest_record(text) + 3UL * PAGE_BYTES));
         start = reallocate(stream->window, capacity + TEXT_SLACK, 1);
         if (!start) {
             text->at = stream->window;
@@ -189,7 +197,6 @@ bool text_reach(struct text *text, size_t offset)
 
 void text_arrive(struct text *text, const char *row)
 {
-    catch_up(text);
     text_advance(text, (size_t)MAX(row - text_rest(text).bytes, 0));
 }
 
@@ -230,11 +237,13 @@ struct place text_place_at(const struct text *text, size_t offset)
     if (text->is_pinned)
         return place;
     size_t columns = 0;
-    for (; offset > 0 && !ends_line(text->at[offset - 1]); offset--)
+    for (; offset > 0 && text->at[offset - 1] != '\n' &&
+           (text->at[offset - 1] != '\r' || text->is_strict);
+         offset--)
         columns += !is_continuation(text->at[offset - 1]);
     place.column = (offset > 0 ? 1 : place.column) + columns;
     if (offset > 0)
-        place.line += !text->has_fed && memchr(text->at, '\r', offset)
+        place.line += !text->is_strict && memchr(text->at, '\r', offset)
                           ? count_lines(text->at, offset, true)
                           : count_lines(text->at, offset, false);
     return place;
@@ -252,7 +261,7 @@ void text_advance(struct text *text, size_t bytes)
     else if (!text->is_pinned)
         text->place.column += columns;
     text->at += bytes;
-    text->after_cr = text->at[-1] == '\r' && !text->has_fed;
+    text->after_cr = text->at[-1] == '\r' && !text->is_strict;
     finish_crlf(text);
 }
 
@@ -266,9 +275,11 @@ void text_jump_to_line(struct text *text, const char *begin, uint64_t line)
 
 size_t text_line_end(struct text *text, size_t offset, size_t limit)
 {
-    for (int32_t byte; offset < limit && !ends_line(byte = text_byte(text, offset)) &&
-                       !is_string_mark(text, byte);)
-        offset++;
+    for (int32_t byte; offset < limit && !is_string_mark(text, byte = text_byte(text, offset));
+         offset++) {
+        if (ends_line(byte) && (byte != '\r' || text_glyph(text, offset).c == '\n'))
+            break;
+    }
     return offset;
 }
 

@@ -24,15 +24,16 @@ struct text {
     struct place place;
     bool is_pinned;   /* the place does not move: the text is not spelled as it was in the file */
     bool is_value;    /* a cell, a string or an argument, which has no comments */
-    bool has_fed;     /* only a line feed ends a line; see lines.h */
+    bool is_strict;   /* only a line feed ends a line */
     bool after_cr;    /* a line feed that comes next belongs to the line before */
     bool is_unfolded; /* so the three bytes below have their meaning */
     bool saw_end;
-    bool may_use_avx2;
 
-    /* The tokenizer's, about this line: the quote that is open, or 0, and the words so far. */
+    /* The tokenizer's, about this line: the quote that is open, or 0, and what it has had so far.
+     */
     int32_t open_quote;
     uint32_t words;
+    bool has_bracket;
 };
 
 /* What source/strings.c leaves in place of a JSON string's quotes and escaped line ends. */
@@ -82,7 +83,7 @@ static inline struct excerpt text_rest(const struct text *text)
 typedef lockdb_status catch_up_fn(void *context, lockdb_error *error);
 void text_on_move(struct text *text, catch_up_fn *call, void *context);
 
-/* For a splitter that runs ahead in the window: catches up, and consumes what is before `row`. */
+/* For a splitter that runs ahead in the window: consumes what is before `row`. */
 void text_arrive(struct text *text, const char *row);
 
 /* The same, and says where `byte` of that row stands. */
@@ -98,6 +99,10 @@ char *text_writable(struct text *text);
 lockdb_status text_outcome(const struct text *text, lockdb_status status, lockdb_error *error);
 
 lockdb_status text_fail_too_long(const struct text *text, lockdb_error *error);
+
+/* From now on, a row or an object may be that much longer than MAX_RECORD_BYTES. */
+void text_allow(struct text *text, size_t bytes);
+size_t text_longest_record(const struct text *text);
 
 /* Reads on until `offset` is in the window, which moves it. False at the end. */
 bool text_reach(struct text *text, size_t offset);

@@ -38,7 +38,7 @@ bool has_foreign_ends(struct excerpt word)
 
 bool is_called_loosely(struct excerpt piece, const char *name)
 {
-    struct text text = text_over(has_plain_ends(piece) ? piece : trimmed(piece, " \n\"'"));
+    struct text text = text_over(has_plain_ends(piece) ? piece : trimmed(piece, " \n\"'`*"));
     const size_t length = text_match(&text, 0, name);
     return length > 0 && length == text_rest(&text).length;
 }
@@ -80,11 +80,31 @@ size_t fence_length(struct text *text, size_t offset)
     return (digits <= 1 ? name_end : end) - offset;
 }
 
+bool is_missing_at(struct text *text, size_t offset)
+{
+    static const char *const words[] = {
+        "#N/A",      "#VALUE!",       "#REF!",   "#DIV/0!", "#NAME?", "#NUM!",     "#NULL!",
+        "#SPILL!",   "#CALC!",        "#ERROR!", "#FIELD!", "#BUSY!", "#BLOCKED!", "#CONNECT!",
+        "#UNKNOWN!", "#GETTING_DATA", "#NA",     "#NV",     "#N/D",   "#WERT!",    "n/a",
+        "NA",        "<NA>",          "NaN",     "null",    "None"};
+    for (size_t i = 0; i < COUNT_OF(words); i++) {
+        const size_t length = text_match(text, offset, words[i]);
+        const int32_t next = length ? text_glyph(text, text_skip(text, offset + length, " ")).c : 0;
+        if (next == TEXT_END || is_one_of(next, "\n,;|]\"'") ||
+            (*words[i] == '#' && (is_digit(next) || next == '#')))
+            return true;
+    }
+    return false;
+}
+
 bool is_comment_at(struct text *text, size_t offset)
 {
     const struct glyph first = text_glyph(text, offset);
-    return !text->is_value && text->open_quote != '"' &&
-           (first.c == '#' || (first.c == '/' && text_glyph(text, offset + first.width).c == '/'));
+    if (text->is_value || text->open_quote == '"')
+        return false;
+    if (first.c == '#')
+        return text_byte(text, offset + first.width) == ' ' || !is_missing_at(text, offset);
+    return first.c == '/' && text_glyph(text, offset + first.width).c == '/';
 }
 
 static bool ends_word(struct text *text, size_t offset, int32_t c)
@@ -114,7 +134,27 @@ static bool has_one_neighbour(struct text *text)
            (ends_line(text_byte(text, after)) || is_comment_at(text, after));
 }
 
-static lockdb_status read_word(struct text *text, struct token *token, lockdb_error *error)
+/* How many digits follow in groups of three, each after a comma or a no-break space. */
+static uint32_t digits_in_groups(struct text *text)
+{
+    uint32_t digits = 0;
+    size_t at = 0;
+    for (struct glyph gap;
+         (gap = text_glyph(text, at)).c == ',' || (gap.c == ' ' && text->at[at] >= 0x80);
+         digits += 3) {
+        const size_t end = text_skip(text, at + gap.width, "0123456789");
+        if (end == at + gap.width)
+            break;
+        if (end - at - gap.width != 3 || digits > 6)
+            return 0;
+        at = end;
+    }
+    return digits;
+}
+
+/* `is_set_off` unless it comes right after a comma or a bracket. */
+static lockdb_status read_word(struct text *text, struct token *token, bool is_set_off,
+                               lockdb_error *error)
 {
     token_begin(token, TOKEN_WORD, text);
     token->is_spaced = begins_spaced_digits(text);
@@ -129,6 +169,10 @@ static lockdb_status read_word(struct text *text, struct token *token, lockdb_er
         token_add(token, text->at + at, next);
     }
     text_advance(text, at);
+    const bool may_group =
+        is_set_off && token->glyphs <= 3 && token->digits == token->glyphs && token->text[0] != '0';
+    const uint32_t more = may_group ? digits_in_groups(text) : 0;
+    token->grouped = more ? token->digits + more : 0;
     token->is_count = token->glyphs <= 2 && !text->is_value && has_one_neighbour(text);
     if (at <= MAX_TOKEN_BYTES)
         return LOCKDB_OK;
@@ -144,6 +188,7 @@ static lockdb_status read_mark(struct text *text, struct glyph mark, struct toke
         token_begin(token, is_one_of(mark.c, "[{") ? TOKEN_OPEN : TOKEN_CLOSE, text);
         token_add(token, text->at, mark);
         text_advance(text, mark.width);
+        text->has_bracket = true;
         return LOCKDB_OK;
     }
     token_begin(token, mark.c == '\n' ? TOKEN_LINE : TOKEN_END, text);
@@ -152,6 +197,7 @@ static lockdb_status read_mark(struct text *text, struct glyph mark, struct toke
     const bool is_unclosed = text->open_quote == '"';
     text->open_quote = 0;
     text->words = 0;
+    text->has_bracket = false;
     if (is_unclosed)
         return FAIL_AT(error, &token->place,
                        "a quote is not closed on this line; close it, or get the rest of the file");
@@ -173,10 +219,11 @@ static bool read_quote(struct text *text, struct glyph quote, struct token *toke
 
 lockdb_status token_next(struct text *text, struct token *token, lockdb_error *error)
 {
-    for (;;) {
-        const struct glyph next = text_glyph(text, 0);
+    struct glyph next;
+    for (bool is_set_off = !text->has_bracket;; is_set_off = next.c != ',') {
+        next = text_glyph(text, 0);
         if (is_digit(next.c))
-            return read_word(text, token, error);
+            return read_word(text, token, is_set_off, error);
         if (next.c == TEXT_END || is_one_of(next.c, "\n[]{}"))
             return read_mark(text, next, token, error);
 
@@ -188,7 +235,7 @@ lockdb_status token_next(struct text *text, struct token *token, lockdb_error *e
         else if (is_comment_at(text, 0))
             text_skip_line(text);
         else if (!is_quote(next.c))
-            return read_word(text, token, error);
+            return read_word(text, token, false, error);
         else if (read_quote(text, next, token))
             return LOCKDB_OK;
     }

@@ -43,10 +43,11 @@ struct token {
     enum token_kind kind;
     struct place place;
     uint32_t glyphs, digits, letters; /* a word has no glyphs if it was written "" */
-    bool is_spaced;  /* the first of several lone digits, which may be meant as one code */
-    bool is_count;   /* it is short, and beside one code, so it may count or number that */
-    uint32_t length; /* of `text` */
-    char text[48];   /* its beginning, in plain form */
+    bool is_spaced;   /* the first of several lone digits, which may be meant as one code */
+    bool is_count;    /* it is short, and beside one code, so it may count or number that */
+    uint32_t grouped; /* all the digits, if it may be the thousands of a number such as 1,212 */
+    uint32_t length;  /* of `text` */
+    char text[48];    /* its beginning, in plain form */
 };
 
 /* Fails on an unclosed double quote, which it then forgets, and on a word over 4 KiB. */
@@ -60,7 +61,7 @@ static inline void token_begin(struct token *token, enum token_kind kind, const 
 {
     token->kind = kind;
     token->place = text->place;
-    token->glyphs = token->digits = token->letters = token->length = 0;
+    token->glyphs = token->digits = token->letters = token->length = token->grouped = 0;
     token->is_spaced = token->is_count = false;
 }
 
@@ -81,6 +82,9 @@ static inline void token_add(struct token *token, const uint8_t *bytes, struct g
 
 /* The length of the Markdown fence at `offset` with its language's name, or 0. */
 size_t fence_length(struct text *text, size_t offset);
+
+/* Whether a cell at `offset` says that its value is missing, as #N/A and NaN do. */
+bool is_missing_at(struct text *text, size_t offset);
 
 bool is_comment_at(struct text *text, size_t offset);
 

@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "base/utf8.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -14,27 +15,60 @@ lockdb_status fail_spaced_digits(const struct place *place, lockdb_error *error)
                    "these digits stand apart; if they are one code, join them, as in 0010");
 }
 
-/* The digits of a spreadsheet's 201.0, or 0. */
-static uint32_t whole_digits(const struct token *token)
+static lockdb_status fail_grouped(const struct token *token, lockdb_error *error)
+{
+    return FAIL_AT(error, &token->place,
+                   "the number that begins %s may have a separator of thousands; save it without "
+                   "one, or put a space between two codes",
+                   token_shown(token).text);
+}
+
+/* What a program has made of a code, such as 201.0 or 2.01e+02, as its digits; else nothing. */
+static struct code_text whole_digits(const struct token *token, bool *is_rounded)
+{
+    struct code_text whole = {""};
+    char text[sizeof token->text + 1] = "";
+    memcpy(text, token->text, token->length);
+    const size_t before = strspn(text, "0123456789");
+    const size_t after = text[before] == '.' ? strspn(text + before + 1, "0123456789") : 0;
+    const char *rest = text + before + (after ? after + 1 : 0);
+    char *end;
+    const double number = strtod(text, &end);
+    if (before == 0 || (*rest && (*rest | 0x20) != 'e') || (size_t)(end - text) != token->glyphs ||
+        !(number < MAX_CODES) || number != (uint32_t)number)
+        return whole;
+    snprintf(whole.text, sizeof whole.text, "%0*u", *rest ? 1 : (int)MIN(before, MAX_WHEELS),
+             (uint32_t)number % MAX_CODES);
+    *is_rounded = *rest && after > 0 && rest[-1] != '0' && strtol(rest + 1, NULL, 10) > (long)after;
+    return whole;
+}
+
+static bool may_be_grouped(const struct token *token, const lockdb_lock *lock)
 {
     const char *point = memchr(token->text, '.', token->length);
-    if (!point || token->length != token->glyphs || token->digits + 1 != token->glyphs)
-        return 0;
-    const uint32_t whole = (uint32_t)(point - token->text);
-    uint32_t end = whole + 1;
-    while (end < token->length && token->text[end] == '0')
-        end++;
-    return end == token->length && end > whole + 1 ? whole : 0;
+    if (!point)
+        return token->grouped > 0 && token->grouped <= lock->wheels;
+    return token->text + token->length - point == 4 && point - token->text <= 3 &&
+           token->digits + 1 == token->glyphs;
 }
 
 lockdb_status token_code(const struct token *token, const lockdb_lock *lock, bool pad,
                          lockdb_code *code, lockdb_error *error)
 {
     const struct place *place = &token->place;
-    const uint32_t whole = token->digits == token->glyphs ? 0 : whole_digits(token);
-    const uint32_t digits = whole ? whole : token->digits;
-    if (!error && digits != token->glyphs && !(whole && pad)) /* spares wording the message */
+    const bool is_plain = token->digits == token->glyphs;
+    if (!error && !is_plain && !pad) /* spares wording the message */
         return LOCKDB_INVALID;
+    bool is_rounded = false;
+    const struct code_text number =
+        is_plain ? (struct code_text){""} : whole_digits(token, &is_rounded);
+    const uint32_t whole = (uint32_t)strlen(number.text);
+    const uint32_t digits = whole ? whole : token->digits;
+    if (may_be_grouped(token, lock))
+        return fail_grouped(token, error);
+    if (is_rounded)
+        return FAIL_AT(error, place, "%s may have been rounded; save it with all its digits",
+                       token_shown(token).text);
     if (token->glyphs == 0)
         return FAIL_AT(error, place, "a code is missing here; write its %u digits", lock->wheels);
     if (whole && whole <= lock->wheels && !pad)
@@ -63,7 +97,8 @@ lockdb_status token_code(const struct token *token, const lockdb_lock *lock, boo
             error, place,
             "%s has %u digit%s, not %u; if a spreadsheet dropped the leading zeros, pass --pad",
             token_shown(token).text, digits, digits == 1 ? "" : "s", lock->wheels);
-    if (!code_from_word(load_short(token->text, digits), digits, lock->slots, code))
+    if (!code_from_word(load_short(whole ? number.text : token->text, digits), digits, lock->slots,
+                        code))
         return FAIL_AT(error, place,
                        "%s does not fit wheels that show 0 to %u; correct it, or check --slots",
                        token_shown(token).text, lock->slots - 1);
@@ -97,6 +132,8 @@ lockdb_status read_only_word(struct text *cell, struct token *word, lockdb_error
     TRY(token_next_solid(cell, &extra, error));
     if (extra.kind == TOKEN_END)
         return LOCKDB_OK;
+    if (word->grouped)
+        return fail_grouped(word, error);
     if (word->is_spaced)
         return fail_spaced_digits(&whole.place, error);
     return FAIL_AT(error, &whole.place, "%s is more than one value; write one alone",
@@ -131,6 +168,18 @@ lockdb_status read_odd_code(struct excerpt cell, const lockdb_lock *lock, bool p
     struct token word;
     TRY(read_only_word(&text, &word, error));
     return token_code(&word, lock, pad, code, error);
+}
+
+lockdb_digits read_odd_digits(struct excerpt cell, bool pad)
+{
+    struct text text = text_over(cell);
+    struct token word;
+    lockdb_code number;
+    if (read_only_word(&text, &word, NULL) != LOCKDB_OK ||
+        token_code(&word, &(lockdb_lock){MAX_WHEELS, MAX_SLOTS, 0},
+                   pad || word.digits == word.glyphs, &number, NULL) != LOCKDB_OK)
+        return LOCKDB_NO_DIGITS;
+    return digits_make(number, word.digits == word.glyphs ? word.digits : 0, pad);
 }
 
 /* Files have no size limit, so a list may not grow much beyond the codes of its lock. */

@@ -60,6 +60,20 @@ static inline lockdb_status read_code(struct excerpt cell, const lockdb_lock *lo
                : read_odd_code(cell, lock, pad, code, error);
 }
 
+lockdb_digits read_odd_digits(struct excerpt cell, bool pad);
+
+/* The same where the lock is not known yet. */
+static inline lockdb_digits read_digits(struct excerpt cell, bool pad)
+{
+    const lockdb_digits digits = digits_read(cell.bytes, cell.length, pad);
+    return digits != LOCKDB_NO_DIGITS ? digits : read_odd_digits(cell, pad);
+}
+
+static inline bool is_code(struct excerpt cell, const struct input_options *options)
+{
+    return read_code(cell, &options->lock, options->pad, &(lockdb_code){0}, NULL) == LOCKDB_OK;
+}
+
 /* Drops repeats, when they begin to take room. The adders below call it themselves. */
 lockdb_status make_room_for_deadends(const struct input_options *options,
                                      struct code_array *deadends, size_t more, lockdb_error *error);

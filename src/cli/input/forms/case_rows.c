@@ -1,0 +1,309 @@
+/* A table or JSON with a case in each row; and telling that from one with a code in each row. */
+#include "base/memory.h"
+#include "cli/input/forms/forms.h"
+
+/* With the slack that the JSON walker needs. NULL if out of memory. */
+static char *walkable_copy(struct excerpt piece)
+{
+    char *bytes = allocate_zeroed(piece.length + TEXT_SLACK, 1);
+    return bytes ? memcpy(bytes, piece.bytes, piece.length) : NULL;
+}
+
+static lockdb_status set_cell(struct cases *cases, uint32_t role, const struct cell *cell,
+                              struct place place, lockdb_error *error)
+{
+    struct excerpt value = cell_content(cell, &cases->scratch);
+    if (role != FIELD_DEADENDS || cell->type != CELL_ARRAY)
+        TRY(splitter_value(&cases->splitter, 0, role, &cases->scratch, &value, error));
+    if (!value.bytes)
+        return FAIL_NO_MEMORY(error);
+    struct text text = text_slice(value.bytes, value.length, place);
+    return draft_set_cell(&cases->draft, role == ROLE_DISTANCE ? FIELD_OUTPUT : role, &text, error);
+}
+
+static lockdb_status take_field(struct cases *cases, uint32_t role, lockdb_error *error)
+{
+    const struct cell *cell = splitter_cell(&cases->splitter, 0, role);
+    if (!cell || (role >= FIELD_EXPECTED && !reads_answers(cases->options)))
+        return LOCKDB_OK;
+    bool *has_it = &cases->draft.has[MIN(role, FIELD_OUTPUT)];
+    const bool had_it = *has_it;
+    /* Finding a cell's place takes as long as reading it, so only a bad one is read with that. */
+    if (set_cell(cases, role, cell, (struct place){0}, NULL) == LOCKDB_OK)
+        return LOCKDB_OK;
+    *has_it = had_it;
+    return set_cell(cases, role, cell, splitter_place(&cases->splitter, 0, cell->begin), error);
+}
+
+static lockdb_status take_size(struct cases *cases, uint32_t role, uint32_t *size,
+                               lockdb_error *error)
+{
+    struct excerpt value;
+    TRY(splitter_value(&cases->splitter, 0, role, &cases->scratch, &value, error));
+    if (is_blank(value, " "))
+        return LOCKDB_OK;
+    const lockdb_digits digits = read_digits(value, true);
+    const struct place place =
+        splitter_place(&cases->splitter, 0, splitter_cell(&cases->splitter, 0, role)->begin);
+    *size = digits & NUMBER_MASK;
+    if (digits == LOCKDB_NO_DIGITS)
+        return FAIL_AT(error, &place, "%s is not a number of %s; correct it, or rename its heading",
+                       show_quoted(value.bytes, value.length).text,
+                       role == ROLE_WHEELS ? "wheels" : "slots");
+    const lockdb_lock *lock = &cases->draft.options.lock;
+    return locate(
+        lockdb_lock_check(&(lockdb_lock){lock->wheels, lock->slots, 0}, &(uint32_t){0}, error),
+        place, error);
+}
+
+static lockdb_status take_lock(struct cases *cases, lockdb_error *error)
+{
+    struct draft *draft = &cases->draft;
+    const lockdb_lock given = draft->given_lock;
+    lockdb_lock *lock = &draft->options.lock;
+    TRY(take_size(cases, ROLE_WHEELS, &lock->wheels, error));
+    TRY(take_size(cases, ROLE_SLOTS, &lock->slots, error));
+    const bool fits =
+        !cases->options->has_start ||
+        code_read(lock, code_text(&given, given.start).text, given.wheels, &lock->start);
+    draft->parts.set.lock = *lock;
+    TRY(take_field(cases, FIELD_START, error));
+    if (!fits && !draft->has[FIELD_START])
+        return FAIL_AT(error, &draft->parts.place,
+                       "--start does not fit this case's %u wheels of %u slots; give the case a "
+                       "start of its own",
+                       lock->wheels, lock->slots);
+    if (cases->form == FORM_TABLE && !is_same_lock(&draft->parts.set.lock, &given))
+        warn_once(cases->options, &cases->rows.has_warned, &draft->parts.place,
+                  "the column \"%s\" changes the lock; if it means something else, rename it",
+                  lock->wheels != given.wheels ? "wheels"
+                  : lock->slots != given.slots ? "slots"
+                                               : "start");
+    return LOCKDB_OK;
+}
+
+/* A failure lacks its place. */
+static lockdb_status add_array_of_names(struct cases *cases, struct text *array,
+                                        lockdb_error *error)
+{
+    struct json json = {.text = array, .is_first = true};
+    struct json_item item;
+    bool is_sound = json_next(&json, &item, NULL) == LOCKDB_OK && item.type == JSON_ARRAY;
+    while (is_sound && (is_sound = json_next(&json, &item, NULL) == LOCKDB_OK) &&
+           item.type <= JSON_INTEGER) {
+        const char *bytes = text_rest(array).bytes;
+        const struct excerpt name = cell_unescaped(
+            &(struct cell){bytes + item.value.begin, bytes + item.value.end, CELL_QUOTED, '\\'},
+            &cases->scratch);
+        TRY(name.bytes ? draft_add_name(&cases->draft, name, error) : FAIL_NO_MEMORY(error));
+    }
+    return is_sound && item.type == JSON_CLOSE
+               ? LOCKDB_OK
+               : FAIL(error, LOCKDB_INVALID,
+                      "lockdb_names is not a JSON array of names; write it as [\"north\"]");
+}
+
+static lockdb_status take_names(struct cases *cases, lockdb_error *error)
+{
+    const struct splitter *splitter = &cases->splitter;
+    const struct cell *cell = splitter_cell(splitter, 0, ROLE_NAME);
+    struct excerpt value;
+    TRY(splitter_value(splitter, 0, ROLE_NAME, &cases->scratch, &value, error));
+    lockdb_status status = cell ? draft_add_name(&cases->draft, value, error) : LOCKDB_OK;
+    if (status == LOCKDB_OK && cases->options->wants_sets &&
+        (cell = splitter_cell(splitter, 0, ROLE_NAMES)) && cell->type != CELL_NULL &&
+        cell->end > cell->begin) {
+        value = cell->type == CELL_ARRAY ? between(cell->begin, cell->end)
+                                         : cell_content(cell, &cases->scratch);
+        char *copy = value.bytes ? walkable_copy(value) : NULL;
+        struct text array = text_over((struct excerpt){copy, value.length});
+        status = copy ? add_array_of_names(cases, &array, error) : FAIL_NO_MEMORY(error);
+        free(copy);
+    }
+    return status == LOCKDB_INVALID && cell
+               ? locate(status, splitter_place(splitter, 0, cell->begin), error)
+               : status;
+}
+
+/* The kind and the route, which are taken as they stand. */
+static lockdb_status take_texts(struct cases *cases, lockdb_error *error)
+{
+    struct excerpt kind;
+    if (splitter_value(&cases->splitter, 0, ROLE_KIND, &cases->scratch, &kind, NULL) == LOCKDB_OK &&
+        (kind = trimmed(kind, " ")).length < KIND_SIZE)
+        memcpy(cases->draft.parts.kind, kind.bytes, kind.length);
+    const struct cell *cell = splitter_cell(&cases->splitter, 0, ROLE_ROUTE);
+    if (cell && (cell->type == CELL_BOOLEAN || cell->type == CELL_OBJECT)) {
+        const struct place place = splitter_place(&cases->splitter, 0, cell->begin);
+        return FAIL_AT(
+            error, &place,
+            "this is no route; write an array or a string of codes, or null if there is none");
+    }
+    const struct excerpt route = cell ? cell_content(cell, &cases->scratch) : NOTHING;
+    return route.bytes && byte_array_append(&cases->draft.route, route.bytes, route.length)
+               ? LOCKDB_OK
+               : FAIL_NO_MEMORY(error);
+}
+
+/* An "input" that is a string or an array holds the case as a statement or a call would. */
+static lockdb_status read_input(struct cases *cases, struct draft *draft, size_t *count,
+                                lockdb_error *error)
+{
+    const struct cell *cell = splitter_cell(&cases->splitter, 0, ROLE_INPUT);
+    *count = 0;
+    if (!cell)
+        return LOCKDB_OK;
+    const struct excerpt content = cell->type == CELL_ARRAY ? between(cell->begin, cell->end)
+                                                            : cell_content(cell, &cases->scratch);
+    struct text text = text_slice(content.bytes, content.length, cases->text.place);
+    text.is_pinned = true;
+    struct scanner *scanner = content.bytes ? scanner_new(&text, &draft->options) : NULL;
+    lockdb_status status = scanner ? LOCKDB_OK : FAIL_NO_MEMORY(error);
+    for (bool found = true; status == LOCKDB_OK && found && *count < 2; *count += found)
+        status = scanner_next(scanner, draft, &found, error);
+    scanner_free(scanner);
+    return status;
+}
+
+lockdb_status read_case_row(struct cases *cases, bool *found, lockdb_error *error)
+{
+    const struct input_options *options = cases->options;
+    struct splitter *splitter = &cases->splitter;
+    const lockdb_status shape = splitter_next(splitter, 1, error);
+    cases->row = splitter->count ? *splitter->rows : (struct input_row){0};
+    if (!(*found = splitter->count > 0) || shape != LOCKDB_OK)
+        return shape;
+    cases->draft.parts.place = splitter_place(splitter, 0, cases->row.text.bytes);
+    const uint32_t answers = 1U << FIELD_EXPECTED | 1U << FIELD_OUTPUT | 1U << ROLE_DISTANCE;
+    const uint32_t idle =
+        1U << ROLE_KIND | 1U << ROLE_INPUT | (reads_answers(options) ? 0 : answers);
+    TRY(splitter_check(splitter, ~idle,
+                       (uint32_t)(options->name_column != NULL) << ROLE_NAME |
+                           (uint32_t)(options->route_column != NULL) << ROLE_ROUTE,
+                       error));
+    TRY(take_lock(cases, error));
+    const struct cell *deadends = splitter_cell(splitter, 0, FIELD_DEADENDS);
+    const bool has_deadends = deadends && deadends->type != CELL_NULL;
+    for (uint32_t role = !has_deadends; role <= ROLE_DISTANCE; role++) {
+        if (role != FIELD_START)
+            TRY(take_field(cases, role, error));
+    }
+    TRY(take_names(cases, error));
+    TRY(take_texts(cases, error));
+    size_t count = 0;
+    if (!has_deadends)
+        TRY(read_input(cases, &cases->draft, &count, error));
+    return count < 2 ? LOCKDB_OK
+                     : FAIL_AT(error, &cases->text.place,
+                               "\"input\" holds several cases; give each an object of its own");
+}
+
+/* Whether a cell of deadends holds a bracket or several codes. */
+static bool holds_list(const struct cell *cell)
+{
+    struct text text = text_over(cell ? between(cell->begin, cell->end) : NOTHING);
+    size_t words = 0;
+    text.is_value = true;
+    for (struct token token; (void)token_next(&text, &token, NULL), token.kind != TOKEN_END;) {
+        if (token.kind == TOKEN_OPEN || (token.digits > 0 && ++words > 1))
+            return true;
+    }
+    return false;
+}
+
+static bool holds_one_code(const struct splitter *splitter)
+{
+    const struct cell *cell = splitter_cell(splitter, 0, FIELD_DEADENDS);
+    return cell && cell->type <= CELL_FRACTION && !splitter->columns.of[FIELD_TARGET] &&
+           read_digits(between(cell->begin, cell->end), true) != LOCKDB_NO_DIGITS;
+}
+
+/* Looks at the rows in the 64 KiB from the text's place on. */
+static lockdb_status look_ahead(struct cases *cases, bool *has_list, bool *has_two_codes,
+                                lockdb_error *error)
+{
+    struct text *text = &cases->text;
+    text_byte(text, DETECT_BYTES);
+    text->saw_end = false; /* looking ahead to the end is not reaching it */
+    const struct excerpt first = {text_rest(text).bytes, MIN(text_rest(text).length, DETECT_BYTES)};
+    char *copy = walkable_copy(first);
+    if (!copy)
+        return FAIL_NO_MEMORY(error);
+    struct text rows = text_over((struct excerpt){copy, first.length});
+    struct splitter probe;
+    const lockdb_status status = splitter_copy(&probe, &cases->splitter, &rows, error);
+    for (size_t row = 0; status == LOCKDB_OK && (splitter_next(&probe, 1, NULL), probe.count > 0);
+         row++) {
+        *has_list |= holds_list(splitter_cell(&probe, 0, FIELD_DEADENDS));
+        *has_two_codes |= row == 1 && holds_one_code(&probe);
+    }
+    splitter_close(&probe);
+    free(copy);
+    return status;
+}
+
+/* For a first object that has no codes, which stands in the splitter. */
+static lockdb_status classify_other_json(struct cases *cases, lockdb_error *error)
+{
+    const struct input_options *options = cases->options;
+    const struct excerpt object = cases->splitter.rows->text;
+    struct draft trial = {.options = *options};
+    size_t count;
+    trial.options.warn = NULL;
+    const bool has_case = read_input(cases, &trial, &count, NULL) != LOCKDB_OK || count == 1;
+    draft_free(&trial);
+    if (has_case || options->form != FORM_ANY || options->name_column || options->route_column)
+        return LOCKDB_OK;
+    /* As source, the rows of such a table would be taken for a list and its target. */
+    if (memmem(object.bytes, MIN(object.length, 24), "\"columns\"", 9) &&
+        !memmem(object.bytes, object.length, "\"target\"", 8))
+        return FAIL_AT(error, &cases->text.place,
+                       "this table is not an object for each row; " PANDAS_CURE);
+    cases->form = FORM_SOURCE;
+    return LOCKDB_OK;
+}
+
+/* The first row is in hand, unless there is none or it is broken. */
+static lockdb_status classify(struct cases *cases, lockdb_error *error)
+{
+    const struct input_options *options = cases->options;
+    const struct splitter *splitter = &cases->splitter;
+    const struct cell *first = splitter->count ? splitter_cell(splitter, 0, FIELD_DEADENDS) : NULL;
+    const bool is_chosen = codes_are_under(splitter, options->column);
+    const bool is_plural = codes_are_under(splitter, "deadends");
+    const bool is_lone = first && holds_one_code(splitter);
+    if (splitter->is_json && splitter->count == 0)
+        return LOCKDB_OK;
+    /* In a data set, the key "code" is more likely to hold a program. */
+    if (splitter->is_json &&
+        (!first || (!is_chosen && !is_lone && codes_are_under(splitter, "code"))))
+        return classify_other_json(cases, error);
+    if (options->column && !options->column_is_optional && !is_chosen)
+        WARN_AT(options, &cases->text.place,
+                "--column is not used, because this object has no such key; leave it out");
+    bool has_list = (is_chosen || is_plural) && holds_list(first);
+    const bool is_object_of_case = splitter->is_json && is_plural && !is_chosen;
+    if (has_list || (is_object_of_case && !is_lone) ||
+        (is_plural && (splitter->columns.of[FIELD_TARGET] || splitter->columns.of[ROLE_ROUTE])))
+        return LOCKDB_OK;
+    bool has_two_codes = false;
+    if (is_chosen || is_plural)
+        TRY(look_ahead(cases, &has_list, &has_two_codes, error));
+    if (is_object_of_case && has_two_codes)
+        return doubt(options, &cases->text.place, "each is a set", "json", error,
+                     "these objects have one code each; if they are the rows of a table, pass "
+                     "--column deadends");
+    cases->rows.kind = is_object_of_case || has_list ? ROWS_OF_CASES : ROWS_OF_CODES;
+    return LOCKDB_OK;
+}
+
+lockdb_status classify_rows(struct cases *cases, lockdb_error *error)
+{
+    struct splitter *splitter = &cases->splitter;
+    splitter_peek(splitter);
+    TRY(classify(cases, error));
+    splitter_restart(splitter);
+    splitter->csv.takes_surplus &= cases->rows.kind == ROWS_OF_CODES;
+    splitter->vocabulary.wants_groups &= cases->rows.kind == ROWS_OF_CODES;
+    return LOCKDB_OK;
+}

@@ -1,0 +1,170 @@
+/*
+ * Every change of one deadend that changes a distance, from two tables: the start's and the
+ * target's.
+ *
+ * Dropping a deadend offers the best way to it plus the best way on from it. Adding one matters
+ * only if every shortest route shows that code, that is, if no other code on those routes has its
+ * distance. Only these few bottlenecks need a search.
+ */
+#include "base/memory.h"
+#include "base/progress.h"
+#include "lookup/table.h"
+#include "search/solve.h"
+
+enum { NO_WAY = INT32_MAX / 2, NONE_YET = 0, SEVERAL = MAX_CODES + 1 };
+
+struct change {
+    uint64_t code;
+    int32_t distance;
+    bool is_dropped;
+};
+
+struct what_if {
+    lockdb_table *from, *to; /* the start's and the target's */
+    struct deadends deadends;
+    int32_t distance; /* as things are, or NO_WAY */
+    const lockdb_options *options;
+    lockdb_code *bottlenecks; /* by distance: its one code plus 1, NONE_YET or SEVERAL */
+    struct {
+        struct change *items;
+        size_t count, capacity;
+    } changes;
+};
+
+static lockdb_status add_change(struct what_if *all, struct change change, lockdb_error *error)
+{
+    if (!ARRAY_RESERVE(&all->changes, 1))
+        return FAIL_NO_MEMORY(error);
+    all->changes.items[all->changes.count++] = change;
+    return LOCKDB_OK;
+}
+
+/* The fewest moves from the table's start to a deadend, were that one live. */
+static lockdb_status way_to(lockdb_table *table, lockdb_code dead, int32_t *moves,
+                            lockdb_error *error)
+{
+    lockdb_code neighbours[MAX_NEIGHBOURS];
+    *moves = dead == table->lock->start ? 0 : NO_WAY;
+    for (uint32_t i = lock_neighbours(table->lock, dead, neighbours); i-- > 0;) {
+        int32_t entry;
+        TRY(table_entry(table, neighbours[i], &entry, error));
+        *moves = entry < 0 ? *moves : MIN(*moves, entry + 1);
+    }
+    return LOCKDB_OK;
+}
+
+static lockdb_status try_dropping(struct what_if *all, lockdb_code code, lockdb_error *error)
+{
+    int32_t there = (int32_t)lock_free_distance(all->from->lock, code);
+    int32_t onward = (int32_t)lock_free_distance(all->to->lock, code);
+    if (there + onward < all->distance)
+        TRY(way_to(all->to, code, &onward, error));
+    if (there + onward < all->distance)
+        TRY(way_to(all->from, code, &there, error));
+    return there + onward < all->distance
+               ? add_change(all, (struct change){code, there + onward, true}, error)
+               : LOCKDB_OK;
+}
+
+static lockdb_status find_drops(struct what_if *all, lockdb_error *error)
+{
+    const size_t words = bits_words(all->from->lock->codes);
+    for (uint32_t word = 0; word < words; word++) {
+        if (word % 4096 == 0)
+            TRY(progress_report(all->options, "dropping", word, words, error));
+        for (uint64_t dead = all->deadends.bits[word]; dead; dead &= dead - 1)
+            TRY(try_dropping(all, 64 * word + lowest_bit(dead), error));
+    }
+    return LOCKDB_OK;
+}
+
+static NEVER_INLINE lockdb_status note_routes_in(struct what_if *all, uint32_t block,
+                                                 lockdb_error *error)
+{
+    int32_t there[BLOCK_CODES];
+    int32_t onward[BLOCK_CODES];
+    const uint32_t count = block_codes(all->from->lock->codes, block);
+    const int32_t distance = all->distance;
+    TRY(lockdb_entries(all->from, block * BLOCK_CODES, count, there, error));
+    TRY(lockdb_entries(all->to, block * BLOCK_CODES, count, onward, error));
+    for (uint32_t i = 0; i < count; i++) {
+        if (there[i] + onward[i] == distance && there[i] >= 0 && onward[i] >= 0) {
+            lockdb_code *only = &all->bottlenecks[there[i]];
+            *only = *only == NONE_YET ? block * BLOCK_CODES + i + 1 : SEVERAL;
+        }
+    }
+    return LOCKDB_OK;
+}
+
+static bool is_in_corridor(const struct what_if *all, lockdb_code code)
+{
+    lockdb_code neighbours[MAX_NEIGHBOURS];
+    uint32_t live = 0;
+    for (uint32_t i = lock_distinct_neighbours(all->from->lock, code, neighbours); i-- > 0;)
+        live += !bits_has(all->deadends.bits, neighbours[i]);
+    return live == 2;
+}
+
+static lockdb_status find_additions(struct what_if *all, lockdb_error *error)
+{
+    const struct lock *lock = all->from->lock;
+    if (!(all->bottlenecks = allocate_zeroed((size_t)all->distance + 1, sizeof(lockdb_code))))
+        return FAIL_NO_MEMORY(error);
+    for (uint32_t block = 0; block < block_count(lock->codes); block++) {
+        TRY(progress_report(all->options, "tracing", block, block_count(lock->codes), error));
+        TRY(note_routes_in(all, block, error));
+    }
+    lockdb_answer answer = {0};
+    bool was_in_corridor = false;
+    for (int32_t level = 1; level < all->distance; level++) {
+        const lockdb_code code = all->bottlenecks[level] - 1;
+        const bool is_bottleneck = code < lock->codes;
+        /* Whoever passes one code of a corridor passes them all, so they share their answer. */
+        const bool is_next_in_corridor = was_in_corridor;
+        was_in_corridor = is_bottleneck && is_in_corridor(all, code);
+        if (!is_bottleneck)
+            continue;
+        if (!is_next_in_corridor || !was_in_corridor) {
+            TRY(progress_report(all->options, "adding", (uint64_t)level, (uint64_t)all->distance,
+                                error));
+            bits_add(all->deadends.bits, code);
+            const lockdb_status status =
+                solve(lock, all->deadends, all->to->lock->start, &answer, NULL, error);
+            bits_remove(all->deadends.bits, code);
+            TRY(status);
+        }
+        TRY(add_change(all, (struct change){code, answer.distance, false}, error));
+    }
+    return LOCKDB_OK;
+}
+
+static lockdb_status find_changes(struct what_if *all, lockdb_table *table, lockdb_code start,
+                                  lockdb_code target, lockdb_error *error)
+{
+    TRY(table_read_deadends(table, error));
+    TRY(table_at(table, start, all->options, &all->from, error));
+    TRY(table_at(table, target, all->options, &all->to, error));
+    TRY(table_entry(all->from, target, &all->distance, error));
+    all->deadends = table->starts->deadends;
+    all->distance = all->distance < 0 ? NO_WAY : all->distance;
+    if (all->distance > (int32_t)lock_free_distance(all->from->lock, target))
+        TRY(find_drops(all, error));
+    return all->distance == NO_WAY ? LOCKDB_OK : find_additions(all, error);
+}
+
+lockdb_status lockdb_what_if(lockdb_table *table, lockdb_code start, lockdb_code target,
+                             const lockdb_options *options, lockdb_what_if_fn *visit, void *context,
+                             lockdb_error *error)
+{
+    struct what_if all = {.options = options};
+    lockdb_status status = table_finish(table, find_changes(&all, table, start, target, error));
+    sort_by_key(all.changes.items, all.changes.count, sizeof *all.changes.items);
+    for (size_t i = 0; status == LOCKDB_OK && i < all.changes.count; i++) {
+        const struct change change = all.changes.items[i];
+        if (!visit(context, (lockdb_code)change.code, change.is_dropped, change.distance))
+            status = FAIL_STOPPED(error);
+    }
+    free(all.changes.items);
+    free(all.bottlenecks);
+    return status;
+}

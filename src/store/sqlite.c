@@ -1,5 +1,0 @@
-#include "store/sqlite.h"
-
-#ifdef LOCKDB_EXTENSION
-SQLITE_EXTENSION_INIT1
-#endif
