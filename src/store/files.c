@@ -81,7 +81,7 @@ static lockdb_status connect_to(struct store_file *file, lockdb_mode mode, lockd
     struct store *store = &file->store;
     const int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX |
                       (mode == LOCKDB_CREATE ? SQLITE_OPEN_CREATE : 0);
-    const int result = sqlite3_open_v2(file->path, &store->sql, flags, NULL);
+    const int result = sqlite3_open_v2(file->path, &store->sql, flags, store_vfs());
     file->files->open += store->sql != NULL;
     if (result == SQLITE_CANTOPEN)
         return store_fail_to_open(store->name, sqlite3_system_errno(store->sql), error);

@@ -107,6 +107,9 @@ uint64_t store_version(const struct store *store);
 lockdb_status store_begin_write(struct store *store, lockdb_error *error);
 lockdb_status store_end_write(struct store *store, lockdb_status status, lockdb_error *error);
 
+/* The name of the VFS through which our own connections open their files, or NULL for the usual. */
+const char *store_vfs(void);
+
 /* SQLite's own check of our pages and indexes. */
 lockdb_status store_check_integrity(struct store *store, const lockdb_options *report_to,
                                     lockdb_error *error);
