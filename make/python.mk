@@ -6,7 +6,7 @@ PYTHON_FLAGS = -isystem '$(shell '$(PYTHON)' -c 'import sysconfig; print(sysconf
 
 PYTHON_PACKAGE := $(BUILD)/python/lockdb
 PYTHON_MODULE := $(PYTHON_PACKAGE)/_core.abi3.so
-PYTHON_OBJECTS := $(call objects,$(call sources,python))
+PYTHON_OBJECTS := $(call objects,$(call sources,python) src/base/array.c src/base/memory.c)
 PYTHON_FILES := $(patsubst src/%,$(BUILD)/%,$(wildcard src/python/lockdb/*.py*))
 
 ifeq ($(shell uname -s),Darwin)

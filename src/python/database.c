@@ -1,80 +1,124 @@
-/* The methods that use a database as a whole. */
+/* The methods that use a database as a whole. Their results are text, with an item on each line. */
 #include "python/core.h"
 
-enum { STANDARD_WHEELS = 4, STANDARD_CODES = 10000 };
+struct job {
+    struct handle *handle;
+    const char **words;
+    size_t count;
+    struct result result;
+    lockdb_error error;
+};
 
-/* On success, call end_work. */
-static bool begin_work(struct handle *handle)
+/* `items` is the room that the job has asked for. On success, call end_work. */
+static bool begin_work(struct job *job, const void *items)
 {
-    if (handle->table) {
+    if (!items && !PyErr_Occurred())
+        PyErr_NoMemory();
+    if (job->handle->table)
         PyErr_SetString(PyExc_TypeError, "this is a table, and no database");
+    if (PyErr_Occurred() || !handle_enter(job->handle))
         return false;
-    }
-    if (!handle_enter(handle))
-        return false;
-    leave_python(&handle->absence);
+    leave_python(&job->handle->absence);
     return true;
 }
 
-static void end_work(struct handle *handle)
+static void end_work(struct job *job, lockdb_status status)
 {
-    return_to_python(&handle->absence);
-    handle_leave(handle);
+    return_to_python(&job->handle->absence);
+    handle_leave(job->handle);
+    succeeded(status, &job->error);
 }
 
-/* A str that cannot be a name is just one more that no set has. */
-static const char *read_key(PyObject *key, Py_ssize_t *length)
+static void add_line(void *job, const char *line)
 {
-    const char *name = read_name(key, length);
-    if (!name && PyErr_ExceptionMatches(PyExc_ValueError))
-        PyErr_SetObject(PyExc_KeyError, key);
-    return name;
+    result_add(&((struct job *)job)->result, line, strlen(line));
+    result_add(&((struct job *)job)->result, "\n", 1);
 }
 
-/* (name) to an id. */
-PyObject *database_resolve(PyObject *self, PyObject *key)
+static bool take_set(void *context, const lockdb_info *info)
 {
-    struct handle *handle = (struct handle *)self;
-    const char *name = read_key(key, &(Py_ssize_t){0});
-    if (!name || !begin_work(handle))
-        return NULL;
+    struct job *job = context;
+    add_line(job, info->id);
+    return heed_signals(&job->handle->absence, NULL, 0, 0);
+}
+
+static void take_name(void *job, const char *name)
+{
+    result_add(&((struct job *)job)->result, "\t", 1);
+    add_line(job, name);
+}
+
+static void take_fault(void *job, const char *id, const char *problem)
+{
+    (void)id;
+    add_line(job, problem);
+}
+
+static void take_removal(void *job, const char *id, const char *name)
+{
+    if (!name)
+        add_line(job, id);
+}
+
+static lockdb_status merge(struct job *job)
+{
+    const lockdb_options options = heeding_signals(&job->handle->absence);
+    const lockdb_winner winner = *job->words[1] == 'o'   ? LOCKDB_OURS
+                                 : *job->words[1] == 't' ? LOCKDB_THEIRS
+                                                         : LOCKDB_NEITHER;
+    lockdb *source;
+    TRY(lockdb_open(job->words[0], LOCKDB_READ, &options, &source, &job->error));
+    const lockdb_status status =
+        lockdb_merge_names(job->handle->db, source, winner, NULL, NULL, &job->error);
+    lockdb_close(source);
+    return status;
+}
+
+static lockdb_status run(struct job *job, const char *verb)
+{
+    lockdb *db = job->handle->db;
+    const char *const *words = job->words;
+    lockdb_error *error = &job->error;
     char id[LOCKDB_ID_SIZE];
-    lockdb_error error;
-    const lockdb_status status = lockdb_resolve(handle->db, name, id, &error);
-    end_work(handle);
-    return was_found(status, key, &error) ? PyUnicode_FromString(id) : NULL;
+    lockdb_on_removal(db, take_removal, job);
+    if (strcmp(verb, "resolve") == 0 && job->count == 1) {
+        TRY(lockdb_resolve(db, words[0], id, error));
+        add_line(job, id);
+        return LOCKDB_OK;
+    }
+    if (strcmp(verb, "verify") == 0) {
+        const lockdb_status status = lockdb_verify(db, words, job->count, take_fault, job, error);
+        return status == LOCKDB_DAMAGED && job->result.bytes.count > 0 ? LOCKDB_OK : status;
+    }
+    if (strcmp(verb, "merge") == 0 && job->count == 2)
+        return merge(job);
+    if (strcmp(verb, "name") == 0 && job->count > 0)
+        return lockdb_name_many(db, words[0], words + 1, job->count - 1, error);
+    if (strcmp(verb, "unname") == 0)
+        return lockdb_unname(db, words, job->count, error);
+    if (strcmp(verb, "remove") == 0)
+        return lockdb_remove(db, words, job->count, error);
+    if (strcmp(verb, "remove_unnamed") == 0)
+        return lockdb_remove_unnamed(db, error);
+    return strcmp(verb, "names") == 0 ? lockdb_list_named(db, take_set, take_name, job, error)
+                                      : lockdb_list(db, take_set, job, error);
 }
 
-struct id_list {
-    struct text text;
-    struct absence *absence;
-};
-
-static void add_id(struct text *text, const char *id)
+/* (verb, tuple of bytes). */
+PyObject *database_run(PyObject *self, PyObject *arguments)
 {
-    text_add(text, id, LOCKDB_ID_SIZE - 1);
-    text_add(text, " ", 1);
-}
-
-static bool take_listed(void *context, const lockdb_info *info)
-{
-    struct id_list *list = context;
-    add_id(&list->text, info->id);
-    return heed_signals(list->absence, NULL, 0, 0);
-}
-
-/* () to a str of ids between spaces. */
-PyObject *database_ids(PyObject *self, PyObject *unused)
-{
-    (void)unused;
-    struct handle *handle = (struct handle *)self;
-    if (!begin_work(handle))
+    const char *verb;
+    PyObject *words;
+    if (!PyArg_ParseTuple(arguments, "sO!", &verb, &PyTuple_Type, &words))
         return NULL;
-    struct id_list list = {.absence = &handle->absence};
-    lockdb_error error;
-    const lockdb_status status = lockdb_list(handle->db, take_listed, &list, &error);
-    end_work(handle);
-    return text_finish(&list.text, succeeded(status, &error));
+    struct job job = {(struct handle *)self, .count = (size_t)PyTuple_Size(words)};
+    job.words = allocate(job.count, sizeof *job.words);
+    for (size_t i = 0; job.words && i < job.count && !PyErr_Occurred(); i++)
+        PyArg_Parse(PyTuple_GetItem(words, (Py_ssize_t)i), "y", &job.words[i]);
+    if (begin_work(&job, job.words))
+        end_work(&job, run(&job, verb));
+    free(job.words);
+    return result_finish(&job.result, AS_TEXT, NULL);
 }
 
 struct named_set {
@@ -82,173 +126,90 @@ struct named_set {
     const char *name;
 };
 
-static void take_receipts(void *text, const lockdb_receipt *receipts, size_t count)
+static void take_receipts(void *job, const lockdb_receipt *receipts, size_t count)
 {
     for (size_t i = 0; i < count; i++)
-        add_id(text, receipts[i].id);
+        add_line(job, receipts[i].id);
 }
 
-/* Whatever ends it, the sets before `done` are committed if they can be. */
-static lockdb_status add_sets(struct handle *handle, const struct named_set *sets, size_t count,
-                              struct text *ids, size_t *done, lockdb_error *error)
+/* Whatever ends it, the sets so far are committed if they can be. */
+static lockdb_status add_sets(struct job *job, const struct named_set *sets)
 {
     lockdb_batch *batch;
-    lockdb_status status = lockdb_batch_open(handle->db, take_receipts, ids, &batch, error);
-    if (status != LOCKDB_OK)
-        return status;
-    while (status == LOCKDB_OK && *done < count && heed_signals(&handle->absence, NULL, 0, 0)) {
-        status = lockdb_batch_add_named(batch, &sets[*done].set, sets[*done].name, 0, error);
-        *done += status == LOCKDB_OK;
-    }
-    const lockdb_status flushed = lockdb_batch_flush(batch, error);
+    TRY(lockdb_batch_open(job->handle->db, take_receipts, job, &batch, &job->error));
+    lockdb_status status = LOCKDB_OK;
+    for (size_t i = 0;
+         status == LOCKDB_OK && i < job->count && heed_signals(&job->handle->absence, NULL, 0, 0);
+         i++)
+        status = lockdb_batch_add_named(batch, &sets[i].set, sets[i].name, 0, &job->error);
+    const lockdb_status flushed = lockdb_batch_flush(batch, &job->error);
     lockdb_batch_close(batch);
     return flushed == LOCKDB_OK ? status : flushed;
 }
 
-static bool read_named_set(PyObject *pair, const lockdb_lock *lock, struct named_set *each)
-{
-    PyObject *codes;
-    PyObject *name;
-    if (!PyArg_ParseTuple(pair, "SO", &codes, &name) || !unpack_set(codes, lock, &each->set))
-        return false;
-    each->name = name == Py_None ? NULL : read_name(name, &(Py_ssize_t){0});
-    return each->name || name == Py_None;
-}
-
-/* (lock, tuple of (bytes, name or None), index of the first) to a str of ids between spaces. */
+/* (lock, tuple of (bytes of deadends, name or None)) to ids. */
 PyObject *database_add(PyObject *self, PyObject *arguments)
 {
-    struct handle *handle = (struct handle *)self;
     lockdb_lock lock;
     PyObject *pairs;
-    Py_ssize_t first;
-    if (!PyArg_ParseTuple(arguments, "O&O!n", parse_lock, &lock, &PyTuple_Type, &pairs, &first))
+    if (!PyArg_ParseTuple(arguments, "O&O!", parse_lock, &lock, &PyTuple_Type, &pairs))
         return NULL;
-    if (handle->mode == LOCKDB_READ)
-        return PyErr_Format(core_error,
-                            "the database is open only to read; open it with \"w\" or \"c\"");
-    const size_t count = (size_t)PyTuple_Size(pairs);
-    struct named_set *sets = calloc(count + 1, sizeof *sets);
-    if (!sets)
-        return PyErr_NoMemory();
-    size_t good = 0;
-    while (good < count &&
-           read_named_set(PyTuple_GetItem(pairs, (Py_ssize_t)good), &lock, &sets[good]))
-        good++;
-    /* The sets before a bad name are stored first, and then it is read again for its exception. */
-    PyErr_Clear();
-    struct text ids = {0};
-    size_t done = 0;
-    bool has_worked = begin_work(handle);
-    if (has_worked) {
-        lockdb_error error;
-        const lockdb_status status = add_sets(handle, sets, good, &ids, &done, &error);
-        end_work(handle);
-        has_worked = succeeded(status, &error) &&
-                     (good == count ||
-                      read_named_set(PyTuple_GetItem(pairs, (Py_ssize_t)good), &lock, sets));
-        if (!has_worked)
-            blame_item("names", first + (Py_ssize_t)done);
+    struct job job = {(struct handle *)self, .count = (size_t)PyTuple_Size(pairs)};
+    struct named_set *sets = allocate(job.count, sizeof *sets);
+    for (size_t i = 0; sets && i < job.count && !PyErr_Occurred(); i++) {
+        sets[i].set.lock = lock;
+        PyArg_ParseTuple(PyTuple_GetItem(pairs, (Py_ssize_t)i), "O&z", parse_deadends, &sets[i].set,
+                         &sets[i].name);
     }
+    if (begin_work(&job, sets))
+        end_work(&job, add_sets(&job, sets));
     free(sets);
-    return text_finish(&ids, has_worked);
+    return result_finish(&job.result, AS_TEXT, NULL);
 }
 
-struct pairing {
-    PyObject *keys, *targets; /* tuples */
-    Py_ssize_t count, first;
-    lockdb_pair *pairs;
-    char (*digits)[STANDARD_WHEELS];
-    int32_t *distances;
-    lockdb_cache *cache;
-};
-
-/* A guess, for the sake of the bulk call: an integer is taken to be for the standard wheels. */
-static void spell_target(PyObject *target, char digits[STANDARD_WHEELS], lockdb_pair *pair)
+/* A bad code or an unknown set only leaves its rows unanswered. Damage fails the call. */
+static lockdb_status ask_pairs(struct job *job, lockdb_questions *all)
 {
-    Py_ssize_t length = 0;
-    long number = PyLong_CheckExact(target) ? PyLong_AsLong(target) : -1;
-    pair->target = PyUnicode_CheckExact(target) ? PyUnicode_AsUTF8AndSize(target, &length) : NULL;
-    PyErr_Clear(); /* it comes up again when the pair is asked alone */
-    pair->target_length = pair->target && length < LOCKDB_CODE_SIZE ? (uint32_t)length : 0;
-    if (number >= 0 && number < STANDARD_CODES) {
-        for (size_t at = STANDARD_WHEELS; at-- > 0; number /= 10)
-            digits[at] = (char)('0' + number % 10);
-        pair->target_length = STANDARD_WHEELS;
-    }
-    pair->target = pair->target ? pair->target : digits;
-}
-
-static bool spell_pairs(const struct pairing *all)
-{
-    for (Py_ssize_t i = 0; i < all->count; i++) {
-        Py_ssize_t length;
-        if (!(all->pairs[i].name = read_key(PyTuple_GetItem(all->keys, i), &length))) {
-            blame_item("sets", all->first + i);
-            return false;
+    const lockdb_status status = lockdb_cache_answer(job->handle->cache, all, &job->error);
+    if (status > LOCKDB_AMBIGUOUS)
+        return status;
+    for (const lockdb_key *key = all->keys; key < all->keys + all->key_count; key++) {
+        if (key->status > LOCKDB_AMBIGUOUS) {
+            snprintf(job->error.message, sizeof job->error.message, "the set %.255s cannot be read",
+                     key->name);
+            return key->status;
         }
-        all->pairs[i].name_length = (uint32_t)MIN(length, INT32_MAX);
-        spell_target(PyTuple_GetItem(all->targets, i), all->digits[i], &all->pairs[i]);
+        add_line(job, key->id);
     }
-    return true;
+    return LOCKDB_OK;
 }
 
-static bool ask_alone(struct handle *handle, const struct pairing *all, Py_ssize_t i)
-{
-    lockdb_table *table;
-    lockdb_code target;
-    lockdb_error error;
-    leave_python(&handle->absence);
-    lockdb_status status =
-        lockdb_cache_get(all->cache, all->pairs[i].name, all->pairs[i].name_length, &table, &error);
-    return_to_python(&handle->absence);
-    if (!was_found(status, PyTuple_GetItem(all->keys, i), &error))
-        return false;
-    if (!read_code(&lockdb_table_info(table)->lock, PyTuple_GetItem(all->targets, i), &target)) {
-        blame_item("targets", all->first + i);
-        return false;
-    }
-    leave_python(&handle->absence);
-    status = lockdb_distance(table, target, &all->distances[i], &error);
-    return_to_python(&handle->absence);
-    return succeeded(status, &error) && PyErr_CheckSignals() == 0;
-}
-
-/* With a cache of its own, so that every name means what it does now. */
-static bool ask_pairs(struct handle *handle, struct pairing *all)
-{
-    if (!spell_pairs(all) || !begin_work(handle))
-        return false;
-    lockdb_error error;
-    const lockdb_status status = lockdb_cache_open(handle->db, &all->cache, &error);
-    if (status == LOCKDB_OK)
-        lockdb_cache_try(all->cache, all->pairs, (size_t)all->count, all->distances);
-    return_to_python(&handle->absence);
-    bool has_worked = succeeded(status, &error);
-    for (Py_ssize_t i = 0; has_worked && i < all->count; i++)
-        has_worked = all->distances[i] != LOCKDB_UNANSWERED || ask_alone(handle, all, i);
-    lockdb_cache_close(all->cache);
-    handle_leave(handle);
-    return has_worked;
-}
-
-/* (tuple of names, tuple of targets, int32 distances, index of the first). */
+/* (tuple of bytes, int32 distances, uint32 indexes of those, digits, digits or None) to ids. */
 PyObject *database_pairs(PyObject *self, PyObject *arguments)
 {
-    struct pairing all = {0};
-    Py_buffer out;
-    if (!PyArg_ParseTuple(arguments, "O!O!w*n", &PyTuple_Type, &all.keys, &PyTuple_Type,
-                          &all.targets, &out, &all.first))
+    PyObject *names;
+    Py_buffer buffers[4];
+    if (!PyArg_ParseTuple(arguments, "O!w*y*y*z*", &PyTuple_Type, &names, &buffers[0], &buffers[1],
+                          &buffers[2], &buffers[3]))
         return NULL;
-    all.count = MIN(MIN(PyTuple_Size(all.keys), PyTuple_Size(all.targets)),
-                    out.len / (Py_ssize_t)sizeof(int32_t));
-    all.distances = out.buf;
-    all.pairs = calloc((size_t)all.count + 1, sizeof *all.pairs);
-    all.digits = calloc((size_t)all.count + 1, sizeof *all.digits);
-    const bool has_worked =
-        all.pairs && all.digits ? ask_pairs((struct handle *)self, &all) : PyErr_NoMemory() != NULL;
-    free(all.pairs);
-    free(all.digits);
-    PyBuffer_Release(&out);
-    return has_worked ? Py_NewRef(Py_None) : NULL;
+    struct job job = {(struct handle *)self, .count = (size_t)PyTuple_Size(names)};
+    lockdb_key *keys = allocate(job.count, sizeof *keys);
+    for (size_t i = 0; keys && i < job.count && !PyErr_Occurred(); i++) {
+        Py_ssize_t length = 0;
+        PyArg_Parse(PyTuple_GetItem(names, (Py_ssize_t)i), "y#", &keys[i].name, &length);
+        keys[i].length = (uint32_t)MIN(length, INT32_MAX);
+    }
+    lockdb_questions all = {keys,
+                            (uint32_t)job.count,
+                            (uint32_t)((size_t)buffers[0].len / sizeof(int32_t)),
+                            buffers[1].buf,
+                            buffers[3].buf,
+                            buffers[2].buf,
+                            .distances = buffers[0].buf};
+    if (begin_work(&job, keys))
+        end_work(&job, ask_pairs(&job, &all));
+    free(keys);
+    for (size_t i = 0; i < COUNT_OF(buffers); i++)
+        PyBuffer_Release(&buffers[i]);
+    return result_finish(&job.result, AS_TEXT, NULL);
 }

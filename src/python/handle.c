@@ -3,7 +3,7 @@
  *
  * A fork waits until no other thread is inside any handle, so that the child inherits none of them,
  * and nothing of SQLite's, half changed. The child then opens a database anew. It must not even
- * close the inherited connection, which would give up its own locks on the file.
+ * close the inherited connection, which SQLite does not allow.
  */
 #include "python/core.h"
 
@@ -61,7 +61,7 @@ PyObject *core_before_fork(PyObject *module, PyObject *unused)
     own_forks_waiting++;
     while (calls_inside > own_calls_inside)
         nap();
-    Py_RETURN_NONE;
+    return Py_NewRef(Py_None);
 }
 
 PyObject *core_after_fork(PyObject *module, PyObject *is_child)
@@ -73,7 +73,7 @@ PyObject *core_after_fork(PyObject *module, PyObject *is_child)
         forks_waiting = 0;
         forks_made++;
     }
-    Py_RETURN_NONE;
+    return Py_NewRef(Py_None);
 }
 
 static void disconnect(struct handle *handle)
@@ -88,7 +88,7 @@ static void disconnect(struct handle *handle)
 
 static bool connect_to_path(struct handle *handle)
 {
-    const lockdb_options options = {.progress = heed_signals, .context = &handle->absence};
+    const lockdb_options options = heeding_signals(&handle->absence);
     const char *path = PyBytes_AsString(handle->path);
     lockdb_error error;
     leave_python(&handle->absence);
@@ -189,7 +189,7 @@ PyObject *handle_close(PyObject *self, PyObject *unused)
     disconnect(handle);
     Py_CLEAR(handle->path);
     handle_leave(handle);
-    Py_RETURN_NONE;
+    return Py_NewRef(Py_None);
 }
 
 /* (path, mode) to a handle. */

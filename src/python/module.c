@@ -5,11 +5,8 @@
 static PyObject *core_table(PyObject *module, PyObject *arguments)
 {
     (void)module;
-    lockdb_lock lock;
-    PyObject *deadends;
     lockdb_set set;
-    if (!PyArg_ParseTuple(arguments, "O&S", parse_lock, &lock, &deadends) ||
-        !unpack_set(deadends, &lock, &set))
+    if (!PyArg_ParseTuple(arguments, "O&O&", parse_lock, &set.lock, parse_deadends, &set))
         return NULL;
     struct absence absence;
     lockdb_table *table;
@@ -24,13 +21,12 @@ static PyObject *core_table(PyObject *module, PyObject *arguments)
 static PyObject *core_solve(PyObject *module, PyObject *arguments)
 {
     (void)module;
-    lockdb_lock lock;
-    PyObject *deadends;
     PyObject *target;
     lockdb_set set;
     lockdb_code code;
-    if (!PyArg_ParseTuple(arguments, "O&SO", parse_lock, &lock, &deadends, &target) ||
-        !unpack_set(deadends, &lock, &set) || !read_code(&lock, target, &code))
+    if (!PyArg_ParseTuple(arguments, "O&O&O", parse_lock, &set.lock, parse_deadends, &set,
+                          &target) ||
+        !read_code(&set.lock, target, &code))
         return NULL;
     struct absence absence;
     lockdb_answer answer;
@@ -44,16 +40,16 @@ static PyObject *core_solve(PyObject *module, PyObject *arguments)
 static bool write_case(void *text, const lockdb_case *each)
 {
     char word[64];
-    text_add(text, word,
-             (size_t)snprintf(word, sizeof word, "%s %d %04u", each->kind, each->expected,
-                              each->target));
+    result_add(text, word,
+               (size_t)snprintf(word, sizeof word, "%s %d %04u", each->kind, each->expected,
+                                each->target));
     for (size_t i = 0; i < each->set.count; i++)
-        text_add(text, word, (size_t)snprintf(word, sizeof word, " %04u", each->set.deadends[i]));
-    text_add(text, "\n", 1);
+        result_add(text, word, (size_t)snprintf(word, sizeof word, " %04u", each->set.deadends[i]));
+    result_add(text, "\n", 1);
     return true;
 }
 
-/* (count, most deadends, seed) to a str with a line for each case: kind, answer, target, deadends.
+/* (count, most deadends, seed, distance or -1, unique) to lines of kind, answer, target, deadends.
  */
 static PyObject *core_generate(PyObject *module, PyObject *arguments)
 {
@@ -61,31 +57,33 @@ static PyObject *core_generate(PyObject *module, PyObject *arguments)
     int count;
     int most;
     unsigned long long seed;
-    if (!PyArg_ParseTuple(arguments, "iiK", &count, &most, &seed))
+    int distance;
+    int is_unique;
+    if (!PyArg_ParseTuple(arguments, "iiKip", &count, &most, &seed, &distance, &is_unique))
         return NULL;
     struct absence absence = {0};
-    const lockdb_options options = {.progress = heed_signals, .context = &absence};
-    struct text text = {0};
+    const lockdb_options options = heeding_signals(&absence);
+    struct result text = {0};
     lockdb_error error;
     leave_python(&absence);
-    const lockdb_status status = lockdb_generate((uint32_t)MAX(count, 0), (uint32_t)MAX(most, 0),
-                                                 seed, &options, write_case, &text, &error);
+    const lockdb_status status =
+        distance < 0
+            ? lockdb_generate((uint32_t)MAX(count, 0), (uint32_t)MAX(most, 0), seed, &options,
+                              write_case, &text, &error)
+            : lockdb_puzzles((uint32_t)distance, is_unique, (uint32_t)MAX(count, 0),
+                             (uint32_t)MAX(most, 0), seed, &options, write_case, &text, &error);
     return_to_python(&absence);
-    return text_finish(&text, succeeded(status, &error));
+    succeeded(status, &error);
+    return result_finish(&text, AS_TEXT, NULL);
 }
 
 static PyMethodDef methods[] = {
     {"distance", (PyCFunction)(void (*)(void))table_distance, METH_FASTCALL, NULL},
-    {"explain", table_explain, METH_VARARGS, NULL},
+    {"ask", (PyCFunction)(void (*)(void))table_ask, METH_FASTCALL, NULL},
     {"info", table_info, METH_O, NULL},
-    {"deadends", table_deadends, METH_VARARGS, NULL},
     {"copy", table_copy, METH_O, NULL},
-    {"svg", table_svg, METH_O, NULL},
     {"distances", table_distances, METH_VARARGS, NULL},
-    {"entries", table_entries, METH_VARARGS, NULL},
-    {"rows", table_rows, METH_VARARGS, NULL},
-    {"resolve", database_resolve, METH_O, NULL},
-    {"ids", database_ids, METH_NOARGS, NULL},
+    {"run", database_run, METH_VARARGS, NULL},
     {"add", database_add, METH_VARARGS, NULL},
     {"pairs", database_pairs, METH_VARARGS, NULL},
     {"close", handle_close, METH_NOARGS, NULL},
@@ -93,7 +91,9 @@ static PyMethodDef methods[] = {
 };
 
 static PyMethodDef functions[] = {
-    {"numbers", core_numbers, METH_VARARGS, NULL},
+    {"code", core_code, METH_VARARGS, NULL},
+    {"digits", core_digits, METH_O, NULL},
+    {"name", core_name, METH_O, NULL},
     {"pack", core_pack, METH_VARARGS, NULL},
     {"table", core_table, METH_VARARGS, NULL},
     {"open", core_open, METH_VARARGS, NULL},

@@ -1,47 +1,45 @@
 /* The methods that ask one table. */
 #include "python/core.h"
 
-enum { PIECE = 4096, SMALL_LOCK_CODES = 10000 };
+enum { ROUTE_CODES = 4096, ENTRIES_PER_PIECE = 1 << 20 };
 
 struct visit {
     struct handle *handle;
     lockdb_table *table;
-    lockdb_lock lock;
+    lockdb_lock lock; /* with the start that is asked for */
+    lockdb_code target;
+    Py_buffer buffer;
+    lockdb_options options;
+    struct result result;
     lockdb_error error;
 };
 
-/* On success, call handle_leave. */
-static bool enter(struct visit *visit, PyObject *self, PyObject *key)
+/* `target` and `start` may be None. On success, call handle_leave. */
+static bool enter(struct visit *visit, PyObject *self, PyObject *key, PyObject *target,
+                  PyObject *start)
 {
     struct handle *handle = visit->handle = (struct handle *)self;
     Py_ssize_t length = 0;
-    const char *id = handle->table ? "" : read_name(key, &length);
+    const char *id = handle->table ? "" : PyUnicode_AsUTF8AndSize(key, &length);
     if (!id || !handle_enter(handle))
         return false;
-    visit->table = handle->table;
-    if (!visit->table) {
+    lockdb_status status = LOCKDB_OK;
+    if (!(visit->table = handle->table)) {
         leave_python(&handle->absence);
-        const lockdb_status status =
-            lockdb_cache_get(handle->cache, id, (size_t)length, &visit->table, &visit->error);
+        status = lockdb_cache_get(handle->cache, id, (size_t)length, &visit->table, &visit->error);
         return_to_python(&handle->absence);
-        if (!was_found(status, key, &visit->error)) {
-            handle_leave(handle);
-            return false;
-        }
     }
-    visit->lock = lockdb_table_info(visit->table)->lock;
-    return true;
+    if (succeeded(status, &visit->error)) {
+        visit->lock = lockdb_table_info(visit->table)->lock;
+        if ((!target || read_code(&visit->lock, target, &visit->target)) &&
+            (start == Py_None || read_code(&visit->lock, start, &visit->lock.start)))
+            return true;
+    }
+    handle_leave(handle);
+    return false;
 }
 
-/* The same, and releases the GIL. */
-static bool begin_work(struct visit *visit, PyObject *self, PyObject *key)
-{
-    if (!enter(visit, self, key))
-        return false;
-    leave_python(&visit->handle->absence);
-    return true;
-}
-
+/* Follows leave_python. */
 static bool end_work(struct visit *visit, lockdb_status status)
 {
     return_to_python(&visit->handle->absence);
@@ -49,68 +47,233 @@ static bool end_work(struct visit *visit, lockdb_status status)
     return succeeded(status, &visit->error);
 }
 
-/* Leaves the handle on failure. */
-static bool read_ends(struct visit *visit, PyObject *target, PyObject *start, lockdb_code ends[2])
-{
-    ends[0] = visit->lock.start;
-    if (read_code(&visit->lock, target, &ends[1]) &&
-        (start == Py_None || read_code(&visit->lock, start, &ends[0])))
-        return true;
-    handle_leave(visit->handle);
-    return false;
-}
-
 /* (key, target, start or None) to a distance. */
 PyObject *table_distance(PyObject *self, PyObject *const *arguments, Py_ssize_t count)
 {
     struct visit visit;
-    lockdb_code ends[2];
     int32_t distance = -1;
     if (count != 3)
         return PyErr_Format(PyExc_TypeError, "distance takes three arguments");
-    if (!enter(&visit, self, arguments[0]) || !read_ends(&visit, arguments[1], arguments[2], ends))
+    if (!enter(&visit, self, arguments[0], arguments[1], arguments[2]))
         return NULL;
-    if (visit.handle->table &&
-        ends[0] == visit.lock.start) { /* far too quick to give up the GIL for */
-        const lockdb_status status = lockdb_distance(visit.table, ends[1], &distance, &visit.error);
+    if (visit.handle->table && arguments[2] == Py_None) { /* far too quick to give up the GIL for */
+        const lockdb_status status =
+            lockdb_distance(visit.table, visit.target, &distance, &visit.error);
         handle_leave(visit.handle);
         return succeeded(status, &visit.error) ? PyLong_FromLong(distance) : NULL;
     }
     leave_python(&visit.handle->absence);
-    const lockdb_status status =
-        lockdb_distances_from(visit.table, &ends[0], &ends[1], 1, &distance, NULL, &visit.error);
+    const lockdb_status status = lockdb_distances_from(
+        visit.table, &visit.lock.start, &visit.target, 1, &distance, NULL, &visit.error);
     return end_work(&visit, status) ? PyLong_FromLong(distance) : NULL;
 }
 
-/* (key, target, start or None, wants a route) to (reason, route or None). */
-PyObject *table_explain(PyObject *self, PyObject *arguments)
+/* Adds codes from the library to the result, and frees them. */
+static lockdb_status give_codes(struct visit *visit, lockdb_code *codes, size_t count)
 {
-    PyObject *key;
-    PyObject *target;
-    PyObject *start;
-    int wants_route;
-    struct visit visit;
-    lockdb_code ends[2];
-    if (!PyArg_ParseTuple(arguments, "OOOp", &key, &target, &start, &wants_route) ||
-        !enter(&visit, self, key) || !read_ends(&visit, target, start, ends))
-        return NULL;
+    result_add(&visit->result, (const char *)codes, count * sizeof *codes);
+    lockdb_route_free(codes);
+    return LOCKDB_OK;
+}
+
+static lockdb_status give_word(struct visit *visit, const char *word)
+{
+    result_add(&visit->result, word, strlen(word));
+    return LOCKDB_OK;
+}
+
+static lockdb_status ask_path(struct visit *visit)
+{
     lockdb_answer answer;
-    lockdb_code *route = NULL;
-    leave_python(&visit.handle->absence);
-    if (!end_work(&visit, lockdb_explain_from(visit.table, ends[0], ends[1], &answer,
-                                              wants_route ? &route : NULL, &visit.error)))
-        return NULL;
-    PyObject *codes =
-        route ? write_codes(&visit.lock, route, (size_t)answer.distance + 1) : Py_NewRef(Py_None);
+    lockdb_code *route;
+    TRY(lockdb_explain_from(visit->table, visit->lock.start, visit->target, &answer, &route,
+                            &visit->error));
+    return give_codes(visit, route, (size_t)answer.distance + 1);
+}
+
+static lockdb_status ask_reason(struct visit *visit)
+{
+    lockdb_answer answer;
+    TRY(lockdb_explain_from(visit->table, visit->lock.start, visit->target, &answer, NULL,
+                            &visit->error));
+    return give_word(visit, lockdb_reason_name(answer.reason));
+}
+
+static lockdb_status ask_deadends(struct visit *visit)
+{
+    lockdb_code *codes;
+    size_t count;
+    TRY(lockdb_deadends(visit->table, &codes, &count, &visit->error));
+    return give_codes(visit, codes, count);
+}
+
+static lockdb_status ask_wall(struct visit *visit)
+{
+    lockdb_code *deadends;
+    lockdb_code *wall;
+    size_t count;
+    TRY(lockdb_deadends(visit->table, &deadends, &count, &visit->error));
+    const lockdb_status status = lockdb_wall(&(lockdb_set){visit->lock, deadends, count},
+                                             visit->target, &wall, &count, &visit->error);
+    lockdb_route_free(deadends);
+    return status == LOCKDB_OK ? give_codes(visit, wall, count) : status;
+}
+
+static lockdb_status ask_breach(struct visit *visit)
+{
+    lockdb_code *route;
+    size_t length;
+    TRY(lockdb_breach(visit->table, visit->lock.start, visit->target, &visit->options, &route,
+                      &length, &(size_t){0}, &visit->error));
+    return give_codes(visit, route, length);
+}
+
+static bool take_change(void *result, lockdb_code code, bool is_dropped, int32_t distance)
+{
+    (void)is_dropped;
+    result_add(result, (const char *)&(lockdb_move){code, distance}, sizeof(lockdb_move));
+    return true;
+}
+
+static lockdb_status ask_what_if(struct visit *visit)
+{
+    return lockdb_what_if(visit->table, visit->lock.start, visit->target, &visit->options,
+                          take_change, &visit->result, &visit->error);
+}
+
+static lockdb_status ask_moves(struct visit *visit)
+{
+    lockdb_move moves[LOCKDB_MOST_MOVES];
+    size_t count;
+    TRY(lockdb_moves(visit->table, visit->lock.start, visit->target, moves, &count, &visit->error));
+    result_add(&visit->result, (const char *)moves, count * sizeof *moves);
+    return LOCKDB_OK;
+}
+
+/* Some routes after the one in the buffer, which may be empty. */
+static lockdb_status ask_paths(struct visit *visit)
+{
+    size_t length = (size_t)visit->buffer.len / sizeof(lockdb_code);
+    lockdb_code *route = length ? allocate(length, sizeof *route) : NULL;
+    if ((visit->result.lacks_memory = length && !route))
+        return LOCKDB_OK;
+    if (route)
+        memcpy(route, visit->buffer.buf, length * sizeof *route);
+    lockdb_status status = LOCKDB_OK;
+    for (size_t codes = 0; status == LOCKDB_OK && codes < ROUTE_CODES && (route || codes == 0);
+         codes += length + 1) {
+        status = lockdb_next_route(visit->table, visit->lock.start, visit->target, &route, &length,
+                                   &visit->error);
+        result_add(&visit->result, (const char *)route, route ? length * sizeof *route : 0);
+    }
     lockdb_route_free(route);
-    return Py_BuildValue("sN", lockdb_reason_name(answer.reason), codes);
+    return status;
+}
+
+/* Of the route that the buffer has as text. */
+static lockdb_status ask_grade(struct visit *visit)
+{
+    lockdb_code *route;
+    lockdb_code *deadends = NULL;
+    size_t length;
+    size_t count;
+    lockdb_fault fault;
+    lockdb_status status =
+        lockdb_route_parse(&visit->lock, visit->buffer.buf, (size_t)visit->buffer.len, false,
+                           &route, &length, &visit->error);
+    if (status != LOCKDB_NO_MEMORY)
+        status = lockdb_deadends(visit->table, &deadends, &count, &visit->error);
+    if (status == LOCKDB_OK)
+        status = lockdb_grade(&(lockdb_set){visit->lock, deadends, count}, visit->target, route,
+                              length, &fault, NULL, &visit->error);
+    lockdb_route_free(route);
+    lockdb_route_free(deadends);
+    return status == LOCKDB_OK ? give_word(visit, lockdb_fault_name(fault)) : status;
+}
+
+static lockdb_status ask_svg(struct visit *visit)
+{
+    return lockdb_map(visit->table, NULL, result_add, &visit->result, &visit->error);
+}
+
+/* The buffer has room for one count, or for that of every code. */
+static lockdb_status ask_counts(struct visit *visit)
+{
+    const bool is_for_all =
+        (size_t)visit->buffer.len == code_count(&visit->lock) * sizeof(lockdb_count);
+    return lockdb_count_routes(visit->table, visit->lock.start, is_for_all ? NULL : &visit->target,
+                               &visit->options, visit->buffer.buf, &visit->error);
+}
+
+/* Fills the buffer with the distances from the start. */
+static lockdb_status ask_entries(struct visit *visit)
+{
+    int32_t *entries = visit->buffer.buf;
+    const size_t count = (size_t)visit->buffer.len / sizeof *entries;
+    lockdb_table *other = NULL;
+    if (visit->lock.start != lockdb_table_info(visit->table)->lock.start)
+        TRY(lockdb_table_from(visit->table, visit->lock.start, &other, &visit->error));
+    lockdb_status status = LOCKDB_OK;
+    for (size_t first = 0;
+         status == LOCKDB_OK && first < count && heed_signals(visit->options.context, NULL, 0, 0);
+         first += ENTRIES_PER_PIECE) {
+        const size_t end = MIN(first + ENTRIES_PER_PIECE, count);
+        status = lockdb_entries(other ? other : visit->table, (lockdb_code)first, end - first,
+                                entries + first, &visit->error);
+        for (size_t i = first; status == LOCKDB_OK && i < end; i++)
+            entries[i] = MAX(entries[i], -1);
+    }
+    lockdb_unload(other);
+    return status;
+}
+
+static const struct question {
+    const char *name;
+    lockdb_status (*ask)(struct visit *visit);
+    enum shape shape;
+} questions[] = {
+    {"moves", ask_moves, AS_DICT},
+    {"path", ask_path, AS_CODES},
+    {"reason", ask_reason, AS_TEXT},
+    {"grade", ask_grade, AS_TEXT},
+    {"entries", ask_entries, AS_BYTES},
+    {"counts", ask_counts, AS_BYTES},
+    {"paths", ask_paths, AS_CODES},
+    {"wall", ask_wall, AS_CODES},
+    {"breach", ask_breach, AS_CODES},
+    {"what_if", ask_what_if, AS_DICT},
+    {"deadends", ask_deadends, AS_CODES},
+    {"packed", ask_deadends, AS_BYTES},
+    {"svg", ask_svg, AS_TEXT},
+};
+
+/* (key, the name of a question, target, start or None, and perhaps a buffer) to its answer. */
+PyObject *table_ask(PyObject *self, PyObject *const *arguments, Py_ssize_t count)
+{
+    const char *name = count >= 4 ? PyUnicode_AsUTF8AndSize(arguments[1], NULL) : NULL;
+    const struct question *question = questions;
+    while (name && question < questions + COUNT_OF(questions) && strcmp(question->name, name) != 0)
+        question++;
+    if (!name || question == questions + COUNT_OF(questions))
+        return PyErr_Format(PyExc_TypeError, "there is no such question");
+    struct visit visit;
+    visit.buffer = (Py_buffer){0};
+    visit.result = (struct result){0};
+    if ((count == 4 || PyObject_GetBuffer(arguments[4], &visit.buffer, PyBUF_SIMPLE) == 0) &&
+        enter(&visit, self, arguments[0], arguments[2], arguments[3])) {
+        visit.options = heeding_signals(&visit.handle->absence);
+        leave_python(&visit.handle->absence);
+        end_work(&visit, question->ask(&visit));
+    }
+    PyBuffer_Release(&visit.buffer);
+    return result_finish(&visit.result, question->shape, &visit.lock);
 }
 
 /* (key) to (id, lock, deadends, reachable codes, greatest distance). */
 PyObject *table_info(PyObject *self, PyObject *key)
 {
     struct visit visit;
-    if (!enter(&visit, self, key))
+    if (!enter(&visit, self, key, NULL, Py_None))
         return NULL;
     const lockdb_info info = *lockdb_table_info(visit.table);
     handle_leave(visit.handle);
@@ -119,162 +282,66 @@ PyObject *table_info(PyObject *self, PyObject *key)
                          info.max_distance);
 }
 
-/* (key, as text) to a list of str, or else to bytes as from core_pack. */
-PyObject *table_deadends(PyObject *self, PyObject *arguments)
-{
-    PyObject *key;
-    int as_text;
-    struct visit visit;
-    lockdb_code *codes = NULL;
-    size_t count = 0;
-    if (!PyArg_ParseTuple(arguments, "Op", &key, &as_text) || !begin_work(&visit, self, key))
-        return NULL;
-    PyObject *result = NULL;
-    if (end_work(&visit, lockdb_deadends(visit.table, &codes, &count, &visit.error)))
-        result = as_text ? write_codes(&visit.lock, codes, count)
-                         : PyBytes_FromStringAndSize((const char *)codes,
-                                                     (Py_ssize_t)(count * sizeof *codes));
-    lockdb_route_free(codes);
-    return result;
-}
-
 /* (key) to a handle of the same table in memory. */
 PyObject *table_copy(PyObject *self, PyObject *key)
 {
     struct visit visit;
     lockdb_table *copy = NULL;
-    if (!begin_work(&visit, self, key))
+    if (!enter(&visit, self, key, NULL, Py_None))
         return NULL;
+    leave_python(&visit.handle->absence);
     if (end_work(&visit, lockdb_table_from(visit.table, visit.lock.start, &copy, &visit.error)))
         return (PyObject *)handle_new(copy);
     lockdb_unload(copy);
     return NULL;
 }
 
-/* (key) to a str. */
-PyObject *table_svg(PyObject *self, PyObject *key)
+/* A row that has no code asks for the start instead, and is then left unanswered. */
+static lockdb_status ask_all(struct visit *visit, const lockdb_digits *targets,
+                             const lockdb_digits *starts, int32_t *distances, size_t count)
 {
-    struct visit visit;
-    struct text text = {0};
-    if (!begin_work(&visit, self, key))
-        return NULL;
-    return text_finish(
-        &text, end_work(&visit, lockdb_map(visit.table, NULL, text_add, &text, &visit.error)));
-}
-
-struct questions {
-    const int64_t *targets, *starts; /* the latter may be NULL */
-    int32_t *distances;
-    size_t count;
-    size_t done; /* short of `count` at a number that is no code */
-};
-
-static lockdb_status ask_all(struct visit *visit, struct questions *all)
-{
-    /* Among many targets, nothing beats an array of all the answers. */
-    int32_t entries[SMALL_LOCK_CODES];
-    const uint32_t codes = count_codes(&visit->lock);
-    const bool is_spread_out = !all->starts && codes <= SMALL_LOCK_CODES && all->count >= codes;
-    lockdb_status status =
-        is_spread_out ? lockdb_entries(visit->table, 0, codes, entries, &visit->error) : LOCKDB_OK;
-    for (uint32_t code = 0; is_spread_out && status == LOCKDB_OK && code < codes; code++)
-        entries[code] = MAX(entries[code], -1);
-
-    for (size_t fit = PIECE; status == LOCKDB_OK && fit == PIECE; all->done += fit) {
-        lockdb_code targets[PIECE];
-        lockdb_code starts[PIECE];
-        int32_t *restrict distances = all->distances + all->done;
-        fit = read_numbers(&visit->lock, all->targets + all->done,
-                           MIN(all->count - all->done, PIECE), targets);
-        if (all->starts) {
-            fit = read_numbers(&visit->lock, all->starts + all->done, fit, starts);
-            status = lockdb_distances_from(visit->table, starts, targets, fit, distances, NULL,
-                                           &visit->error);
-        } else if (!is_spread_out) {
-            status = lockdb_distances(visit->table, targets, fit, distances, NULL, &visit->error);
-        }
-        for (size_t i = 0; is_spread_out && i < fit; i++)
-            distances[i] = entries[targets[i]];
+    const lockdb_lock lock = visit->lock;
+    const uint32_t all = code_count(&lock);
+    lockdb_code *to = allocate(count, 2 * sizeof *to + sizeof(bool));
+    if (!to) {
+        visit->error = (lockdb_error){"out of memory"};
+        return LOCKDB_NO_MEMORY;
     }
+    lockdb_code *from = to + count;
+    bool *fits = (bool *)(from + count);
+    for (size_t i = 0; i < count; i++) {
+        fits[i] = code_from_digits(&lock, all, targets[i], &to[i]) &&
+                  (!starts || code_from_digits(&lock, all, starts[i], &from[i]));
+        if (!fits[i])
+            to[i] = from[i] = lock.start;
+    }
+    const lockdb_status status =
+        starts
+            ? lockdb_distances_from(visit->table, from, to, count, distances, NULL, &visit->error)
+            : lockdb_distances(visit->table, to, count, distances, NULL, &visit->error);
+    for (size_t i = 0; status == LOCKDB_OK && i < count; i++)
+        distances[i] = fits[i] ? distances[i] : LOCKDB_UNANSWERED;
+    free(to);
     return status;
 }
 
-/* (key, int64 targets, int64 starts or None, int32 distances) to whether all numbers were codes. */
+/* (key, int32 distances, digits of as many targets, and of starts or None). */
 PyObject *table_distances(PyObject *self, PyObject *arguments)
 {
     PyObject *key;
+    Py_buffer out;
     Py_buffer targets;
     Py_buffer starts;
-    Py_buffer distances;
-    if (!PyArg_ParseTuple(arguments, "Oy*z*w*", &key, &targets, &starts, &distances))
+    if (!PyArg_ParseTuple(arguments, "Ow*y*z*", &key, &out, &targets, &starts))
         return NULL;
-    const size_t numbers =
-        (size_t)(starts.buf ? MIN(targets.len, starts.len) : targets.len) / sizeof(int64_t);
-    struct questions all = {targets.buf, starts.buf, distances.buf,
-                            MIN(numbers, (size_t)distances.len / sizeof(int32_t)), 0};
     struct visit visit;
-    const bool has_worked =
-        begin_work(&visit, self, key) && end_work(&visit, ask_all(&visit, &all));
+    if (enter(&visit, self, key, NULL, Py_None)) {
+        leave_python(&visit.handle->absence);
+        end_work(&visit, ask_all(&visit, targets.buf, starts.buf, out.buf,
+                                 (size_t)out.len / sizeof(int32_t)));
+    }
+    PyBuffer_Release(&out);
     PyBuffer_Release(&targets);
     PyBuffer_Release(&starts);
-    PyBuffer_Release(&distances);
-    return has_worked ? PyBool_FromLong(all.done == all.count) : NULL;
-}
-
-typedef lockdb_status fill_fn(struct visit *visit, lockdb_code first, const Py_buffer *out);
-
-/* (key, first, buffer). */
-static PyObject *fill(PyObject *self, PyObject *arguments, fill_fn *filler)
-{
-    PyObject *key;
-    unsigned first;
-    Py_buffer out;
-    if (!PyArg_ParseTuple(arguments, "OIw*", &key, &first, &out))
-        return NULL;
-    struct visit visit;
-    const bool has_worked =
-        begin_work(&visit, self, key) && end_work(&visit, filler(&visit, first, &out));
-    PyBuffer_Release(&out);
-    return has_worked ? Py_NewRef(Py_None) : NULL;
-}
-
-static lockdb_status fill_entries(struct visit *visit, lockdb_code first, const Py_buffer *out)
-{
-    int32_t *entries = out->buf;
-    const size_t count = (size_t)out->len / sizeof *entries;
-    const lockdb_status status = lockdb_entries(visit->table, first, count, entries, &visit->error);
-    for (size_t i = 0; status == LOCKDB_OK && i < count; i++)
-        entries[i] = MAX(entries[i], -1);
-    return status;
-}
-
-/* The distances to the codes from `first` on, as int32. */
-PyObject *table_entries(PyObject *self, PyObject *arguments)
-{
-    return fill(self, arguments, fill_entries);
-}
-
-static lockdb_status fill_rows(struct visit *visit, lockdb_code first, const Py_buffer *out)
-{
-    const size_t codes = MIN(count_codes(&visit->lock), SMALL_LOCK_CODES);
-    int16_t *row = out->buf;
-    lockdb_status status = LOCKDB_OK;
-    for (size_t left = (size_t)out->len / sizeof *row / codes; status == LOCKDB_OK && left > 0;
-         left--, row += codes) {
-        int32_t entries[SMALL_LOCK_CODES];
-        lockdb_table *other;
-        status = lockdb_table_from(visit->table, first++, &other, &visit->error);
-        if (status == LOCKDB_OK)
-            status = lockdb_entries(other, 0, codes, entries, &visit->error);
-        lockdb_unload(other);
-        for (size_t code = 0; status == LOCKDB_OK && code < codes; code++)
-            row[code] = (int16_t)MAX((int16_t)entries[code], -1);
-    }
-    return status;
-}
-
-/* The tables of the starts from `first` on, as rows of int16. */
-PyObject *table_rows(PyObject *self, PyObject *arguments)
-{
-    return fill(self, arguments, fill_rows);
+    return PyErr_Occurred() ? NULL : Py_NewRef(Py_None);
 }

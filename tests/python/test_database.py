@@ -36,7 +36,7 @@ def test_pairs_on_any_lock(db):
     with pytest.raises(ValueError, match=r"targets\[1\]"):
         db.distances("wide", [1, 7])
     with pytest.raises(TypeError, match=r"sets\[1\]"):
-        db.distances(["north", 1], 1)
+        db.distances(["north", 1.5], 1)
     with pytest.raises(TypeError):
         db.distances("north", [True])
 
@@ -53,9 +53,9 @@ def raising():
         ([[1], [2, 10000]], None, ValueError, r"sets\[1\]\[1\]"),
         ([[1], "0002"], None, TypeError, r"sets\[1\]"),
         ([[1], [2]], ["a", "\n"], ValueError, r"names\[1\]"),
-        ([[1], [2]], ["a", 2], TypeError, r"names\[1\]"),
+        ([[1], [2]], ["a", 2.5], TypeError, r"names\[1\]"),
         ([[1], [1, 1], [2]], ["a"] * 3, ValueError, r"names\[2\]"),
-        ([[1], [2]], ["a"], ValueError, "shorter"),
+        (iter([[1], [2]]), ["a"], ValueError, "shorter"),
     ],
 )
 def test_the_sets_before_a_bad_item_stay(db, sets, names, kind, words):

@@ -77,14 +77,14 @@ def test_a_bad_code_is_named_by_its_index(table, bad):
 
 
 def test_a_digit_must_fit_the_wheel():
-    with pytest.raises(ValueError, match=r"targets\[1\]: \"0007\""):
+    with pytest.raises(ValueError, match=r"targets\[1\]: \"7\""):
         lockdb.Table([], slots=7).distances(np.array([6, 7]))
     for lock in ({"wheels": 9}, {"wheels": -1}, {"slots": 1}, {"wheels": 5, "start": "0000"}):
         with pytest.raises(ValueError):
             lockdb.Table([], **lock)
 
 
-@pytest.mark.parametrize("bad", [202.0, True, np.True_, np.float32(1), None, b"0202", [1]])
+@pytest.mark.parametrize("bad", [202.5, True, np.True_, np.float32(1.5), None, b"0202", [1]])
 def test_a_wrong_type_is_never_taken_for_a_code(table, bad):
     with pytest.raises(TypeError):
         table.distance(bad)

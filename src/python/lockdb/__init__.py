@@ -5,13 +5,7 @@
 6
 """
 
-import contextlib
 import os
-
-# Two copies of SQLite in one process break its file locks. Once Python has loaded its own, the
-# dynamic linker gives lockdb that one too.
-with contextlib.suppress(ImportError):
-    import sqlite3  # noqa: F401
 
 from . import _core
 from ._codes import Code, Codes

@@ -1,7 +1,8 @@
-"""Whatever holds codes, as an array of their numbers: "0202" and 202 are both 202."""
+"""Whatever holds codes, as arrays for the library."""
 
-from collections.abc import Iterable
-from typing import Any, SupportsIndex, TypeAlias
+import contextlib
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import Any, Literal, NoReturn, SupportsIndex, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,7 +17,12 @@ Codes: TypeAlias = Iterable[Code] | NDArray[Any]
 
 Lock: TypeAlias = tuple[int, int, Code]
 
+Errors: TypeAlias = Literal["raise", "mask"]
+Array: TypeAlias = NDArray[Any]
+
 SMALL_LOCK_CODES = 10_000
+TOO_LARGE = 10**8
+UNANSWERED = -(2**31)
 
 
 def make_lock(wheels: int | None, slots: int, start: Code | None) -> Lock:
@@ -27,41 +33,117 @@ def make_lock(wheels: int | None, slots: int, start: Code | None) -> Lock:
     return wheels, slots, 0 if start is None else start
 
 
-def as_array(values: object, label: str) -> NDArray[Any]:
+@contextlib.contextmanager
+def blaming(label: str, index: int) -> Iterator[None]:
+    try:
+        yield
+    except (TypeError, ValueError) as error:
+        kind = TypeError if isinstance(error, TypeError) else ValueError
+        raise kind(f"{label}[{index}]: {error}") from None
+
+
+def refuse_unordered(values: object, label: str) -> None:
+    if isinstance(values, (set, frozenset, Mapping)) or hasattr(values, "columns"):
+        raise TypeError(f"{label} cannot be a {type(values).__name__}; give a list or one column")
+
+
+def as_array(values: Any, label: str, errors: Errors | None = "raise") -> Array:
     """Leaves each item as it is, where NumPy would turn True into 1, or 202 into "202"."""
+    if isinstance(values, np.ma.MaskedArray) and errors is None:
+        raise TypeError(f"{label} holds a masked array; join its rows with numpy.ma.stack")
     if isinstance(values, np.ma.MaskedArray) and np.any(values.mask):
-        raise ValueError(f"{label} has masked items; fill them in, or leave them out")
+        if errors == "raise":
+            raise ValueError(f'{label} has masked items; leave them out, or pass errors="mask"')
+        gap: Any = np.nan if values.dtype.kind in "iuf" else None
+        return np.where(values.mask, gap, as_array(values.data, label))
+    if isinstance(values, (bytes, bytearray, Mapping)) or (
+        isinstance(values, memoryview) and values.itemsize == 1
+    ):
+        raise TypeError(f"{label} cannot be {type(values).__name__}; give a list or an array")
     if hasattr(values, "__array__"):
-        return np.asarray(values)
-    if isinstance(values, (bytes, bytearray)):
-        raise TypeError(f"{label} cannot be bytes; give a str")
-    if isinstance(values, Iterable) and not isinstance(values, str):
-        values = list(values)
-    return np.array(values, dtype=object)
-
-
-def as_numbers(lock: Lock, values: object, label: str) -> NDArray[np.integer[Any]]:
-    """An array of integers comes back as it is, and has yet to be checked."""
-    if isinstance(values, (list, tuple)) and values and isinstance(values[0], (str, int)):
-        return np.frombuffer(_core.numbers(lock, label, tuple(values)), np.int64)
-    array = as_array(values, label)
-    if array.dtype.kind in "iu":
+        array = np.asarray(values)
+        if array.dtype.kind == "f":  # a large float may have been rounded to another code
+            is_exact = abs(array) < 2.0 ** (np.finfo(array.dtype).nmant + 1)
+            return np.where(is_exact, array, np.nan).astype(np.float64)
+        if array.dtype.kind not in "iuOUT" and array.size > 0:
+            raise TypeError(f"{label} cannot be {array.dtype}; give str or integers")
         return array
-    if array.dtype.kind not in "OUT" and array.size > 0:
-        raise TypeError(f"{label} cannot be {array.dtype}; give codes as str or as integers")
-    numbers = _core.numbers(lock, label, tuple(array.ravel().tolist()))
-    return np.frombuffer(numbers, np.int64).reshape(array.shape)
+    if not isinstance(values, Iterable) or isinstance(values, str):
+        return np.array(values, dtype=object)
+    items = list(values)
+    if items and isinstance(items[0], Iterable) and not isinstance(items[0], str):
+        with contextlib.suppress(TypeError if items[0] is np.ma.masked else ()):
+            return np.array([as_array(row, label, None).tolist() for row in items], dtype=object)
+    return np.fromiter(items, object, len(items))
 
 
-def pack(lock: Lock, numbers: NDArray[np.integer[Any]], label: str) -> bytes:
-    """Checks the numbers, and gives them as the library's codes."""
-    return _core.pack(lock, label, np.require(numbers, np.int64, ("C", "A")))
+def as_digits(flat: Array) -> NDArray[np.uint32]:
+    """As the library takes them. Whatever is no code becomes digits that fit no lock."""
+    if flat.dtype.kind in "iu":
+        flat = np.minimum(flat.astype(np.uint64), np.uint64(TOO_LARGE))
+    elif flat.dtype.kind == "f":
+        flat = np.where((flat >= 0) & (flat < TOO_LARGE) & (flat == flat.round()), flat, TOO_LARGE)
+    else:
+        return np.frombuffer(_core.digits(tuple(flat.tolist())), np.uint32)
+    return flat.astype(np.uint32)
+
+
+def check_item(lock: Lock, array: Array, index: int, label: str) -> None:
+    (item,) = array.flat[index : index + 1].tolist()
+    with blaming(label, index):
+        _core.code(lock, int(item) if isinstance(item, float) and item.is_integer() else item)
+
+
+def fail_changed() -> NoReturn:
+    raise ValueError("the codes or their set changed while they were being read")
 
 
 def pack_deadends(lock: Lock, deadends: Codes, label: str = "deadends") -> bytes:
     if isinstance(deadends, str) or not isinstance(deadends, Iterable):
         raise TypeError(f"{label} is one {type(deadends).__name__}; give a list of codes")
-    numbers = as_numbers(lock, deadends, label)
-    if numbers.ndim != 1:
-        raise TypeError(f"{label} has {numbers.ndim} dimensions; give a flat list of codes")
-    return pack(lock, numbers, label)
+    if isinstance(deadends, (list, tuple)):
+        packed = _core.pack(lock, _core.digits(tuple(deadends)), False)
+        if isinstance(packed, bytes):
+            return packed
+    array = as_array(deadends, label)
+    if array.ndim != 1:
+        raise TypeError(f"{label} has {array.ndim} dimensions; give a flat list of codes")
+    is_wide = array.dtype == np.int64 and array.flags.carray
+    packed = _core.pack(lock, array if is_wide else as_digits(array), is_wide)
+    if isinstance(packed, bytes):
+        return packed
+    check_item(lock, array, packed, label)
+    fail_changed()
+
+
+def answer(
+    columns: dict[str, Array],
+    errors: Errors,
+    size: int,
+    ask: Callable[[Array, dict[str, Array]], object],
+    lock_of: Callable[[dict[str, int]], Lock],
+) -> NDArray[np.int32]:
+    """Broadcasts the columns, and asks `size` rows at a time, so that Ctrl-C is heeded."""
+    if errors not in ("raise", "mask"):
+        raise ValueError(f'errors cannot be {errors!r}; give "raise" or "mask"')
+    whole = dict(zip(columns, np.broadcast_arrays(*columns.values()), strict=True))
+    shape = whole["targets"].shape
+    flat = {
+        key: each.ravel() if each.flags.c_contiguous else each.flat for key, each in whole.items()
+    }
+    out = np.empty(whole["targets"].size, np.int32)
+    for first in range(0, max(out.size, 1), size):
+        piece = out[first : first + size]
+        ask(piece, {label: each[first : first + size] for label, each in flat.items()})
+        if errors == "raise" and piece.size and piece.min() == UNANSWERED:
+            place = np.unravel_index(first + piece.argmin(), shape)
+            indexes = {
+                label: int(np.broadcast_to(np.arange(each.size).reshape(each.shape), shape)[place])
+                for label, each in columns.items()
+            }
+            lock = lock_of(indexes)
+            for label in sorted(columns.keys() - {"sets"}, reverse=True):
+                check_item(lock, columns[label], indexes[label], label)
+            fail_changed()
+    out = out.reshape(shape)
+    return out if errors == "raise" else np.ma.MaskedArray(out, out == UNANSWERED)

@@ -1,26 +1,59 @@
 """Stored sets."""
 
 import itertools
+import numbers
 import os
 import time
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from typing import Any, Literal, Self
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sized
+from typing import Any, Literal, Self, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _core
-from ._codes import SMALL_LOCK_CODES, Code, Codes, Lock, as_array, make_lock, pack_deadends
+from . import _codes, _core
+from ._codes import SMALL_LOCK_CODES, Array, Code, Codes, Errors, Lock, make_lock, pack_deadends
 from ._table import Table, table_at
 
 Flag = Literal["r", "w", "c"]
-MODES = {"r": 0, "w": 1, "c": 2}
+Name: TypeAlias = str | int
 
-PAIRS_PER_PIECE = 1 << 20
+MODES = {"r": 0, "w": 1, "c": 2}
+PAIRS_PER_PIECE = 1 << 22
+
+
+def as_name(name: object) -> str:
+    """An integer stands for its digits, also after pandas has made a float of it."""
+    if isinstance(name, str):
+        return name
+    is_whole = isinstance(name, float) and name.is_integer() and abs(name) < 2**53
+    if isinstance(name, bool) or not (is_whole or isinstance(name, numbers.Integral)):
+        raise TypeError(f"{name!r} is no name; give a str or an integer")
+    return f"{name:.0f}" if is_whole else str(name)
+
+
+def as_key(name: object) -> bytes:
+    """Whatever is no name becomes one that no set has."""
+    try:
+        return as_name(name).encode()
+    except (TypeError, ValueError):
+        return b""
+
+
+def factorize(sets: Any, errors: Errors) -> tuple[list[object], Array]:
+    """The distinct sets, with None last, and the index of each item among them."""
+    categorical = getattr(sets, "array", sets)
+    if hasattr(categorical, "categories"):
+        distinct = [*categorical.categories.tolist(), None]
+        return distinct, np.minimum(categorical.codes.astype(np.uint32), len(distinct) - 1)
+    array = _codes.as_array(sets, "sets", errors)
+    places: dict[object, int] = defaultdict(itertools.count().__next__)
+    indexes = np.fromiter(map(places.__getitem__, array.ravel().tolist()), np.uint32, array.size)
+    return [*places, None], indexes.reshape(array.shape)
 
 
 class Adder:
-    """Gathers sets and stores them in bursts, so that no caller's code runs inside a C call."""
+    """Gathers sets and stores them many at a time, so that no caller's code runs inside a C call."""
 
     MOST_BYTES = 64 << 20
     BYTES_PER_SET = 512
@@ -35,10 +68,13 @@ class Adder:
         self.bytes = 0
         self.flush()  # a database that cannot take sets says so before any is read
 
-    def add(self, deadends: Codes, name: str | None, label: str) -> None:
-        index = len(self.ids) + len(self.waiting)
-        codes = pack_deadends(self.lock, deadends, label)
-        first = self.first_with_name.setdefault(name, index) if isinstance(name, str) else index
+    def add(self, deadends: Codes, name: Name | None) -> None:
+        first = index = len(self.ids) + len(self.waiting)
+        codes = pack_deadends(self.lock, deadends, f"sets[{index}]")
+        if name is not None:
+            with _codes.blaming("names", index):
+                name = _core.name(as_name(name))
+            first = self.first_with_name.setdefault(name, index)
         if first != index:
             if first >= len(self.ids):
                 self.flush()
@@ -54,8 +90,31 @@ class Adder:
 
     def flush(self) -> None:
         sets, self.waiting, self.bytes = tuple(self.waiting), [], 0
-        self.ids += self.handle.add(self.lock, sets, len(self.ids)).split()
+        self.ids += self.handle.add(self.lock, sets).split()
         self.due = time.monotonic() + self.MOST_SECONDS
+
+
+class Names(Mapping[str, str]):
+    """The names of a database as they are now, each with the id of its set."""
+
+    def __init__(self, db: "Database") -> None:
+        self._db = db
+
+    def __getitem__(self, name: Name) -> str:
+        found = self._db._resolve(name)
+        text = as_name(name)
+        if found.startswith(text.lower()) and text not in set(self):  # only the id was found
+            raise KeyError(name)
+        return found
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(sorted({line[1:] for line in self._db._run("names") if line[0] == "\t"}))
+
+    def __len__(self) -> int:
+        return sum(1 for _ in self)
+
+    def __repr__(self) -> str:
+        return repr(dict(self))
 
 
 class Database(Mapping[str, Table]):
@@ -85,7 +144,7 @@ class Database(Mapping[str, Table]):
     def add(
         self,
         deadends: Codes,
-        name: str | None = None,
+        name: Name | None = None,
         *,
         wheels: int | None = None,
         slots: int = 10,
@@ -93,12 +152,13 @@ class Database(Mapping[str, Table]):
     ) -> str:
         """Stores a set and returns its id. A name that another set has moves to this one."""
         lock = make_lock(wheels, slots, start)
-        return self._handle.add(lock, ((pack_deadends(lock, deadends), name),), 0).strip()
+        stored = None if name is None else _core.name(as_name(name))
+        return self._to_write().add(lock, ((pack_deadends(lock, deadends), stored),)).strip()
 
     def add_many(
         self,
         sets: Iterable[Codes],
-        names: Iterable[str | None] | None = None,
+        names: Iterable[Name | None] | None = None,
         *,
         wheels: int | None = None,
         slots: int = 10,
@@ -108,53 +168,134 @@ class Database(Mapping[str, Table]):
 
         If an item is bad or `sets` raises, the sets before that stay stored.
         """
-        if isinstance(names, str):
-            raise TypeError("names is one str; give a name for each set")
+        if isinstance(names, (str, bytes, bytearray, memoryview)):
+            raise TypeError(f"names is one {type(names).__name__}; give a name for each set")
+        _codes.refuse_unordered(names, "names")
+        if names is not None or not isinstance(sets, (set, frozenset)):
+            _codes.refuse_unordered(sets, "sets")
+        if isinstance(sets, Sized) and names is not None:
+            names = list(itertools.islice(names, len(sets) + 1))
+            if len(names) != len(sets):
+                raise ValueError(f"there are {len(sets)} sets; give as many names")
         named = zip(
             sets, itertools.repeat(None) if names is None else names, strict=names is not None
         )
-        adder = Adder(self._handle, make_lock(wheels, slots, start))
+        adder = Adder(self._to_write(), make_lock(wheels, slots, start))
         try:
-            for index, (deadends, name) in enumerate(named):
-                adder.add(deadends, name, f"sets[{index}]")
+            for deadends, name in named:
+                adder.add(deadends, name)
         finally:
             if adder.waiting:
                 adder.flush()
         return adder.ids
 
-    def distances(self, sets: Iterable[str] | str, targets: Codes | Code) -> NDArray[np.int32]:
-        """The distance of each target in its own set. The two broadcast as NumPy's arrays do."""
-        keys, codes = np.broadcast_arrays(as_array(sets, "sets"), as_array(targets, "targets"))
-        if codes.dtype.kind not in "iuOUT" and codes.size > 0:
-            raise TypeError(f"targets cannot be {codes.dtype}; give codes as str or as integers")
-        out = np.empty(keys.size, np.int32)
-        for first in range(0, max(out.size, 1), PAIRS_PER_PIECE):
-            piece = slice(first, first + PAIRS_PER_PIECE)
-            self._handle.pairs(
-                tuple(keys.flat[piece].tolist()),
-                tuple(codes.flat[piece].tolist()),
-                out[piece],
-                first,
-            )
-        return out.reshape(keys.shape)
+    def distances(
+        self,
+        sets: Iterable[Name] | Name,
+        targets: Codes | Code,
+        starts: Codes | Code | None = None,
+        *,
+        errors: Errors = "raise",
+    ) -> NDArray[np.int32]:
+        """The distance of each target in its own set. The arguments broadcast as NumPy's arrays do.
 
-    def __getitem__(self, key: str) -> Table:
-        stored = table_at(self._handle, self._handle.resolve(key))
+        With `errors="mask"`, a row with a missing or bad value or an unknown set is masked.
+        """
+        distinct, indexes = factorize(sets, errors)
+        keys = tuple(map(as_key, distinct))
+        columns = {"sets": indexes, "targets": _codes.as_array(targets, "targets", errors)}
+        if starts is not None:
+            columns["starts"] = _codes.as_array(starts, "starts", errors)
+
+        def ask(out: Array, rows: dict[str, Array]) -> None:
+            nonlocal keys
+            origins = _codes.as_digits(rows["starts"]) if "starts" in rows else None
+            codes = _codes.as_digits(rows["targets"])
+            ids = self._handle.pairs(keys, out, rows["sets"], codes, origins).encode().split(b"\n")
+            keys = tuple(found or key for key, found in zip(keys, ids, strict=False))  # names move
+
+        def lock_of(row: dict[str, int]) -> Lock:
+            with _codes.blaming("sets", row["sets"]):
+                name = as_name(distinct[indexes.flat[row["sets"]]])
+            return self._handle.info(self._resolve(name))[1]
+
+        return _codes.answer(columns, errors, PAIRS_PER_PIECE, ask, lock_of)
+
+    @property
+    def names(self) -> Mapping[str, str]:
+        """Each name with the id of its set. It shows the database as it is when it is asked."""
+        return Names(self)
+
+    def name(self, key: Name, /, *names: Name) -> None:
+        """Gives names to a stored set, all or none. A name that another set has moves."""
+        self._change("name", self._resolve(key), *names)
+
+    def unname(self, *names: Name) -> None:
+        """Takes names away, all or none, and keeps their sets."""
+        self._change("unname", *names)
+
+    def remove(self, *keys: Name, unnamed: bool = False) -> list[str]:
+        """Removes all or none, and gives the ids of the sets that were deleted.
+
+        A name is taken away, and its set goes only with its last name. An id deletes its set with
+        all its names. `unnamed=True` instead deletes every set that has no name.
+        """
+        if keys and unnamed:
+            raise ValueError("give sets to remove or unnamed=True, and not both")
+        return self._change("remove_unnamed" if unnamed else "remove", *keys)
+
+    def merge(
+        self, path: str | os.PathLike[str], names: Literal["ours", "theirs"] | None = None
+    ) -> None:
+        """Copies in the sets and names of another database or folder, proving each set.
+
+        If a name means one set here and another there, all else is copied and `Error` is raised,
+        unless `names` says which wins.
+        """
+        if names not in ("ours", "theirs", None):
+            raise ValueError(f'names cannot be {names!r}; give "ours" or "theirs"')
+        self._to_write().run("merge", (os.fsencode(path), as_key(names)))
+
+    def verify(self, *keys: Name) -> list[str]:
+        """Checks the file and proves those sets, or all. Gives each fault with its cure."""
+        return self._run("verify", *keys)
+
+    def _to_write(self) -> _core.Handle:
+        if self._flag == "r":
+            raise _core.Error('the database is open only to read; open it with "w" or "c"')
+        return self._handle
+
+    def _run(self, verb: str, *words: Name) -> list[str]:
+        encoded = tuple(as_name(word).encode() for word in words)
+        return self._handle.run(verb, encoded).split("\n")[:-1]
+
+    def _change(self, verb: str, *words: Name) -> list[str]:
+        self._to_write()
+        return self._run(verb, *words)
+
+    def _resolve(self, key: Name) -> str:
+        try:
+            return self._run("resolve", key)[0]
+        except (KeyError, ValueError):
+            raise KeyError(key) from None
+
+    def __getitem__(self, key: Name) -> Table:
+        stored = table_at(self._handle, self._resolve(key))
         # A small table is cheap to hold whole. A large one reads its blocks as they are needed.
         is_small = stored.slots**stored.wheels <= SMALL_LOCK_CODES
         return table_at(self._handle.copy(stored.id), None) if is_small else stored
 
-    def __contains__(self, key: object) -> bool:
+    def __contains__(self, key: Any) -> bool:
         try:
-            return isinstance(key, str) and bool(self._handle.resolve(key))
-        except KeyError:
+            return bool(self._resolve(key))
+        except (KeyError, TypeError):
             return False
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self._handle.ids().split())
+        return iter(self._run("ids"))
 
     def __len__(self) -> int:
-        return self._handle.ids().count(" ")
+        return len(self._run("ids"))
 
     def __repr__(self) -> str:
         return f"lockdb.open({self._path!r}, {self._flag!r})"

@@ -2,14 +2,16 @@
 
 import contextlib
 import dataclasses
-import io
+import decimal
 import numbers
 import operator
+import os
 import reprlib
 import sys
 import textwrap
-from collections.abc import Callable
-from typing import TypeAlias
+import threading
+from collections.abc import Callable, Iterator
+from typing import Any, TextIO, TypeAlias
 
 from . import _core
 from ._table import Table, solve
@@ -69,26 +71,68 @@ def shorten(codes: list[str]) -> list[str]:
     return [*codes[:6], f"({len(codes) - 12} more)", *codes[-6:]]
 
 
-def generate(count: int = 60, max_deadends: int = 500, seed: int = 0) -> list[Case]:
-    """Cases that tell right solvers from wrong ones, smallest first, as `lockdb generate` has them."""
+def generate(
+    count: int = 60,
+    max_deadends: int = 500,
+    seed: int = 0,
+    *,
+    distance: int | None = None,
+    unique: bool = False,
+) -> list[Case]:
+    """Cases that tell right solvers from wrong ones, smallest first, as `lockdb generate` has them.
+
+    With `distance` they are puzzles of that many moves, which have one shortest route if `unique`.
+    Where there are few such puzzles, the list may be shorter than `count`.
+    """
+    if unique and distance is None:
+        raise ValueError("unique is for puzzles; give a distance too")
     if not 0 <= operator.index(seed) < 2**64:
         raise ValueError(f"the seed cannot be {seed}; give a number from 0 to 2**64 - 1")
-    lines = _core.generate(count, max_deadends, operator.index(seed)).splitlines()
+    moves = -1 if distance is None else max(distance, 0)
+    lines = _core.generate(count, max_deadends, operator.index(seed), moves, unique).splitlines()
     return [
         Case(list(map(sys.intern, deadends)), target, int(expected), kind)
         for kind, expected, target, *deadends in map(str.split, lines)
     ]
 
 
+class Muffler:
+    """Stands in for `sys.stdout` while solvers run, and drops only what their threads print."""
+
+    def __init__(self) -> None:
+        self.mutex = threading.Lock()
+        self.sinks: dict[int, TextIO] = {}
+        self.stdout = sys.stdout
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self.sinks.get(threading.get_ident(), self.stdout), name)
+
+    @contextlib.contextmanager
+    def muffling(self) -> Iterator[None]:
+        with open(os.devnull, "w", encoding="utf-8", errors="replace") as sink:
+            with self.mutex:
+                if not self.sinks and sys.stdout is not self:
+                    self.stdout, sys.stdout = sys.stdout, self
+                self.sinks[threading.get_ident()] = sink
+            try:
+                yield
+            finally:
+                with self.mutex:
+                    self.sinks.pop(threading.get_ident(), None)
+                    sys.stdout = self if self.sinks else self.stdout
+
+
+MUFFLER = Muffler()
+
+
 def attempt(solver: Solver, case: Case) -> Failure | None:
-    got: object
     try:
-        with contextlib.redirect_stdout(io.StringIO()):
+        with MUFFLER.muffling():
             got = solver(list(case.deadends), case.target)
+        is_number = isinstance(got, (numbers.Real, decimal.Decimal)) and not isinstance(got, bool)
+        return None if is_number and got == case.expected else Failure(case, got)
     except (Exception, SystemExit) as exception:  # noqa: BLE001 - any of them is the solver's answer
-        got = exception
-    is_number = isinstance(got, numbers.Real) and not isinstance(got, bool)
-    return None if is_number and got == case.expected else Failure(case, got)
+        return Failure(case, exception)
 
 
 def shrink(solver: Solver, failure: Failure) -> Failure:
@@ -110,17 +154,26 @@ def shrink(solver: Solver, failure: Failure) -> Failure:
 
 
 def check(
-    solver: Solver, count: int = 60, max_deadends: int = 500, seed: int = 0
+    solver: Solver | type[Any],
+    count: int = 60,
+    max_deadends: int = 500,
+    seed: int = 0,
+    *,
+    distance: int | None = None,
+    unique: bool = False,
 ) -> Failure | None:
     """Calls `solver(deadends, target)` on a generated suite. None if it is right on every case.
 
-    The first failure is shrunk until no single deadend can go. What the solver prints is dropped,
-    and it may change its arguments. This waits for a solver that never returns; to bound one, wrap
-    it so that `signal.alarm` raises an exception.
+    Given a class with `openLock`, it makes an instance for each call. The first failure is shrunk
+    until no single deadend can go. What the solver prints is dropped, and it may change its
+    arguments. To bound one that never returns, wrap it so that `signal.alarm` raises an exception.
     """
     if not callable(solver):
-        raise TypeError(f"{solver!r} cannot be called; give a function such as Solution().openLock")
-    for case in generate(count, max_deadends, seed):
-        if failure := attempt(solver, case):
-            return shrink(solver, failure)
+        raise TypeError(f"{solver!r} cannot be called; give a function, or a class with openLock")
+    given: Any = solver
+    is_class = isinstance(solver, type) and hasattr(solver, "openLock")
+    call = (lambda deadends, target: given().openLock(deadends, target)) if is_class else given
+    for case in generate(count, max_deadends, seed, distance=distance, unique=unique):
+        if failure := attempt(call, case):
+            return shrink(call, failure)
     return None
