@@ -53,6 +53,23 @@ static void compare_hard_sets(void)
     print_amount("  memory", all[0].peak_mib, "MiB", (struct goal){AT_MOST, 256});
 }
 
+static void compare_changes(const char *id, const struct contender *build)
+{
+    shell("tr -d '[]\"' < large | tr , '\\n' | sed 1,10d | lockdb build --wheels 8 --name changed "
+          "> /dev/null");
+    struct contender all[] = {
+        {.argv = WORDS("lockdb", "whatif", id, "55555555")},
+        {.argv = WORDS("lockdb", "whatif", id, "12340202")},
+        {.argv = WORDS("sh", "-c", "lockdb diff $0 changed; test $? = 1", id), .output = "ours"}};
+    race(all, COUNT_OF(all), 3);
+    shell("test $(grep -c ' -1 [0-9]' ours) = 10");
+    print_heading("8 wheels, as a multiple of the build");
+    print_ratio("whatif for the farthest target", &all[0], build, 1, (struct goal){AT_MOST, 10});
+    print_ratio("whatif for a nearer one", &all[1], build, 1, (struct goal){AT_MOST, 10});
+    print_ratio("diff, with ten deadends changed", &all[2], build, 1, (struct goal){AT_MOST, 3});
+    print_amount("  memory", all[2].peak_mib, "MiB", (struct goal){AT_MOST, 256});
+}
+
 /* In a child, because a process's peak memory starts from that of its parent. */
 static void write_inputs(void)
 {
@@ -94,6 +111,7 @@ int main(void)
     char standard[LOCKDB_ID_SIZE];
     read_id("ids", 0, large);
     check_same_answers(large, "8", "1", "targets");
+    compare_changes(large, &builds[1]);
     run_once(WORDS("lockdb", "build", "standard"), NULL, "ids");
     run_once(WORDS("obvious", "build", "standard.db", "4"), "standard", NULL);
     read_id("ids", 0, standard);

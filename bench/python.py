@@ -59,6 +59,47 @@ def compare_lookups(table: lockdb.Table) -> None:
     print(f"  {'one call of distance':62}{single * 1e3:9.1f} ns")
 
 
+def time_moves(table: lockdb.Table) -> None:
+    codes = [f"{code:04}" for code in rng.integers(0, CODES, 100_000)]
+    assert all(table.distance("0202", code) == left for code, left in table.moves(1, 202).items())
+    (seconds,) = race(lambda: [len(table.moves(code, "0202")) for code in codes], rounds=7)
+    print(f"  {'one call of moves, for a target that was asked before':62}{seconds * 10:9.2f} us")
+
+
+def compare_with_merge() -> None:
+    if not importlib.util.find_spec("pandas"):
+        print("  skipped pandas, which is not installed")
+        return
+    import pandas as pd
+
+    names = [f"site {number}" for number in range(100)]
+    with lockdb.open("sites.db", "c") as db:
+        db.add_many((random_deadends() for _ in names), names)
+        tables = pd.DataFrame(
+            {
+                "site": pd.Categorical.from_codes(np.repeat(range(100), CODES), names),
+                "target": np.tile(np.arange(CODES), 100),
+                "distance": np.concatenate([db[name].to_numpy().ravel() for name in names]),
+            }
+        )
+        asked = pd.DataFrame(
+            {
+                "site": pd.Categorical.from_codes(rng.integers(0, 100, 5_000_000), names),
+                "target": rng.integers(0, CODES, 5_000_000),
+            }
+        )
+
+        def ours() -> NDArray[np.int32]:
+            return db.distances(asked["site"], asked["target"])
+
+        def theirs() -> pd.DataFrame:
+            return asked.merge(tables, how="left", on=["site", "target"])
+
+        assert (ours() == theirs()["distance"]).all()
+        seconds = race(ours, theirs, rounds=7)
+    report("five million rows over 100 sites, against a pandas merge", *seconds, least=5)
+
+
 def compare_matrix(table: lockdb.Table) -> None:
     """Each graph is built beforehand, and only the search is timed."""
     codes = np.arange(CODES)
@@ -117,5 +158,7 @@ if __name__ == "__main__":
     print("\nFrom Python, with 500 deadends")
     sample = lockdb.Table(random_deadends())
     compare_lookups(sample)
+    time_moves(sample)
+    compare_with_merge()
     compare_builds()
     compare_matrix(sample)

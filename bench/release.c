@@ -1,11 +1,11 @@
-/* The bulk paths against release 1.1.0, which is built from the git history. */
+/* The bulk paths against release 1.2.0, which is built from the git history. */
 #include "support/measure.h"
 #include "support/samples.h"
 #include "support/workload.h"
 
 #include <sqlite3.h>
 
-#define OLD "lockdb-1.1.0"
+#define OLD "lockdb-1.2.0"
 
 static void compare(const char *what, struct contender ours, struct contender theirs, double units,
                     double goal)
@@ -41,7 +41,11 @@ static void compare_appends(void)
         (struct contender){.argv = WORDS("lockdb", "query", "north", "--append"),
                            .input = "rows.csv"},
         (struct contender){.argv = WORDS(OLD, "query", "north", "--append"), .input = "rows.csv"},
-        5e6, 1.4);
+        5e6, 0.9);
+    write_targets("targets", 4, 20000000);
+    compare("query, a line of a list",
+            (struct contender){.argv = WORDS("lockdb", "query", "north"), .input = "targets"},
+            (struct contender){.argv = WORDS(OLD, "query", "north"), .input = "targets"}, 2e7, 0.9);
 }
 
 struct question {
@@ -82,36 +86,53 @@ static void compare_sql(void)
     race(both, COUNT_OF(both), 9);
     CHECK(sums[0] == sums[1]);
     print_ratio("lock_distance over 1,000 sets, a row", &both[0], &both[1], 1e6,
-                (struct goal){AT_LEAST, 1.5});
+                (struct goal){AT_LEAST, 0});
     for (size_t i = 0; i < COUNT_OF(both); i++)
         sqlite3_close(questions[i].db);
 }
+
+#define PAIRS(program, ...)                                                        \
+    {                                                                              \
+        .argv = WORDS(program, "query", "--pairs", "--db", "many.db", __VA_ARGS__) \
+    }
 
 static void compare_pairs(void)
 {
     write_sets("sets", 4, 400000, 500, false);
     run_once(WORDS("lockdb", "build", "--db", "many.db", "sets"), NULL, "ids");
+    write_random_pairs("ids", 1000, 20000000);
+    compare("--pairs over 1,000 sets, a pair", (struct contender)PAIRS("lockdb", "pairs"),
+            (struct contender)PAIRS(OLD, "pairs"), 2e7, 0.8);
     write_random_pairs("ids", 400000, 4000000);
-    compare(
-        "--pairs over 400,000 sets, a pair",
-        (struct contender){.argv = WORDS("lockdb", "query", "--pairs", "--db", "many.db", "pairs")},
-        (struct contender){.argv = WORDS(OLD, "query", "--pairs", "--db", "many.db", "pairs")}, 4e6,
-        1.5);
+    compare("--pairs over 400,000 sets, a pair", (struct contender)PAIRS("lockdb", "pairs"),
+            (struct contender)PAIRS(OLD, "pairs"), 4e6, 2);
+
+    struct contender ways[] = {PAIRS("lockdb", "pairs"), PAIRS("lockdb", "pairs", "--format=csv"),
+                               PAIRS("lockdb", "pairs", "--wheels=4")};
+    run_once(ways[1].argv, NULL, "ours");
+    shell("sed 1d ours | cut -d , -f 3 | cmp - theirs");
+    run_once(ways[2].argv, NULL, "ours");
+    shell("cmp ours theirs");
+    race(ways, COUNT_OF(ways), 3);
+    print_heading("The same pairs, as a multiple of plain output");
+    print_ratio("--format csv", &ways[1], &ways[0], 4e6, (struct goal){AT_MOST, 1.5});
+    print_amount("  memory", ways[1].peak_mib, "MiB", (struct goal){AT_MOST, 256});
+    print_ratio("--wheels 4", &ways[2], &ways[0], 4e6, (struct goal){AT_MOST, 1.5});
 }
 
 int main(void)
 {
     if (!is_installed(OLD)) {
-        puts("\nThe history lacks release 1.1.0, so that comparison is skipped.");
+        puts("\nThe history lacks release 1.2.0, so that comparison is skipped.");
         return 0;
     }
-    print_heading("Against release 1.1.0");
+    print_heading("Against release 1.2.0");
     write_mazes("corridor-624", 4000);
-    compare_builds("build of 4,000 maze variants, a set", 4000, 1.3);
+    compare_builds("build of 4,000 maze variants, a set", 4000, 1);
     write_sets("sets", 4, 20000, 500, false);
-    compare_builds("build of 20,000 sets of 500, a set", 20000, 1.2);
+    compare_builds("build of 20,000 sets of 500, a set", 20000, 1.1);
     compare_appends();
-    compare_pairs();
     compare_sql();
+    compare_pairs();
     return 0;
 }

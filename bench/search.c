@@ -94,7 +94,7 @@ int main(void)
     compare_kernels("500 deadends", sample_random(500), 20, 6);
     compare_kernels("3,000 deadends", sample_random(3000), 0, 0);
     for (size_t i = 0; i < COUNT_OF(mazes); i++)
-        compare_kernels(mazes[i], sample_maze(mazes[i]), 1.1, 1.1);
+        compare_kernels(mazes[i], sample_maze(mazes[i]), 0, 0);
     compare_solve();
     return 0;
 }

@@ -56,6 +56,38 @@ static void compare_routes(void)
     print_ratio("500 deadends", &both[0], &both[1], 1, (struct goal){AT_MOST, 0});
 }
 
+/* Walls across the first wheel, each with one gap, among so many deadends that routes wind. */
+static void write_large_maze(void)
+{
+    FILE *file = fopen("maze", "w");
+    CHECK(file != NULL);
+    for (uint32_t code = 100; code < 10000000; code++) {
+        const uint32_t layer = code / 1000000;
+        if (layer % 2 ? code % 1000000 / 100 != layer * 1111 : random_below(100) < 45)
+            fprintf(file, "%07u\n", code);
+    }
+    CHECK(fclose(file) == 0);
+}
+
+static void compare_turns(void)
+{
+    write_large_maze();
+    run_once(WORDS("lockdb", "build", "--wheels", "7", "maze", "--name", "large"), NULL, NULL);
+    shell("mawk 'BEGIN { for (i = 0; i < 2e6; i++) printf \"%07d,%07d\\n\", 1 + i % 16, rand() * "
+          "9999999 }' > rows;"
+          "{ echo origin,target; cat rows; } > in-turn; { echo origin,target; sort -s -t , -k 1,1 "
+          "rows; } > sorted");
+    const char *const *argv =
+        WORDS("lockdb", "query", "large", "--append", "--start-column", "origin");
+    struct contender both[] = {{.argv = argv, .input = "in-turn", .output = "ours"},
+                               {.argv = argv, .input = "sorted", .output = "theirs"}};
+    race(both, COUNT_OF(both), 3);
+    shell("sort -o ours ours; sort theirs | cmp - ours");
+    print_heading("16 starts in turn on seven wheels, as a multiple of the same rows sorted");
+    print_ratio("2 million rows", &both[0], &both[1], 2e6, (struct goal){AT_MOST, 1.5});
+    print_amount("  memory", both[0].peak_mib, "MiB", (struct goal){AT_MOST, 256});
+}
+
 int main(void)
 {
     write_rows();
@@ -67,5 +99,6 @@ int main(void)
     write_sets("set", 4, 1, 500, false);
     compare_starts("500 deadends", 3);
     compare_routes();
+    compare_turns();
     return 0;
 }

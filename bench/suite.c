@@ -18,15 +18,20 @@ int main(void)
         {.argv = WORDS("sh", "-c", "lockdb coverage random | tail -n 1 | grep caught")},
         {.argv = WORDS("lockdb", "generate", "--count", "10000")},
         {.argv = WORDS("sh", "-c", "lockdb generate --count 10000 --max-deadends 1 2> /dev/null")},
+        {.argv = WORDS("lockdb", "generate", "--count", "1000", "--distance", "12", "--unique"),
+         .output = "puzzles"},
     };
     race(all, COUNT_OF(all), 5);
-    shell("lockdb audit suite && lockdb coverage suite");
+    shell("lockdb audit suite && lockdb coverage suite && lockdb audit puzzles");
     print_heading("Suites, as whole processes");
     print_amount("generate", all[0].seconds * 1e3, "ms", (struct goal){AT_MOST, 2000});
     print_amount("coverage of 1,000 random cases", all[1].seconds * 1e3, "ms",
                  (struct goal){AT_MOST, 1000});
     print_ratio("10,000 cases of one deadend, as a multiple of the default limit", &all[3], &all[2],
                 1, (struct goal){AT_MOST, 0});
+
+    print_ratio("1,000 puzzles of a unique 12, as a multiple of generate", &all[4], &all[0], 1,
+                (struct goal){AT_MOST, 3});
 
     static const uint32_t limits[] = {20, 100, 500};
     for (size_t i = 0; i < COUNT_OF(limits); i++) {

@@ -1,5 +1,5 @@
 # make bench, or only some of it: make bench BENCHES='search query'
-BENCHES ?= search igraph batch growth shards query rows starts names statements large sql release suite python
+BENCHES ?= search igraph batch growth shards query rows starts names statements large sql release upkeep what_if suite python
 BENCH_PROGRAMS := $(patsubst %.c,$(BUILD)/%,$(wildcard bench/*.c)) $(BUILD)/bench/obvious
 BENCH_OBJECTS := $(call objects,$(wildcard bench/support/*.c) bench/baseline/queue_bfs.c)
 
@@ -25,7 +25,7 @@ $(BUILD)/bench/%: $(BUILD)/obj/bench/%.o $(BENCH_OBJECTS) $(LIBRARY_OBJECTS)
 
 # A release to race against, where the history has it.
 COMMIT_OF_1.0.0 := 4139ea557e83b57cdc141fe288f455d66225a531
-COMMIT_OF_1.1.0 := 1cb998e9143de0076c716d026a8785db3d86c891
+COMMIT_OF_1.2.0 := 176b79cac7694e3e76d1c00445bf1b6f6c9a8fd2
 
 $(BUILD)/bench/lockdb-%:
 	@rm -rf $@.source && mkdir -p $@.source
@@ -35,7 +35,7 @@ $(BUILD)/bench/lockdb-%:
 	@rm -rf $@.source
 
 # Each benchmark gets an empty directory, on the same disk as the build.
-bench: all python bench-programs $(BUILD)/bench/lockdb-1.0.0 $(BUILD)/bench/lockdb-1.1.0
+bench: all python bench-programs $(BUILD)/bench/lockdb-1.0.0 $(BUILD)/bench/lockdb-1.2.0
 	@$(PROGRAM) --version
 	@unset LOCKDB_PATH; export PATH='$(abspath $(BUILD)):$(abspath $(BUILD))/bench':"$$PATH" \
 		LOCKDB_SOURCE='$(CURDIR)' LOCKDB_EXTENSION='$(abspath $(EXTENSION))'; \
