@@ -418,7 +418,7 @@ typedef struct lockdb_key {
     const char *name;
     uint32_t length;
     lockdb_status status;    /* filled in: that of finding and reading its table */
-    lockdb_lock lock;        /* filled in, with `id`, if it is asked about and found */
+    lockdb_lock lock;        /* filled in, with `id`, if it is found */
     char id[LOCKDB_ID_SIZE]; /* else empty */
 } lockdb_key;
 

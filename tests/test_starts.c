@@ -141,11 +141,11 @@ TEST(only_a_start_that_comes_often_is_searched)
     assert_ok(lockdb_distances_from(table, (lockdb_code[]){111111}, (lockdb_code[]){111113}, 1,
                                     &distance, NULL, NULL));
     assert_int_equal(distance, 4);
-    assert_null(table->starts->kept[0]);
+    assert_int_equal(table->starts->kept.count, 0);
     for (lockdb_code target = 1; target < 20000; target++)
         assert_ok(lockdb_distances_from(table, (lockdb_code[]){111111}, &target, 1, &distance, NULL,
                                         NULL));
-    assert_true(table->starts->kept[0] && !table->starts->kept[1]);
+    assert_int_equal(table->starts->kept.count, 1);
     lockdb_unload(table);
     assert_int_equal(db->blocks->bytes, 0);
     lockdb_close(db);

@@ -13,6 +13,7 @@ enum {
     SMALL_LOCK_CODES = 10000,
     MANY_ROWS = 4096, /* so many suggest that many more will come */
     MANY_LOADS = 8192,
+    MANY_STARTS = 1 << 20, /* rows, after which every start that can be kept has been searched */
     ROUTE_CODES = 1 << 22, /* that are held at a time */
 };
 
@@ -254,6 +255,7 @@ lockdb_status answer_batch(void *context, struct batch *batch, lockdb_error *err
     TRY(pose(answering, batch, &all));
     TRY(replies->wants_routes ? answer_with_routes(answering, batch, &all)
                               : answer_part(answering, batch, &all, 0));
-    batch->wants_more = all.count >= MANY_ROWS && all.loads > MIN(all.count / 4, MANY_LOADS);
+    batch->wants_more = all.count >= MANY_ROWS && all.loads > MIN(all.count / 4, MANY_LOADS) &&
+                        (!answering->set || answering->asked > MANY_STARTS);
     return LOCKDB_OK;
 }

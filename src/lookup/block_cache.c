@@ -4,6 +4,7 @@
 
 enum {
     BUDGET_BYTES = 224 << 20, /* every block of the largest lock, at two bytes an entry */
+    STARTS_BYTES = 96 << 20,  /* every start of the standard lock, even in a maze */
     MAX_EXCEPTIONS = 48,      /* they are searched one by one */
     EXCEPTIONS_AT = BLOCK_CODES / 8,
     EXCEPTION_BYTES = 6, /* an index in 16 bits, then a detour in 32 */
@@ -16,6 +17,7 @@ struct block_cache *block_cache_new(const lockdb_options *options)
     if (cache)
         *cache = (struct block_cache){.ring = {&cache->ring, &cache->ring, NULL, 0},
                                       .budget = BUDGET_BYTES,
+                                      .starts_budget = STARTS_BYTES,
                                       .options = options};
     return cache;
 }

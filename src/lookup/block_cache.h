@@ -36,10 +36,11 @@ struct resident {
 struct block_cache {
     struct resident ring; /* no block itself: its `newer` is the oldest one */
     size_t bytes, budget;
-    size_t table_bytes;            /* of the tables themselves, which the budget leaves out */
-    size_t loads;                  /* how many tables have been made */
-    struct lock usual_lock;        /* that of the first table, which later ones share if they can */
-    struct search *search;         /* kept for the next, if it is small */
+    size_t starts_budget;   /* beyond this, with `table_bytes`, no more searched tables are kept */
+    size_t table_bytes;     /* of the tables themselves, which the budget leaves out */
+    size_t loads;           /* how many tables have been made */
+    struct lock usual_lock; /* that of the first table, which later ones share if they can */
+    struct search *search;  /* kept for the next, if it is small */
     const lockdb_options *options; /* for reporting on searches; may be NULL */
 };
 
@@ -55,6 +56,12 @@ void block_cache_drop(struct block_cache *cache, struct cached_block *block);
  * entries. */
 void block_entries(const struct cached_block *block, uint32_t first, uint32_t count,
                    int32_t *entries);
+
+static inline void block_prefetch(const struct cached_block *block, uint32_t index)
+{
+    if (block->cells)
+        __builtin_prefetch(block->cells + index * block->bits / 8);
+}
 
 int32_t block_exception(const struct cached_block *block, uint32_t index, uint32_t free_distance);
 

@@ -2,6 +2,7 @@
  * A batch of questions is a join with the stored tables: group its rows by set, get each group's
  * table once, and answer the group. starts.c does the same within a group, by start.
  *
+ * A row that is just a look into a table at hand is answered where it stands, and is in no group.
  * Tables that are not at hand are loaded in order of file and name, so that each file is locked
  * seldom and each index is read from front to back. Failures are thus met out of order, and that of
  * the earliest row is kept.
@@ -15,6 +16,8 @@ enum {
     /* More tables than this would only push one another out of the cache, so they pass it by. */
     MOST_KEPT = 1 << 14,
     KEPT_BYTES = 32 << 20, /* a large batch needs the rest of the memory */
+    LARGE_BATCH = 1 << 19,
+    AHEAD = 16, /* rows, so that no look waits for memory */
     ROUND_PAIRS = 1 << 20,
 };
 
@@ -23,11 +26,19 @@ struct miss {
     uint32_t key;
 };
 
+/* A copy of what a look needs, since the tables themselves lie all over memory. */
+struct at_hand {
+    lockdb_table *table; /* NULL if it is not */
+    const struct lock *lock;
+    struct cached_block first;
+};
+
 struct join {
     lockdb_cache *cache;
     lockdb_questions *all;
-    uint32_t *rows; /* in order of key, and then of row */
-    uint32_t *ends; /* of each key's rows among those */
+    struct at_hand *at_hand; /* for each key */
+    uint32_t *rows;          /* in order of key, and then of row */
+    uint32_t *ends;          /* of each key's rows among those */
     struct {
         struct question *items;
         size_t count, capacity;
@@ -47,22 +58,44 @@ static uint32_t first_of(const struct join *join, uint32_t key)
     return key > 0 ? join->ends[key - 1] : 0;
 }
 
-/* A counting sort. */
+/* Answers the rows that need only a look into a table's first block. */
+static NEVER_INLINE void look_all(const lockdb_questions all, const struct at_hand *at_hand)
+{
+    for (size_t row = 0; row < all.count; row++) {
+        const size_t later = MIN(row + AHEAD, all.count - 1);
+        const struct at_hand *set = &at_hand[all.sets[row]];
+        lockdb_code code;
+        block_prefetch(&at_hand[all.sets[later]].first,
+                       (all.targets[later] & NUMBER_MASK) % BLOCK_CODES);
+        if (!set->first.cells ||
+            !code_from_digits(&set->lock->spec, BLOCK_CODES, all.targets[row], &code) ||
+            code >= set->lock->codes)
+            continue;
+        const int32_t entry = block_entry(&set->first, code, lock_free_distance(set->lock, code));
+        if (entry >= 0 || !all.reasons)
+            all.distances[row] = MAX(entry, -1);
+    }
+}
+
+/* A counting sort of the rows that are left. */
 static lockdb_status group_by_set(struct join *join)
 {
-    const lockdb_questions *all = join->all;
-    uint32_t *ends = join->ends = allocate_zeroed((size_t)all->key_count + 2, sizeof *ends);
-    if (!ends || (all->sets && !(join->rows = allocate(all->count, sizeof *join->rows))))
+    const lockdb_questions all = *join->all;
+    uint32_t *ends = join->ends = allocate_zeroed((size_t)all.key_count + 1, sizeof *ends);
+    if (!ends)
         return FAIL_NO_MEMORY(join->error);
-    for (uint32_t row = 0; all->sets && row < all->count; row++)
-        ends[MIN(all->sets[row], all->key_count) + 1]++;
-    if (all->sets ? ends[all->key_count + 1] > 0 : all->key_count == 0 && all->count > 0)
-        return FAIL(join->error, LOCKDB_INVALID, "a question is about a set that has no key");
-    ends[0] = all->sets ? 0 : all->count;
-    for (uint32_t key = 0; key < all->key_count; key++)
+    for (uint32_t row = 0; row < all.count; row++) {
+        if (all.distances[row] == LOCKDB_UNANSWERED)
+            ends[(all.sets ? all.sets[row] : 0) + 1]++;
+    }
+    for (uint32_t key = 0; key < all.key_count; key++)
         ends[key + 1] += ends[key];
-    for (uint32_t row = 0; all->sets && row < all->count; row++)
-        join->rows[ends[all->sets[row]]++] = row;
+    if (!(join->rows = allocate(ends[all.key_count], sizeof *join->rows)))
+        return FAIL_NO_MEMORY(join->error);
+    for (uint32_t row = 0; ends[all.key_count] > 0 && row < all.count; row++) {
+        if (all.distances[row] == LOCKDB_UNANSWERED)
+            join->rows[ends[all.sets ? all.sets[row] : 0]++] = row;
+    }
     return LOCKDB_OK;
 }
 
@@ -96,12 +129,14 @@ static lockdb_status answer_group(struct join *join, uint32_t key, lockdb_table 
     const lockdb_lock lock = all.keys[key].lock = table->lock->spec;
     const uint32_t codes = table->lock->codes;
     memcpy(all.keys[key].id, table->row.info.id, LOCKDB_ID_SIZE);
+    if (join->ends[key] == first_of(join, key))
+        return LOCKDB_OK;
     if (!ARRAY_RESERVE(&join->group, join->ends[key] - first_of(join, key)))
         return FAIL_NO_MEMORY(join->error);
     struct question *const questions = join->group.items;
     struct question *next = questions;
     for (uint32_t at = first_of(join, key), end = join->ends[key]; at < end; at++) {
-        const uint32_t row = join->rows ? join->rows[at] : at;
+        const uint32_t row = join->rows[at];
         *next = (struct question){.row = row, .start = lock.start};
         if (code_from_digits(&lock, codes, all.targets[row], &next->target) &&
             (!all.starts || all.starts[row] == LOCKDB_OWN_START ||
@@ -132,7 +167,7 @@ static lockdb_status load_and_answer(struct join *join, uint32_t key)
             ? table_cache_get(&cache->tables, &cache->names, set->name, set->length, &table, &cause)
             : table_cache_load(&cache->tables, set->name, set->length, &table, &cause);
     if (status != LOCKDB_OK)
-        return note_failure(join, join->rows ? join->rows[first_of(join, key)] : 0, status, &cause);
+        return note_failure(join, join->rows[first_of(join, key)], status, &cause);
     status = answer_group(join, key, table);
     lockdb_unload(keeps ? NULL : table);
     return status;
@@ -171,18 +206,31 @@ static lockdb_status answer_all(struct join *join)
 {
     lockdb_cache *cache = join->cache;
     const lockdb_questions *all = join->all;
-    TRY(group_by_set(join));
+    uint32_t highest = 0;
+    for (uint32_t row = 0; all->sets && row < all->count; row++)
+        highest = MAX(highest, all->sets[row]);
+    if (all->count > 0 && highest >= all->key_count)
+        return FAIL(join->error, LOCKDB_INVALID, "a question is about a set that has no key");
     /* Only a lone id that is at hand needs no look at the database, which may well be busy. */
     if (all->key_count != 1 || !is_whole_id(all->keys->name, all->keys->length) ||
         !table_cache_find(&cache->tables, &cache->names, all->keys->name, ID_DIGITS))
         TRY(cache_refresh(cache, join->error));
+    if (!(join->at_hand = allocate_zeroed(all->key_count, sizeof *join->at_hand)))
+        return FAIL_NO_MEMORY(join->error);
     for (uint32_t key = 0; key < all->key_count; key++) {
-        if (join->ends[key] == first_of(join, key))
-            continue;
         lockdb_table *table = table_cache_find(&cache->tables, &cache->names, all->keys[key].name,
                                                all->keys[key].length);
         if (table)
-            TRY(answer_group(join, key, table));
+            join->at_hand[key] = (struct at_hand){table, table->lock, *table->blocks};
+    }
+    if (all->sets && !all->starts && !all->routes)
+        look_all(*all, join->at_hand);
+    TRY(group_by_set(join));
+    for (uint32_t key = 0; key < all->key_count; key++) {
+        if (join->at_hand[key].table)
+            TRY(answer_group(join, key, join->at_hand[key].table));
+        else if (join->ends[key] == first_of(join, key))
+            continue;
         else if (ARRAY_RESERVE(&join->misses, 1))
             join->misses.items[join->misses.count++].key = key;
         else
@@ -194,20 +242,27 @@ static lockdb_status answer_all(struct join *join)
 lockdb_status lockdb_cache_answer(lockdb_cache *cache, lockdb_questions *questions,
                                   lockdb_error *error)
 {
-    for (uint32_t row = 0; row < questions->count; row++)
+    for (size_t row = 0, count = questions->count; row < count; row++)
         questions->distances[row] = LOCKDB_UNANSWERED;
+    if (questions->reasons)
+        memset(questions->reasons, LOCKDB_REACHED, questions->count);
     for (uint32_t row = 0; questions->routes && row < questions->count; row++)
         questions->routes[row] = NULL;
     for (lockdb_key *key = questions->keys; key < questions->keys + questions->key_count; key++)
         *key = (lockdb_key){key->name, key->length, .status = LOCKDB_OK};
 
     struct join join = {cache, questions, .failed_row = questions->count, .error = error};
-    const size_t loads = cache->tables.blocks->loads;
+    struct block_cache *blocks = cache->tables.blocks;
+    const size_t loads = blocks->loads;
+    const size_t starts_budget = blocks->starts_budget;
+    blocks->starts_budget = questions->count < LARGE_BATCH ? starts_budget : KEPT_BYTES;
     const size_t budget = cache->tables.budget;
     cache->tables.budget = MIN(budget, KEPT_BYTES);
     const lockdb_status status = answer_all(&join);
     cache->tables.budget = budget;
-    questions->loads = cache->tables.blocks->loads - loads;
+    blocks->starts_budget = starts_budget;
+    questions->loads = blocks->loads - loads;
+    free(join.at_hand);
     free(join.rows);
     free(join.ends);
     free(join.group.items);

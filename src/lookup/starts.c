@@ -27,14 +27,38 @@ static uint32_t price_of_search(const lockdb_table *table)
 /* NULL unless the table from that start is at hand. */
 static lockdb_table *kept_for(lockdb_table *table, lockdb_code start)
 {
-    if (start == table->lock->start)
-        return table;
-    for (size_t i = 0; table->starts && i < KEPT_STARTS; i++) {
-        lockdb_table *kept = table->starts->kept[i];
-        if (kept && kept->lock->start == start)
-            return kept;
+    if (start == table->lock->start || !table->starts)
+        return start == table->lock->start ? table : NULL;
+    const uint32_t number = dictionary_find(&table->starts->numbers, (char *)&start, sizeof start);
+    return number == NO_ENTRY ? NULL : table->starts->kept.items[number];
+}
+
+/* Takes the table over, even on failure. */
+static lockdb_status keep(struct starts *starts, lockdb_table *table, lockdb_error *error)
+{
+    starts->last = NULL;
+    if (!ARRAY_RESERVE(&starts->kept, 1) ||
+        dictionary_add(&starts->numbers, (char *)&table->lock->start, sizeof table->lock->start) ==
+            NO_ENTRY) {
+        lockdb_unload(table);
+        return FAIL_NO_MEMORY(error);
     }
-    return NULL;
+    starts->last = starts->kept.items[starts->kept.count++] = table;
+    return LOCKDB_OK;
+}
+
+/* Once the cache is full, only the last stays, which may still be in use. */
+static lockdb_status make_room(lockdb_table *table, lockdb_error *error)
+{
+    struct starts *starts = table->starts;
+    if (table->cache->bytes + table->cache->table_bytes < table->cache->starts_budget)
+        return LOCKDB_OK;
+    while (starts->kept.count > 0) {
+        lockdb_table *each = starts->kept.items[--starts->kept.count];
+        lockdb_unload(each == starts->last ? NULL : each);
+    }
+    dictionary_clear(&starts->numbers);
+    return starts->last ? keep(starts, starts->last, error) : LOCKDB_OK;
 }
 
 lockdb_status table_at(lockdb_table *table, lockdb_code start, const lockdb_options *report_to,
@@ -42,24 +66,19 @@ lockdb_status table_at(lockdb_table *table, lockdb_code start, const lockdb_opti
 {
     TRY(lock_check_codes(table->lock->codes, &start, 1, error));
     if ((*from = kept_for(table, start))) {
-        (*from)->last_use = ++table->uses;
+        if (*from != table)
+            table->starts->last = *from;
         return LOCKDB_OK;
     }
     TRY(table_read_deadends(table, error));
-    lockdb_table **oldest = table->starts->kept;
-    for (lockdb_table **each = oldest; *oldest && each < table->starts->kept + KEPT_STARTS; each++)
-        oldest = !*each || (*each)->last_use < (*oldest)->last_use ? each : oldest;
-    lockdb_unload(*oldest);
+    TRY(make_room(table, error));
     const struct set_row row = {.info.lock = {table->lock->wheels, table->lock->slots, start}};
-    TRY(table_new(NULL, &row, table->cache, oldest, error));
-    (*oldest)->parent = table;
-    (*oldest)->last_use = ++table->uses;
-    const lockdb_status status = table_search(*oldest, 0, report_to, error);
-    if (status != LOCKDB_OK) {
-        lockdb_unload(*oldest);
-        *oldest = NULL;
-    }
-    *from = *oldest;
+    TRY(table_new(NULL, &row, table->cache, from, error));
+    (*from)->parent = table;
+    const lockdb_status status = table_search(*from, 0, report_to, error);
+    if (status == LOCKDB_OK)
+        return keep(table->starts, *from, error);
+    lockdb_unload(*from);
     return status;
 }
 
@@ -70,7 +89,8 @@ static lockdb_status solve_alone(lockdb_table *table, lockdb_code start, lockdb_
     struct lock lock;
     TRY(lock_init(&lock, &(lockdb_lock){table->lock->wheels, table->lock->slots, start}, error));
     /* On a large lock, this reads only a few of the stored blocks. */
-    TRY(walk_straight((struct table_view){&lock, table_entry, table}, target, is_solved, error));
+    TRY(walk_straight((struct table_view){&lock, table_entry, table, NULL}, target, is_solved,
+                      error));
     *entry = (int32_t)lock_free_distance(&lock, target);
     table->credit += CREDIT_PER_QUESTION;
     if (*is_solved)
@@ -141,12 +161,11 @@ static lockdb_status explain_from(lockdb_table *table, lockdb_code start, lockdb
 {
     lockdb_table *from = kept_for(table, start);
     if (from)
-        return explain_target(&(struct table_view){from->lock, table_entry, from}, target, answer,
-                              route, error);
+        return table_explain(from, target, answer, route, error);
     /* Explaining needs the start and the neighbours, but not the free distances. */
     struct lock lock = *table->lock;
     lock.start = start;
-    const struct table_view view = {&lock, entry_in_view, &(struct viewpoint){table, start}};
+    const struct table_view view = {&lock, entry_in_view, &(struct viewpoint){table, start}, NULL};
     return explain_target(&view, target, answer, route, error);
 }
 

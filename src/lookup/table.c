@@ -4,7 +4,7 @@
 #include "search/explain.h"
 #include "search/search.h"
 
-enum { SMALL_SEARCH_CODES = 1 << 20 };
+enum { SMALL_SEARCH_CODES = 1 << 20, MANY_ROUTES = 512 };
 
 struct block_cache *database_blocks(lockdb *db)
 {
@@ -61,13 +61,15 @@ static void release(lockdb_table *table)
     for (uint32_t block = 0; block < block_count(codes); block++)
         block_cache_drop(cache, &table->blocks[block]);
     cache->table_bytes -= bytes_for(codes, table->lock != &cache->usual_lock) +
-                          (table->starts ? bytes_for_starts(codes) : 0);
+                          (table->starts ? bytes_for_starts(codes) : 0) +
+                          (table->previous ? codes * sizeof *table->previous : 0);
     if (cache->table_bytes == 0) {
         search_free(cache->search);
         cache->search = NULL;
     }
     if (!table->store && !table->parent)
         free(cache);
+    free(table->previous);
     free(table->starts);
     free(table);
 }
@@ -76,9 +78,11 @@ void lockdb_unload(lockdb_table *table)
 {
     if (!table || table->sharers-- > 0)
         return;
-    for (size_t i = 0; table->starts && i < KEPT_STARTS; i++) {
-        if (table->starts->kept[i])
-            release(table->starts->kept[i]);
+    if (table->starts) {
+        for (size_t i = 0; i < table->starts->kept.count; i++)
+            release(table->starts->kept.items[i]);
+        free((void *)table->starts->kept.items);
+        dictionary_clear(&table->starts->numbers);
     }
     release(table);
 }
@@ -314,19 +318,16 @@ lockdb_status lockdb_distance(lockdb_table *table, lockdb_code target, int32_t *
 lockdb_status lockdb_distances(lockdb_table *table, const lockdb_code *targets, size_t count,
                                int32_t *distances, size_t *done, lockdb_error *error)
 {
-    enum { AHEAD = 16 }; /* on a large lock, each lookup would else wait for memory */
+    enum { AHEAD = 8 }; /* or each lookup would wait for memory */
     const uint32_t codes = table->lock->codes;
     lockdb_status status = LOCKDB_OK;
     size_t at = 0;
     for (int32_t entry;
          at < count && (status = entry_of(table, targets[at], &entry, error)) == LOCKDB_OK; at++) {
         distances[at] = MAX(entry, -1);
-        if (codes > BLOCK_CODES && at + AHEAD < count && targets[at + AHEAD] < codes) {
-            const struct cached_block *block = &table->blocks[targets[at + AHEAD] / BLOCK_CODES];
-            if (block->cells)
-                __builtin_prefetch(block->cells +
-                                   targets[at + AHEAD] % BLOCK_CODES * block->bits / 8);
-        }
+        if (at + AHEAD < count && targets[at + AHEAD] < codes)
+            block_prefetch(&table->blocks[targets[at + AHEAD] / BLOCK_CODES],
+                           targets[at + AHEAD] % BLOCK_CODES);
     }
     if (done)
         *done = at;
@@ -369,9 +370,20 @@ lockdb_status lockdb_entries(lockdb_table *table, lockdb_code first, size_t coun
     return table_finish(table, find_entries(table, first, count, entries, error));
 }
 
+lockdb_status table_explain(lockdb_table *table, lockdb_code target, lockdb_answer *answer,
+                            lockdb_code **route, lockdb_error *error)
+{
+    const uint32_t codes = table->lock->codes;
+    /* Without the memory for it, it is only slower. */
+    if (route && codes <= BLOCK_CODES && !table->previous && ++table->routes > MANY_ROUTES &&
+        (table->previous = allocate_zeroed(codes, sizeof *table->previous)))
+        table->cache->table_bytes += codes * sizeof *table->previous;
+    const struct table_view view = {table->lock, table_entry, table, table->previous};
+    return explain_target(&view, target, answer, route, error);
+}
+
 lockdb_status lockdb_explain(lockdb_table *table, lockdb_code target, lockdb_answer *answer,
                              lockdb_code **route, lockdb_error *error)
 {
-    const struct table_view view = {table->lock, table_entry, table};
-    return table_finish(table, explain_target(&view, target, answer, route, error));
+    return table_finish(table, table_explain(table, target, answer, route, error));
 }

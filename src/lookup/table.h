@@ -8,12 +8,15 @@
 #include "lookup/block_cache.h"
 #include "store/database.h"
 
-enum { KEPT_STARTS = 16 };
-
-/* What answering from other starts takes: the deadends, and the last tables searched from them. */
+/* What answering from other starts takes: the deadends, and the tables searched from them. */
 struct starts {
     struct deadends deadends;
-    lockdb_table *kept[KEPT_STARTS];
+    struct dictionary numbers; /* of the kept tables, by the bytes of their starts */
+    struct {
+        lockdb_table **items;
+        size_t count, capacity;
+    } kept;
+    lockdb_table *last; /* that table_at gave */
     uint64_t bits[];
 };
 
@@ -26,7 +29,8 @@ struct lockdb_table {
     uint32_t sharers;          /* owners beyond the first; lockdb_unload lets go for one of them */
     uint32_t credit;           /* toward a search; see starts.c */
     lockdb_code last_target;   /* that was asked from another start */
-    uint32_t uses, last_use;   /* of the tables that it keeps; and its own among its parent's */
+    uint32_t routes;           /* that it has been asked for */
+    lockdb_code *previous;     /* once those are many; see table_view */
     bool is_reading;           /* a read transaction is open until the public call returns */
     struct lock *lock;
     struct cached_block blocks[];
@@ -48,6 +52,10 @@ lockdb_status table_finish(lockdb_table *table, lockdb_status status);
 /* An entry, as lockdb_entries has it. */
 lockdb_status table_entry(void *table, lockdb_code code, int32_t *entry, lockdb_error *error);
 
+/* Like lockdb_explain. */
+lockdb_status table_explain(lockdb_table *table, lockdb_code target, lockdb_answer *answer,
+                            lockdb_code **route, lockdb_error *error);
+
 /* Makes `table->starts`, unless it is there. */
 lockdb_status table_read_deadends(lockdb_table *table, lockdb_error *error);
 
@@ -55,7 +63,7 @@ lockdb_status table_read_deadends(lockdb_table *table, lockdb_error *error);
 lockdb_status table_search(lockdb_table *table, uint32_t wanted, const lockdb_options *report_to,
                            lockdb_error *error);
 
-/* The table itself, or one that it keeps, which lasts for KEPT_STARTS - 1 more searches. */
+/* The table itself, or one that it keeps, which lasts until the call after the next. */
 lockdb_status table_at(lockdb_table *table, lockdb_code start, const lockdb_options *report_to,
                        lockdb_table **from, lockdb_error *error);
 

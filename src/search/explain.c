@@ -51,6 +51,10 @@ static lockdb_status walk_back(const struct table_view *view, lockdb_code target
 {
     route[distance] = target;
     for (; distance > 0; distance--) {
+        if (view->previous && view->previous[route[distance]]) {
+            route[distance - 1] = view->previous[route[distance]] - 1;
+            continue;
+        }
         lockdb_code neighbours[MAX_NEIGHBOURS];
         const uint32_t count = lock_neighbours(view->lock, route[distance], neighbours);
         int32_t entry = LOCKDB_UNREACHED;
@@ -60,6 +64,8 @@ static lockdb_status walk_back(const struct table_view *view, lockdb_code target
             TRY(view->entry(view->table, neighbours[i], &entry, error));
             route[distance - 1] = neighbours[i];
         }
+        if (view->previous)
+            view->previous[route[distance]] = route[distance - 1] + 1;
     }
     if (route[0] != view->lock->start)
         return fail_no_way_back(view->lock, route[0], error);

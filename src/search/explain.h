@@ -9,6 +9,7 @@ struct table_view {
     /* Gives a distance, LOCKDB_UNREACHED or LOCKDB_DEADEND. */
     lockdb_status (*entry)(void *table, lockdb_code code, int32_t *entry, lockdb_error *error);
     void *table;
+    lockdb_code *previous; /* NULL, or for each code 0 or one more than the code before it */
 };
 
 /* Why `target` has no route, supposing that it has none. Looks only at which codes are dead. */

@@ -188,7 +188,7 @@ static lockdb_status find_distance(struct solver *solver, lockdb_code target, bo
                                    lockdb_answer *answer, lockdb_error *error)
 {
     const struct lock *lock = solver->lock;
-    const struct table_view view = {lock, dead_or_not, solver};
+    const struct table_view view = {lock, dead_or_not, solver, NULL};
     answer->distance = -1;
     TRY(explain_reason(&view, target, &answer->reason, error));
     if (target == lock->start && answer->reason != LOCKDB_START_DEAD) {
@@ -278,8 +278,8 @@ lockdb_status solve(const struct lock *lock, struct deadends deadends, lockdb_co
     lockdb_status status =
         search_table(search, &lock->spec, &deadends, NULL, &table.detours, error);
     if (status == LOCKDB_OK)
-        status = explain_target(&(struct table_view){lock, searched_entry, &table}, target, answer,
-                                route, error);
+        status = explain_target(&(struct table_view){lock, searched_entry, &table, NULL}, target,
+                                answer, route, error);
     search_free(search);
     return status;
 }

@@ -5,16 +5,17 @@
 #include <stdio.h>
 
 enum {
-    FEW_TARGETS = 1024, /* they stay in the nearest cache, with their rows */
-    FIRST_PAIRS = 1 << 13,
-    USUAL_PAIRS = 1 << 16,
+    FEW_TARGETS = 1024,     /* they stay in the nearest cache, with their rows */
+    USUAL_PAIRS = 1 << 14,  /* few enough that other threads split the next ones meanwhile */
+    FEW_NAMES = 4096,       /* they stay in a near cache, and from one batch to the next */
+    USUAL_STARTS = 1 << 18, /* so that on the standard lock each start has a group */
     NEW_NAMES = 256,
     /* A large batch keeps a query within 256 MiB: its text, its rows, and all with its names. */
     LARGE_TEXT_BYTES = 96 << 20,
     LARGE_ROWS_BYTES = 88 << 20,
     LARGE_BYTES = 232 << 20,
     BYTES_PER_NAME = 104,
-    BYTES_PER_PAIR = 20, /* of text, about */
+    BYTES_PER_PAIR = 32, /* of text, about */
     MOST_BAD_BYTES = 8 << 20,
 };
 
@@ -67,12 +68,18 @@ static void size_next_batch(struct questions *questions, bool is_large, uint32_t
         text_widen(&questions->text, is_large ? LARGE_TEXT_BYTES : rows * BYTES_PER_PAIR);
 }
 
+/* Each start takes a search in each batch, unless the lock is so small that all can be kept. */
+static bool has_costly_starts(const struct input_options *options)
+{
+    return options->start_column && (options->has_pairs || code_count(&options->lock) > 10000);
+}
+
 static bool number_names(struct dictionary *names, const struct excerpt *texts, size_t count,
                          uint32_t *numbers)
 {
-    enum { AHEAD = 16, CACHED_NAMES = 4096 };
+    enum { AHEAD = 16 };
     for (size_t i = 0; i < count; i++) {
-        if (names->count > CACHED_NAMES && i + AHEAD < count)
+        if (names->count > FEW_NAMES && i + AHEAD < count)
             __builtin_prefetch(
                 dictionary_home(names, texts[i + AHEAD].bytes, texts[i + AHEAD].length));
         if ((numbers[i] = dictionary_intern(names, texts[i].bytes, texts[i].length)) == NO_ENTRY)
@@ -107,11 +114,13 @@ lockdb_status batch_hand_over(struct questions *questions)
     batch->header.text = (struct excerpt){0};
     batch->remark = NULL;
     questions->has_had_rows |= has_rows;
+    if (batch->names.count > MIN(FEW_NAMES, batch->count / 4))
+        dictionary_clear(&batch->names);
     batch->count = 0;
-    dictionary_clear(&batch->names);
     questions->bad.count = questions->bad_texts.count = questions->next_bad = 0;
     if (questions->status == LOCKDB_OK && has_rows && !batch->has_codes)
-        size_next_batch(questions, batch->wants_more || batch->starts, USUAL_PAIRS);
+        size_next_batch(questions, batch->wants_more || has_costly_starts(questions->options),
+                        batch->starts ? USUAL_STARTS : USUAL_PAIRS);
     return questions->status;
 }
 
@@ -157,7 +166,7 @@ lockdb_status batch_add_bad(struct questions *questions, const struct written_ro
     if (!has_room || !byte_array_append(&questions->bad_texts, message, strlen(message) + 1))
         return FAIL_NO_MEMORY(&questions->cause);
     questions->bad.items[questions->bad.count++] = bad;
-    TRY(batch_push(questions, row, LOCKDB_OWN_START, LOCKDB_NO_DIGITS));
+    TRY(batch_push(questions, row->name, &row->row, LOCKDB_OWN_START, LOCKDB_NO_DIGITS));
     return batch_number_names(questions);
 }
 
@@ -284,9 +293,9 @@ static lockdb_status split_file(struct questions *questions, const char *path)
     TRY(options->is_strict ? detect_strictly(questions, &form)
                            : detect_form(&questions->text, FIELD_TARGET, options, &form, splitter,
                                          &questions->cause));
-    /* Each start takes a search in each batch, so those batches are large from the first. */
     if (!questions->batch.has_codes)
-        size_next_batch(questions, options->start_column, FIRST_PAIRS);
+        size_next_batch(questions, has_costly_starts(options),
+                        options->start_column ? USUAL_STARTS : USUAL_PAIRS);
     text_on_move(&questions->text, catch_up, questions);
     questions->batch.is_json = form == FORM_JSON;
     if (form == FORM_TABLE)

@@ -65,24 +65,24 @@ lockdb_status batch_number_names(struct questions *questions);
 lockdb_status batch_add_bad(struct questions *questions, const struct written_row *row,
                             bool has_cause);
 
-static ALWAYS_INLINE lockdb_status batch_push(struct questions *questions,
-                                              const struct written_row *row, lockdb_digits start,
+static ALWAYS_INLINE lockdb_status batch_push(struct questions *questions, struct excerpt name,
+                                              const struct input_row *row, lockdb_digits start,
                                               lockdb_digits target)
 {
     struct batch *batch = &questions->batch;
     const uint32_t at = batch->count;
     batch->targets[at] = target;
     if (batch->rows)
-        batch->rows[at] = row->row;
+        batch->rows[at] = *row;
     if (batch->has_codes)
         return batch_keep(questions, 1);
     if (at == 0)
         questions->origin = questions->text;
-    questions->offsets[at] = (uint32_t)(uintptr_t)row->row.text.bytes;
+    questions->offsets[at] = (uint32_t)(uintptr_t)row->text.bytes;
     if (batch->starts)
         batch->starts[at] = start;
     if (batch->sets)
-        questions->new_names.items[questions->new_names.count++] = row->name;
+        questions->new_names.items[questions->new_names.count++] = name;
     TRY(batch_keep(questions, 1));
     return batch->sets && questions->new_names.count == questions->new_names.capacity
                ? batch_number_names(questions)
@@ -106,7 +106,7 @@ static ALWAYS_INLINE lockdb_status batch_add(struct questions *questions,
         start = LOCKDB_OWN_START;
     if (target == LOCKDB_NO_DIGITS || start == LOCKDB_NO_DIGITS)
         return batch_add_bad(questions, row, false);
-    return batch_push(questions, row, start, target);
+    return batch_push(questions, row->name, &row->row, start, target);
 }
 
 /* Adds the rows of a piece of the same window. */

@@ -102,7 +102,7 @@ static NEVER_INLINE lockdb_status add_odd_pair(struct questions *questions, stru
 }
 
 /* Takes a pair in which nothing has to be trimmed, unquoted or made plain. */
-static ALWAYS_INLINE bool split_bare_pair(const struct line *line, struct written_row *pair)
+static ALWAYS_INLINE lockdb_status add_pair(struct questions *questions, const struct line *line)
 {
     const char *gap = line->first_delimiter;
     const char *target = gap + 1;
@@ -111,14 +111,17 @@ static ALWAYS_INLINE bool split_bare_pair(const struct line *line, struct writte
             target--;
         for (gap = target; gap > line->begin && is_gap(gap[-1]);)
             gap--;
-        if (gap != line->first_delimiter &&
-            is_id_prefix(line->begin, (size_t)(line->first_delimiter - line->begin)))
-            return false;
     }
-    pair->name = between(line->begin, gap);
-    pair->target = between(target, line->end);
-    pair->row = echo_of(between(line->begin, line->end), gap, target);
-    return is_gap(*gap) && has_plain_ends(pair->name);
+    const struct excerpt all = between(line->begin, line->end);
+    const struct excerpt name = between(line->begin, gap);
+    const lockdb_digits digits =
+        digits_read(target, (size_t)(line->end - target), questions->options->pad);
+    if (digits == LOCKDB_NO_DIGITS || !is_gap(*gap) || !has_plain_ends(name) ||
+        (gap != line->first_delimiter &&
+         is_id_prefix(line->begin, (size_t)(line->first_delimiter - line->begin))))
+        return add_odd_pair(questions, all);
+    const struct input_row row = echo_of(all, gap, questions->batch.rows ? target : gap);
+    return batch_push(questions, name, &row, LOCKDB_OWN_START, digits);
 }
 
 static lockdb_status refuse_long_line(struct questions *questions, const struct line *line)
@@ -133,21 +136,15 @@ static lockdb_status refuse_long_line(struct questions *questions, const struct 
 
 static lockdb_status add_lines(struct questions *questions, const struct lines *lines)
 {
-    const struct input_options options = *questions->options;
     for (const struct line *line = lines->items, *end = line + lines->count; line < end; line++) {
         const struct excerpt all = between(line->begin, line->end);
-        struct written_row row = {NOTHING, all, NOTHING, {all, 0, '\t', false}};
-        lockdb_digits target;
         if (line_is_too_long(line))
             TRY(refuse_long_line(questions, line));
-        else if (!options.has_pairs)
-            TRY(batch_add(questions, &row));
-        else if (split_bare_pair(line, &row) &&
-                 (target = digits_read(row.target.bytes, row.target.length, options.pad)) !=
-                     LOCKDB_NO_DIGITS)
-            TRY(batch_push(questions, &row, LOCKDB_OWN_START, target));
+        else if (questions->batch.sets)
+            TRY(add_pair(questions, line));
         else
-            TRY(add_odd_pair(questions, all));
+            TRY(batch_add(questions,
+                          &(struct written_row){NOTHING, all, NOTHING, {all, 0, '\t', false}}));
     }
     return LOCKDB_OK;
 }

@@ -87,7 +87,8 @@ static lockdb_status add_word_of_line(struct questions *questions, const struct 
     lockdb_code code;
     const bool is_good =
         token_code(word, &options->lock, options->pad, &code, &questions->cause) == LOCKDB_OK;
-    TRY(is_good ? batch_push(questions, &row, 0, code) : batch_add_bad(questions, &row, true));
+    TRY(is_good ? batch_push(questions, NOTHING, &row.row, 0, code)
+                : batch_add_bad(questions, &row, true));
     if (options->appends && !line.bytes) /* its text is about to go */
         return batch_hand_over(questions);
     return is_good ? batch_add_run(questions, GAPS_LIST) : LOCKDB_OK;

@@ -105,7 +105,7 @@ static bool holds_piece(const struct text *text, const char *begin)
 static const char *send_more(struct pieces *pieces, const char *next)
 {
     struct text *text = &pieces->questions->text;
-    while (pieces->sent - pieces->taken < 2 * (size_t)pool_workers(pieces->pool)) {
+    while (pieces->sent - pieces->taken < RING) {
         while (!holds_piece(text, next)) {
             if (!text_read_ahead(text))
                 return next;
