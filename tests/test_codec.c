@@ -1,5 +1,5 @@
 /* Blocks to bytes and back, and bytes that are wrong. */
-#include "codec/encodings.h"
+#include "codec/codec.h"
 #include "search/search.h"
 #include "support/oracle.h"
 

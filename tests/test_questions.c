@@ -1,5 +1,5 @@
 /* A row gets the same reply however it arrives, whatever stands around it, and by either call. */
-#include "cli/input/text/values.h"
+#include "cli/input/text/token.h"
 #include "support/sandbox.h"
 
 #include <sys/socket.h>

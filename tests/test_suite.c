@@ -1,5 +1,5 @@
 /* The known mistakes, and the suites that catch them. */
-#include "suite/draw.h"
+#include "suite/suite.h"
 #include "support/sandbox.h"
 
 enum { MAX_CASES = 200 };

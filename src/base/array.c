@@ -1,7 +1,6 @@
-#include "base/array.h"
+#include "base/memory.h"
 
 #include "base/macros.h"
-#include "base/memory.h"
 
 #include <string.h>
 

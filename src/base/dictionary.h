@@ -2,8 +2,8 @@
 #ifndef BASE_DICTIONARY_H
 #define BASE_DICTIONARY_H
 
-#include "base/array.h"
 #include "base/bits.h"
+#include "base/memory.h"
 
 #define NO_ENTRY UINT32_MAX
 
@@ -19,10 +19,7 @@ struct dictionary {
     uint32_t bits; /* there are 2^bits slots, unless it is 0 */
     uint32_t count;
     struct byte_array texts; /* each with a terminator */
-    struct {
-        size_t *items;
-        size_t count, capacity;
-    } ends;
+    ARRAY_OF(size_t) ends;
 };
 
 /* One to one, and every bit of the result depends on every bit of `value`: SplitMix64's step. */

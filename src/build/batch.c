@@ -8,11 +8,120 @@
  * with all the threads.
  */
 #include "base/memory.h"
-#include "build/chunk.h"
+#include "build/builder.h"
 #include "build/commit_queue.h"
-#include "lock/name.h"
+#include "lock/lock.h"
+#include "store/rows.h"
+#include "store/store.h"
 
+#include <stdlib.h>
 #include <string.h>
+
+/* A run of small sets, which go through the stages of a batch together. */
+
+enum {
+    CHUNK_SETS = 64,
+    CHUNK_WORDS = 16384, /* 128 KiB of bitsets: enough for one set on six wheels */
+    CHUNK_PLACES = 1 << 15,
+};
+
+struct job {
+    uint64_t tag;
+    lockdb_lock lock;
+    struct deadends deadends; /* its bits are among the chunk's words */
+    bool is_stored;
+    struct record *record;
+    struct byte_array names; /* one after the other, each with its terminator */
+};
+
+struct chunk {
+    struct task task;
+    struct builder *builder;
+    uint32_t count; /* a failure cuts it back to the sets before the one that failed */
+    lockdb_status status;
+    lockdb_error error;
+    struct job jobs[CHUNK_SETS];
+    size_t words_used, places_used;
+    uint64_t words[CHUNK_WORDS];
+    uint16_t places[CHUNK_PLACES]; /* lists of deadends that serve both the id and the encoding */
+};
+
+/* Copies the set in, and leaves the job's tag and names to the caller. NULL if there is no room. */
+static struct job *chunk_add(struct chunk *chunk, const lockdb_set *set, uint32_t lock_codes)
+{
+    if (chunk->count == CHUNK_SETS || chunk->words_used + bits_words(lock_codes) > CHUNK_WORDS)
+        return NULL;
+    struct job *job = &chunk->jobs[chunk->count++];
+    *job = (struct job){
+        .lock = set->lock, .deadends.bits = chunk->words + chunk->words_used, .names = job->names};
+    deadends_mark(&job->deadends, set);
+    chunk->words_used += bits_words(lock_codes);
+    const size_t places = MIN(set->count, lock_codes) + LIST_SLACK;
+    if (lock_codes <= MOST_LISTED && chunk->places_used + places <= CHUNK_PLACES) {
+        job->deadends.listed = chunk->places + chunk->places_used;
+        chunk->places_used += places;
+    }
+    return job;
+}
+
+static void note_outcome(struct chunk *chunk, uint32_t job, lockdb_status status)
+{
+    if (status != LOCKDB_OK) {
+        chunk->status = status;
+        chunk->count = job;
+    }
+}
+
+/* The stages, in order. The first and last are tasks; the database is the owner's alone. */
+static void chunk_identify(struct task *task, uint32_t worker)
+{
+    (void)worker;
+    struct chunk *chunk = (struct chunk *)task;
+    for (struct job *job = chunk->jobs; job < chunk->jobs + chunk->count; job++)
+        deadends_identify(&job->deadends, &job->lock);
+}
+
+static void chunk_look_up(struct chunk *chunk, struct store *store)
+{
+    note_outcome(chunk, 0, store_begin_read(store, &chunk->error));
+    if (chunk->status != LOCKDB_OK)
+        return;
+    for (uint32_t i = 0; i < chunk->count; i++) {
+        struct job *job = &chunk->jobs[i];
+        note_outcome(chunk, i,
+                     sets_contain(store, job->deadends.digest.id, job->deadends.digest.tail,
+                                  &job->is_stored, &chunk->error));
+    }
+    store_end_read(store);
+}
+
+static void chunk_build(struct task *task, uint32_t worker)
+{
+    struct chunk *chunk = (struct chunk *)task;
+    for (uint32_t i = 0; i < chunk->count; i++) {
+        struct job *job = &chunk->jobs[i];
+        if (!job->is_stored)
+            note_outcome(chunk, i,
+                         build_record(chunk->builder, worker, NULL, NULL, &job->lock,
+                                      &job->deadends, &job->record, &chunk->error));
+    }
+}
+
+/* Frees any records that it still has, and makes it ready for chunk_add. */
+static void chunk_empty(struct chunk *chunk)
+{
+    for (uint32_t i = 0; i < chunk->count; i++)
+        record_free(chunk->jobs[i].record);
+    chunk->count = 0;
+    chunk->words_used = chunk->places_used = 0;
+}
+
+static void chunk_free(struct chunk *chunk)
+{
+    chunk_empty(chunk);
+    for (size_t i = 0; i < CHUNK_SETS; i++)
+        free(chunk->jobs[i].names.items);
+}
 
 /* So that the others have work while a worker has lost its processor to the writer. */
 enum { EXTRA_DEPTH = 6 };

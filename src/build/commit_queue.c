@@ -2,6 +2,136 @@
 
 #include "base/progress.h"
 
+#include <stdlib.h>
+
+enum { BYTES_PER_SET = 192 }; /* a receipt, a record's head, and malloc's share */
+
+static uint64_t first_half(const char *id)
+{
+    uint64_t half = 0;
+    for (size_t i = 0; i < ID_DIGITS / 2; i++) /* letters have bit 6 set, and begin at 1 */
+        half = half << 4 | (uint64_t)((id[i] & 15) + 9 * (id[i] >> 6));
+    return half;
+}
+
+/* Adds all of the set or nothing. Either way it owns the record from now on. */
+static lockdb_status transaction_add(struct transaction *transaction, const struct arrival *set,
+                                     lockdb_error *error)
+{
+    const size_t place = transaction->receipts.count;
+    size_t offset = transaction->name_texts.count;
+    if (!ARRAY_RESERVE(&transaction->receipts, 1) || !ARRAY_RESERVE(&transaction->records, 1) ||
+        !ARRAY_RESERVE(&transaction->names, set->names_bytes / 2) || /* a name takes two or more */
+        !byte_array_append(&transaction->name_texts, set->names, set->names_bytes)) {
+        record_free(set->record);
+        return FAIL_NO_MEMORY(error);
+    }
+    lockdb_receipt *receipt = &transaction->receipts.items[transaction->receipts.count++];
+    *receipt = (lockdb_receipt){.tag = set->tag};
+    memcpy(receipt->id, set->id, LOCKDB_ID_SIZE);
+    transaction->bytes += BYTES_PER_SET + set->names_bytes;
+    if (set->record) {
+        transaction->records.items[transaction->records.count++] =
+            (struct placed_record){first_half(set->id) << 32 | place, set->record};
+        transaction->bytes += set->record->row.info.bytes;
+    }
+    for (; offset < transaction->name_texts.count;
+         offset += strlen(transaction->name_texts.items + offset) + 1) {
+        transaction->names.items[transaction->names.count++] =
+            (struct placed_name){place, offset, {.yields = set->names_yield}};
+        transaction->bytes += sizeof(struct placed_name);
+    }
+    return LOCKDB_OK;
+}
+
+/* A failure moves `end` to the receipt of its set. */
+static lockdb_status insert_some(struct transaction *transaction, struct store *store,
+                                 const struct placed_record *some, size_t count, size_t *end,
+                                 lockdb_error *error)
+{
+    const struct record *records[GROUP_SETS];
+    bool is_new[GROUP_SETS] = {false};
+    for (size_t i = 0; i < count; i++)
+        records[i] = some[i].record;
+    if (count == GROUP_SETS && *end == transaction->receipts.count)
+        TRY(sets_insert_group(store, records, is_new, error));
+    for (size_t i = 0; i < count; i++) {
+        const size_t place = (uint32_t)some[i].rank;
+        const lockdb_status status = place < *end && !is_new[i]
+                                         ? sets_insert(store, records[i], &is_new[i], error)
+                                         : LOCKDB_OK;
+        transaction->receipts.items[place].is_new = is_new[i];
+        *end = status == LOCKDB_OK ? *end : place;
+        TRY(status);
+    }
+    return LOCKDB_OK;
+}
+
+/* Inserts the sets whose receipts stand before `end`. */
+static lockdb_status insert_sets(struct transaction *transaction, struct store *store, size_t *end,
+                                 lockdb_error *error)
+{
+    TRY(sets_expect_read_back(store, transaction->records.count, error));
+    for (size_t i = 0; i < transaction->records.count; i += GROUP_SETS)
+        TRY(insert_some(transaction, store, transaction->records.items + i,
+                        MIN(transaction->records.count - i, GROUP_SETS), end, error));
+    for (size_t place = 0; place < *end; place++)
+        TRY(sets_read_back(store, transaction->receipts.items[place].id, error));
+    for (size_t i = 0; i < transaction->names.count && transaction->names.items[i].place < *end;
+         i++) {
+        struct placed_name *each = &transaction->names.items[i];
+        each->naming.name = transaction->name_texts.items + each->offset;
+        each->naming.id = transaction->receipts.items[each->place].id;
+        TRY(sets_name(store, &each->naming, error));
+    }
+    return LOCKDB_OK;
+}
+
+/* Sets `stored`, even on failure. It may be called again. */
+static lockdb_status transaction_write(struct transaction *transaction, struct store *store,
+                                       lockdb_error *error)
+{
+    size_t end = transaction->stored = transaction->receipts.count;
+    for (size_t i = 0; i < transaction->records.count; i++)
+        transaction->stored =
+            MIN(transaction->stored, (uint32_t)transaction->records.items[i].rank);
+    if (transaction->names.count > 0)
+        transaction->stored = MIN(transaction->stored, transaction->names.items[0].place);
+    if (transaction->stored == end)
+        return LOCKDB_OK;
+    /* In order of id, each page of the index is visited once. */
+    sort_by_key(transaction->records.items, transaction->records.count,
+                sizeof *transaction->records.items);
+
+    /* A collision is the fault of one set, so those before it are written again without it. */
+    lockdb_status status;
+    do {
+        TRY(store_begin_write(store, error));
+        status = store_end_write(store, insert_sets(transaction, store, &end, error), error);
+    } while (status == LOCKDB_COLLISION);
+    TRY(status);
+    transaction->stored = end;
+    return end < transaction->receipts.count ? LOCKDB_COLLISION : LOCKDB_OK;
+}
+
+static void transaction_empty(struct transaction *transaction)
+{
+    for (size_t i = 0; i < transaction->records.count; i++)
+        record_free(transaction->records.items[i].record);
+    transaction->receipts.count = transaction->records.count = transaction->names.count =
+        transaction->name_texts.count = 0;
+    transaction->bytes = transaction->stored = 0;
+}
+
+static void transaction_free(struct transaction *transaction)
+{
+    transaction_empty(transaction);
+    free(transaction->records.items);
+    free(transaction->receipts.items);
+    free(transaction->names.items);
+    free(transaction->name_texts.items);
+}
+
 enum {
     COMMIT_EVERY_MS = 1000,
     FULL_BYTES = 16 << 20,
@@ -88,9 +218,9 @@ lockdb_status commit_queue_tend(struct commit_queue *queue, lockdb_error *error)
         return LOCKDB_OK;
     TRY(commit_queue_wait(queue, error));
     /*
-     * Ids are random, so a transaction rewrites the whole index. Bursts that grow with it keep the
-     * cost of a set level, and the last one, which nothing overlaps, is still a small part of the
-     * work.
+     * Ids are random, so each commit rewrites the whole index. Transactions that grow with it keep
+     * the cost of a set level, and the last one, which nothing overlaps, is still a small part of
+     * the work.
      */
     if (!is_full && queue->filling.records.count < MAX(queue->total / GROWTH, FEWEST_RECORDS))
         return LOCKDB_OK;

@@ -9,9 +9,43 @@
 #ifndef BUILD_COMMIT_QUEUE_H
 #define BUILD_COMMIT_QUEUE_H
 
+#include "base/memory.h"
 #include "base/pool.h"
-#include "build/transaction.h"
 #include "store/database.h"
+#include "store/rows.h"
+
+/* The sets of one transaction, with their receipts. */
+
+/* A set on its way into the database. */
+struct arrival {
+    const char *id;
+    uint64_t tag;
+    struct record *record; /* NULL if it was found stored */
+    const char *names;     /* one after the other, each with its terminator */
+    size_t names_bytes;
+    bool names_yield; /* to the sets that have them already */
+};
+
+struct placed_record {
+    uint64_t rank; /* sorts as the first half of its id does, and then as its receipt's place */
+    struct record *record;
+};
+
+struct placed_name {
+    size_t place;         /* of its set's receipt */
+    size_t offset;        /* in `name_texts` */
+    struct naming naming; /* its texts are filled in when the arrays have stopped moving */
+};
+
+/* A zeroed one is empty. */
+struct transaction {
+    ARRAY_OF(lockdb_receipt) receipts;
+    ARRAY_OF(struct placed_record) records; /* a set that was found stored has none */
+    ARRAY_OF(struct placed_name) names;
+    struct byte_array name_texts;
+    size_t bytes;
+    size_t stored; /* the leading receipts whose sets are in the file for good */
+};
 
 /* All but the first four start zeroed. */
 struct commit_queue {

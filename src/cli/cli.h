@@ -1,8 +1,10 @@
-/* The command line: its options, and the shape of a command. */
+/* The command line: its options, the shape of a command, and what commands share. */
 #ifndef CLI_CLI_H
 #define CLI_CLI_H
 
 #include "cli/input/cases.h"
+
+#include <stdbool.h>
 
 enum exit_code { EXIT_DONE = 0, EXIT_NO = 1, EXIT_BAD_INPUT = 2, EXIT_TROUBLE = 3 };
 
@@ -110,5 +112,95 @@ extern const struct command build_command, query_command, path_command, whatif_c
     dump_command, diff_command, export_command, solve_command, audit_command, list_command,
     info_command, map_command, verify_command, name_command, remove_command, merge_command,
     generate_command, coverage_command;
+
+/* From argv to a `struct call`. */
+
+struct option_spec {
+    const char *name;
+    char letter;          /* or 0 */
+    const char *argument; /* NULL for a flag */
+    const char *help;
+};
+
+extern const struct option_spec option_specs[OPTION_TOTAL];
+
+/* Fills in `given` and the operands, which it gathers at the front of `argv`. */
+lockdb_status options_split(int argc, char **argv, struct call *call);
+
+/* Checks them against the command, and fills in the rest of the settings. */
+lockdb_status options_apply(struct call *call);
+
+/* Leaves `number` alone if the option is not given. */
+lockdb_status options_number(struct call *call, enum option_id option, uint64_t least,
+                             uint64_t most, uint64_t *number);
+
+/* Gives the index of the option's argument among `names`, or 0 if it is not given. */
+lockdb_status options_choice(struct call *call, enum option_id option, const char *const *names,
+                             size_t count, uint32_t *choice);
+
+/* Reads the `text` that was given on the command line as `what`. */
+lockdb_status options_code(struct call *call, const char *what, const char *text,
+                           const lockdb_lock *lock, lockdb_code *code);
+
+/* What commands share: how they open the database and read their FILE operands. */
+
+/* With these, long work shows progress and heeds signals. A database is opened with them. */
+lockdb_options work_options(struct call *call);
+lockdb_status open_database(struct call *call, const char *path, lockdb_mode mode, lockdb **db);
+
+/* Tells of a name that has moved. */
+lockdb_clash_fn note_moved_name;
+void warn_of_unreachable_name(const char *name);
+
+/* Passes a row's failure on. Under --keep-going, a fault of the row alone is only told. */
+lockdb_status excuse_bad_row(struct call *call, lockdb_status fault);
+
+/* `each` is NULL for a row that has been excused. */
+typedef lockdb_status case_fn(void *context, const struct puzzle_case *each);
+
+/* Visits each case of the operands, or of standard input. */
+lockdb_status each_case(struct call *call, case_fn *visit, void *context);
+
+/* That of --target, or else the case's own. */
+lockdb_status target_of(struct call *call, const struct puzzle_case *each, lockdb_code *target);
+
+/* The FILE operand of that number, "-" if there are none. */
+const char *file_operand(const struct call *call, size_t file);
+
+/* Whoever writes our input may be waiting for our output. */
+before_read_fn flush_if_idle;
+
+/* The SET operand: a name, an id, a prefix of one, or a file that holds one set. */
+
+/* Opens the database, and calls `use` with the first `count` operands, each file as its id. */
+lockdb_status with_sets(struct call *call, lockdb_mode mode, size_t count,
+                        lockdb_status (*use)(struct call *call, const char *const *sets));
+
+/* Opens the database to read, and loads the set of that operand into `call->sets`. */
+lockdb_status load_set(struct call *call, size_t operand);
+
+/* The same, with the whole table from --start, which may take a search. */
+lockdb_status load_whole_table(struct call *call, size_t operand);
+
+/* Fails if --wheels or --slots disagrees with a stored set. */
+lockdb_status check_lock(const struct call *call, const char *id, const lockdb_lock *lock,
+                         lockdb_error *error);
+
+/* For a command that takes a set as it is stored. */
+void warn_of_other_start(const struct call *call, const lockdb_info *set);
+
+/* A closed pipe ends the program quietly, and a file size limit is an error like a full disk. */
+void signals_init(void);
+
+/* For commands that write: SIGINT and SIGTERM now only ask to stop. A second one kills. */
+void signals_catch(void);
+void signals_release(void);
+bool signals_caught(void);
+
+/* Whether a signal has been caught, or would be: blocking for good is then no way to end. */
+bool signals_are_held(void);
+
+/* Ends the program as the caught signal would have, so that a shell's loop stops too. */
+void signals_die_if_caught(void);
 
 #endif

@@ -1,9 +1,6 @@
 /* Finds the command, runs it, and turns its outcome into a message and an exit code. */
-#include "cli/options.h"
+#include "cli/cli.h"
 #include "cli/output/output.h"
-#include "cli/output/terminal.h"
-#include "cli/session.h"
-#include "cli/signals.h"
 
 #include <sqlite3.h>
 #include <stdio.h>
@@ -124,7 +121,7 @@ int main(int argc, char **argv)
     lockdb_close(call.db);
 
     /* Lost output outranks any other failure: what came before that one was meant to be printed. */
-    if (output_finish(&call.error) != LOCKDB_OK)
+    if (output_finish(status == LOCKDB_OK, &call.error) != LOCKDB_OK)
         status = LOCKDB_IO;
     terminal_clear_progress();
     signals_die_if_caught();

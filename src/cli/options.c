@@ -1,6 +1,6 @@
-#include "cli/options.h"
+#include "cli/cli.h"
 
-#include "cli/input/text/values.h"
+#include "cli/input/text/token.h"
 #include "lock/code.h"
 
 #include <errno.h>

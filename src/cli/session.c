@@ -1,10 +1,7 @@
-#include "cli/session.h"
+#include "cli/cli.h"
 
 #include "base/progress.h"
-#include "cli/options.h"
 #include "cli/output/output.h"
-#include "cli/output/terminal.h"
-#include "cli/signals.h"
 
 #include <string.h>
 #include <unistd.h>

@@ -1,9 +1,7 @@
-#include "cli/set_operand.h"
+#include "cli/cli.h"
 
 #include "base/memory.h"
-#include "cli/options.h"
-#include "cli/output/terminal.h"
-#include "cli/session.h"
+#include "cli/output/output.h"
 #include "lock/code.h"
 
 #include <string.h>

@@ -1,5 +1,5 @@
+#include "codec/codec.h"
 #include "base/memory.h"
-#include "codec/encodings.h"
 
 #include <string.h>
 

@@ -2,9 +2,8 @@
  * The dense encoding: a zlib stream of one varint for each code. Detours are given as the change
  * from the one before, which is small along a corridor and zero across a room.
  */
-#include "base/kernel.h"
 #include "base/memory.h"
-#include "codec/encodings.h"
+#include "codec/codec.h"
 
 enum { DEAD = 0, UNREACHED = 1, FIRST_CHANGE = 2, MAX_VARINT_BYTES = 4 };
 
@@ -17,8 +16,8 @@ static void *zlib_allocate(void *context, uInt count, uInt size)
 #define EVERY_BYTE (UINT64_MAX / 0xff)
 
 /* The detours of the codes from `first` on, which is a multiple of 8. Unreached ones get any. */
-static ALWAYS_INLINE void list_detours(const struct detours table, lockdb_code first, uint32_t size,
-                                       uint32_t *restrict detours)
+static void list_detours(const struct detours table, lockdb_code first, uint32_t size,
+                         uint32_t *restrict detours)
 {
     uint8_t is_indirect[BLOCK_CODES];
     for (size_t i = 0; i < size; i += 8) { /* eight bits become eight bytes */
@@ -30,8 +29,8 @@ static ALWAYS_INLINE void list_detours(const struct detours table, lockdb_code f
         detours[i] = get_detour(&table, first + i) & -(uint32_t)is_indirect[i];
 }
 
-static ALWAYS_INLINE uint32_t list_routeless(const struct fresh_table *table, lockdb_code first,
-                                             uint32_t size, uint16_t *places)
+static uint32_t list_routeless(const struct fresh_table *table, lockdb_code first, uint32_t size,
+                               uint16_t *places)
 {
     uint64_t words[BLOCK_CODES / 64 + 2];
     for (size_t word = first / 64; word < bits_words(first + size); word++)
@@ -46,8 +45,8 @@ static inline uint32_t number_for_change(const uint32_t detours[2])
 }
 
 /* Copies the first bytes of the varints, and puts the rest after the few that go on. */
-static ALWAYS_INLINE size_t join_varints(const uint8_t *firsts, const uint32_t *detours,
-                                         size_t size, uint8_t *out)
+static size_t join_varints(const uint8_t *firsts, const uint32_t *detours, size_t size,
+                           uint8_t *out)
 {
     uint8_t *at = out;
     for (size_t done = 0; done < size;) {
@@ -65,8 +64,8 @@ static ALWAYS_INLINE size_t join_varints(const uint8_t *firsts, const uint32_t *
 }
 
 /* In passes that compilers can vectorise, since a maze would defeat a branch for each code. */
-static ALWAYS_INLINE size_t write_varints(const struct fresh_table *table, lockdb_code first,
-                                          uint32_t size, uint8_t *out)
+static size_t write_varints(const struct fresh_table *table, lockdb_code first, uint32_t size,
+                            uint8_t *out)
 {
     uint32_t detours[1 + BLOCK_CODES];
     detours[0] = 0;
@@ -89,7 +88,7 @@ static ALWAYS_INLINE size_t write_varints(const struct fresh_table *table, lockd
 }
 
 /* How many bytes differ from the one `stride` before. The first `stride` all count. */
-static ALWAYS_INLINE size_t count_differing(const uint8_t *bytes, size_t length, size_t stride)
+static size_t count_differing(const uint8_t *bytes, size_t length, size_t stride)
 {
     enum { RUN = 128 }; /* a byte can count so many, which lets compilers count 16 at once */
     size_t count = stride;
@@ -106,7 +105,7 @@ static ALWAYS_INLINE size_t count_differing(const uint8_t *bytes, size_t length,
  * Walls and rooms repeat when a wheel is turned. Without such repeats, zlib's search for matches
  * finds only chance ones, which cost time and more bits than they save.
  */
-static ALWAYS_INLINE int choose_strategy(const uint8_t *plain, size_t length, uint32_t slots)
+static int choose_strategy(const uint8_t *plain, size_t length, uint32_t slots)
 {
     /* No block is empty, but gcc at -O1 cannot tell, and would warn of unwritten bytes. */
     const size_t runs = length > 0 ? count_differing(plain, length, 1) : 0;
@@ -117,8 +116,8 @@ static ALWAYS_INLINE int choose_strategy(const uint8_t *plain, size_t length, ui
     return Z_RLE;
 }
 
-static ALWAYS_INLINE size_t encode(z_stream *stream, const struct fresh_table *table,
-                                   lockdb_code first, uint32_t size, uint8_t *out)
+size_t deflated_encode(z_stream *stream, const struct fresh_table *table, lockdb_code first,
+                       uint32_t size, uint8_t *out)
 {
     uint8_t plain[MAX_VARINT_BYTES * BLOCK_CODES + 8];
     const size_t length = write_varints(table, first, size, plain);
@@ -134,19 +133,6 @@ static ALWAYS_INLINE size_t encode(z_stream *stream, const struct fresh_table *t
     const int result = deflate(stream, Z_FINISH);
     stream->next_in = NULL;
     return result == Z_STREAM_END ? stream->total_out : 0;
-}
-
-FOR_AVX2 static size_t encode_avx2(z_stream *stream, const struct fresh_table *table,
-                                   lockdb_code first, uint32_t size, uint8_t *out)
-{
-    return encode(stream, table, first, size, out);
-}
-
-size_t deflated_encode(z_stream *stream, const struct fresh_table *table, lockdb_code first,
-                       uint32_t size, uint8_t *out)
-{
-    return uses_avx2() ? encode_avx2(stream, table, first, size, out)
-                       : encode(stream, table, first, size, out);
 }
 
 static bool apply_varints(const uint8_t *at, const uint8_t *end, struct decoded_block *block)

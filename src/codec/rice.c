@@ -3,7 +3,7 @@
  * count and the Rice-coded gaps between its members. Bits fill each byte from the lowest up.
  */
 #include "base/kernel.h"
-#include "codec/encodings.h"
+#include "codec/codec.h"
 
 enum {
     COUNT_BITS = 14,
@@ -157,43 +157,17 @@ static ALWAYS_INLINE bool take_gap(struct reader *reader, uint32_t k, uint32_t s
     return *at < size;
 }
 
-static ALWAYS_INLINE bool take_gaps(struct reader *reader, uint32_t size, uint16_t *places,
-                                    uint32_t count)
-{
-    const uint32_t k = rice_parameter(size, count);
-    for (uint32_t done = 0, next = 0; done < count;) {
-        /* Read a group from one load, and take it back unless all its bits were there. */
-        uint64_t bits = peek(reader);
-        uint32_t width = 0;
-        uint32_t at = next;
-        volatile uint16_t *group = places + done; /* as in bits_list */
-        for (uint32_t i = 0; count - done >= GROUP && i < GROUP; i++) {
-            const uint32_t zeros = lowest_bit(bits | UINT64_C(1) << 63);
-            bits = bits >> zeros >> 1;
-            at += zeros << k | ((uint32_t)bits & ((1U << k) - 1));
-            group[i] = (uint16_t)at++;
-            bits >>= k;
-            width += zeros + 1 + k;
-        }
-        if (width > 0 && width <= MAX_BITS_AT_ONCE && at <= size) {
-            reader->bit += width;
-            next = at;
-            done += GROUP;
-        } else if (take_gap(reader, k, size, &next)) {
-            places[done++] = (uint16_t)next++;
-        } else {
-            return false;
-        }
-    }
-    return true;
-}
-
 static ALWAYS_INLINE bool take_lists(struct reader *reader, struct decoded_block *block)
 {
     const uint32_t size = block->size;
     const uint32_t dead = block->dead_count = take(reader, COUNT_BITS);
-    if (dead > size || !take_gaps(reader, size, block->dead, dead))
+    if (dead > size)
         return false;
+    for (uint32_t i = 0, at = 0, k = rice_parameter(size, dead); i < dead; i++) {
+        if (!take_gap(reader, k, size, &at))
+            return false;
+        block->dead[i] = (uint16_t)at++;
+    }
 
     const uint32_t count = block->indirect_count = take(reader, COUNT_BITS);
     if (count > size)
@@ -214,22 +188,10 @@ static ALWAYS_INLINE bool take_lists(struct reader *reader, struct decoded_block
     return true;
 }
 
-static ALWAYS_INLINE bool take_all(const uint8_t *payload, size_t length,
-                                   struct decoded_block *block)
-{
-    struct reader reader = {payload, length, 0};
-    return take_lists(&reader, block) && (reader.bit + 7) / 8 == length && peek(&reader) == 0;
-}
-
-FOR_AVX2 static bool take_all_avx2(const uint8_t *payload, size_t length,
-                                   struct decoded_block *block)
-{
-    return take_all(payload, length, block);
-}
-
 lockdb_status rice_decode(const uint8_t *payload, size_t length, struct decoded_block *block)
 {
+    struct reader reader = {payload, length, 0};
     const bool sound =
-        uses_avx2() ? take_all_avx2(payload, length, block) : take_all(payload, length, block);
+        take_lists(&reader, block) && (reader.bit + 7) / 8 == length && peek(&reader) == 0;
     return sound ? LOCKDB_OK : LOCKDB_DAMAGED;
 }

@@ -2,6 +2,7 @@
 #ifndef LOCK_LOCK_H
 #define LOCK_LOCK_H
 
+#include "base/error.h"
 #include "lock/code.h"
 
 enum { MAX_NEIGHBOURS = 2 * MAX_WHEELS };
@@ -82,5 +83,13 @@ static inline uint32_t lock_free_distance(const struct lock *lock, lockdb_code c
     }
     return distance + lock->pair_turns[top][code];
 }
+
+/* Names are to sets what tags are to commits. */
+
+/* Whether these bytes can be a name as they stand, in whichever spelling. */
+bool name_is_sound(const char *name, size_t length);
+
+/* LOCKDB_INVALID, with the cause, unless each can be given to a set. */
+lockdb_status names_are_possible(const char *const *names, size_t count, lockdb_error *error);
 
 #endif

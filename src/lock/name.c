@@ -1,4 +1,4 @@
-#include "lock/name.h"
+#include "lock/lock.h"
 
 #include "base/utf8.h"
 #include "lock/code.h"

@@ -1,6 +1,5 @@
 #include "lock/proof.h"
 
-#include "base/kernel.h"
 #include "base/memory.h"
 
 enum {
@@ -183,8 +182,7 @@ static ALWAYS_INLINE bool follows_from_neighbours(const struct proof *proof, loc
     return *own == least;
 }
 
-static ALWAYS_INLINE bool part_holds(const struct proof *proof, uint32_t part, int32_t *farthest,
-                                     lockdb_code *fault)
+bool proof_holds(const struct proof *proof, uint32_t part, int32_t *farthest, lockdb_code *fault)
 {
     const struct lock *lock = &proof->lock;
     const lockdb_code first = part * proof->part_codes;
@@ -214,16 +212,4 @@ static ALWAYS_INLINE bool part_holds(const struct proof *proof, uint32_t part, i
     }
     *farthest = most;
     return true;
-}
-
-FOR_AVX2 static bool part_holds_avx2(const struct proof *proof, uint32_t part, int32_t *farthest,
-                                     lockdb_code *fault)
-{
-    return part_holds(proof, part, farthest, fault);
-}
-
-bool proof_holds(const struct proof *proof, uint32_t part, int32_t *farthest, lockdb_code *fault)
-{
-    return uses_avx2() ? part_holds_avx2(proof, part, farthest, fault)
-                       : part_holds(proof, part, farthest, fault);
 }

@@ -1,4 +1,4 @@
-#include "lookup/block_cache.h"
+#include "lookup/table.h"
 
 #include "base/memory.h"
 

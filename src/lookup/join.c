@@ -39,14 +39,8 @@ struct join {
     struct at_hand *at_hand; /* for each key */
     uint32_t *rows;          /* in order of key, and then of row */
     uint32_t *ends;          /* of each key's rows among those */
-    struct {
-        struct question *items;
-        size_t count, capacity;
-    } group;
-    struct {
-        struct miss *items;
-        size_t count, capacity;
-    } misses;
+    ARRAY_OF(struct question) group;
+    ARRAY_OF(struct miss) misses;
 
     uint32_t failed_row; /* the earliest so far, or the count */
     lockdb_status failure;

@@ -9,7 +9,7 @@
 #include "base/memory.h"
 #include "base/progress.h"
 #include "lookup/table.h"
-#include "search/solve.h"
+#include "search/search.h"
 
 enum {
     /* Credit is counted in codes that the solver expands. */

@@ -42,10 +42,7 @@ struct table_cache {
     size_t budget; /* for all the memory of its tables; beyond it, they make way in turn */
 
     struct dictionary ids;
-    struct {
-        lockdb_table **items; /* NULL where it has made way */
-        size_t count, capacity;
-    } tables;
+    ARRAY_OF(lockdb_table *) tables; /* NULL where it has made way */
     size_t next_to_go, held;
 };
 

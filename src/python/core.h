@@ -12,7 +12,6 @@
 #define PY_SSIZE_T_CLEAN
 #include <Python.h>
 
-#include "base/array.h"
 #include "base/memory.h"
 #include "lock/code.h"
 

@@ -53,10 +53,8 @@ static void nap(void)
     return_to_python(&absence);
 }
 
-PyObject *core_before_fork(PyObject *module, PyObject *unused)
+PyObject *core_before_fork(PyObject *Py_UNUSED(module), PyObject *Py_UNUSED(unused))
 {
-    (void)module;
-    (void)unused;
     forks_waiting++;
     own_forks_waiting++;
     while (calls_inside > own_calls_inside)
@@ -64,9 +62,8 @@ PyObject *core_before_fork(PyObject *module, PyObject *unused)
     return Py_NewRef(Py_None);
 }
 
-PyObject *core_after_fork(PyObject *module, PyObject *is_child)
+PyObject *core_after_fork(PyObject *Py_UNUSED(module), PyObject *is_child)
 {
-    (void)module;
     forks_waiting -= own_forks_waiting;
     own_forks_waiting = 0;
     if (is_child == Py_True) {
@@ -180,9 +177,8 @@ void handle_dealloc(PyObject *object)
     Py_DECREF(type);
 }
 
-PyObject *handle_close(PyObject *self, PyObject *unused)
+PyObject *handle_close(PyObject *self, PyObject *Py_UNUSED(unused))
 {
-    (void)unused;
     struct handle *handle = (struct handle *)self;
     if (!take_lock(handle))
         return NULL;
@@ -193,9 +189,8 @@ PyObject *handle_close(PyObject *self, PyObject *unused)
 }
 
 /* (path, mode) to a handle. */
-PyObject *core_open(PyObject *module, PyObject *arguments)
+PyObject *core_open(PyObject *Py_UNUSED(module), PyObject *arguments)
 {
-    (void)module;
     PyObject *path;
     int mode;
     if (!PyArg_ParseTuple(arguments, "O&i", PyUnicode_FSConverter, &path, &mode))

@@ -2,9 +2,8 @@
 #include "python/core.h"
 
 /* (lock, bytes of deadends) to a handle. */
-static PyObject *core_table(PyObject *module, PyObject *arguments)
+static PyObject *core_table(PyObject *Py_UNUSED(module), PyObject *arguments)
 {
-    (void)module;
     lockdb_set set;
     if (!PyArg_ParseTuple(arguments, "O&O&", parse_lock, &set.lock, parse_deadends, &set))
         return NULL;
@@ -18,9 +17,8 @@ static PyObject *core_table(PyObject *module, PyObject *arguments)
 }
 
 /* (lock, bytes of deadends, target) to a distance. */
-static PyObject *core_solve(PyObject *module, PyObject *arguments)
+static PyObject *core_solve(PyObject *Py_UNUSED(module), PyObject *arguments)
 {
-    (void)module;
     PyObject *target;
     lockdb_set set;
     lockdb_code code;
@@ -51,9 +49,8 @@ static bool write_case(void *text, const lockdb_case *each)
 
 /* (count, most deadends, seed, distance or -1, unique) to lines of kind, answer, target, deadends.
  */
-static PyObject *core_generate(PyObject *module, PyObject *arguments)
+static PyObject *core_generate(PyObject *Py_UNUSED(module), PyObject *arguments)
 {
-    (void)module;
     int count;
     int most;
     unsigned long long seed;

@@ -100,9 +100,8 @@ PyObject *write_code(const lockdb_lock *lock, lockdb_code code)
 }
 
 /* (lock, value) to the library's code. */
-PyObject *core_code(PyObject *module, PyObject *arguments)
+PyObject *core_code(PyObject *Py_UNUSED(module), PyObject *arguments)
 {
-    (void)module;
     lockdb_lock lock;
     PyObject *value;
     lockdb_code code;
@@ -113,9 +112,8 @@ PyObject *core_code(PyObject *module, PyObject *arguments)
 }
 
 /* (tuple of values) to the bytes of their lockdb_digits. It leaves it to core_code to refuse. */
-PyObject *core_digits(PyObject *module, PyObject *values)
+PyObject *core_digits(PyObject *Py_UNUSED(module), PyObject *values)
 {
-    (void)module;
     const Py_ssize_t count = PyTuple_Size(values);
     PyObject *bytes =
         count < 0 ? NULL
@@ -134,9 +132,8 @@ PyObject *core_digits(PyObject *module, PyObject *values)
 }
 
 /* (lock, buffer, whether it has int64s and not digits) to bytes of codes, or a bad one's index. */
-PyObject *core_pack(PyObject *module, PyObject *arguments)
+PyObject *core_pack(PyObject *Py_UNUSED(module), PyObject *arguments)
 {
-    (void)module;
     lockdb_lock lock;
     Py_buffer buffer;
     int is_wide;
@@ -162,9 +159,8 @@ PyObject *core_pack(PyObject *module, PyObject *arguments)
 }
 
 /* (str) to the spelling that is stored. */
-PyObject *core_name(PyObject *module, PyObject *text)
+PyObject *core_name(PyObject *Py_UNUSED(module), PyObject *text)
 {
-    (void)module;
     Py_ssize_t length;
     const char *bytes = PyUnicode_AsUTF8AndSize(text, &length);
     char name[LOCKDB_NAME_SIZE];

@@ -1,8 +1,7 @@
 /* Reading the route that someone claims, and judging it. */
-#include "base/array.h"
 #include "base/memory.h"
 #include "base/utf8.h"
-#include "search/solve.h"
+#include "search/search.h"
 
 #include <strings.h>
 

@@ -9,7 +9,7 @@
 #include "base/memory.h"
 #include "base/progress.h"
 #include "lookup/table.h"
-#include "search/solve.h"
+#include "search/search.h"
 
 enum { NO_WAY = INT32_MAX / 2, NONE_YET = 0, SEVERAL = MAX_CODES + 1 };
 
@@ -25,10 +25,7 @@ struct what_if {
     int32_t distance; /* as things are, or NO_WAY */
     const lockdb_options *options;
     lockdb_code *bottlenecks; /* by distance: its one code plus 1, NONE_YET or SEVERAL */
-    struct {
-        struct change *items;
-        size_t count, capacity;
-    } changes;
+    ARRAY_OF(struct change) changes;
 };
 
 static lockdb_status add_change(struct what_if *all, struct change change, lockdb_error *error)

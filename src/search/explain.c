@@ -1,4 +1,4 @@
-#include "search/explain.h"
+#include "search/search.h"
 
 #include "base/memory.h"
 

@@ -13,12 +13,10 @@
  * Code by code is a hundred times slower than a sweep. So on a large lock, a search that has not
  * ended within a small share of the codes makes way for that of the whole table.
  */
-#include "search/solve.h"
-
-#include "base/array.h"
-#include "base/memory.h"
-#include "search/moves.h"
 #include "search/search.h"
+
+#include "base/memory.h"
+#include "search/state.h"
 
 enum { SHARE_OF_CODES = 512, LEAST_BUDGET = 20000 };
 

@@ -1,10 +1,9 @@
-#include "store/bloom.h"
+#include "store/database.h"
 
 #include "base/dictionary.h"
 #include "base/memory.h"
 #include "base/utf8.h"
-#include "store/name_rows.h"
-#include "store/set_rows.h"
+#include "store/rows.h"
 
 enum {
     BLOOM_BITS = 8 << 23, /* of ten million keys, 1 in 20 then passes for a file that lacks it */

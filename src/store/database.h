@@ -2,8 +2,95 @@
 #ifndef STORE_DATABASE_H
 #define STORE_DATABASE_H
 
-#include "store/bloom.h"
-#include "store/resolve.h"
+#include "store/rows.h"
+#include "store/store.h"
+
+/*
+ * The files behind a handle: one database, or the *.db files of a folder in order of name. Only a
+ * few are open at a time, so neither descriptors nor memory grow with their number.
+ */
+
+/* A database on a connection of our own. */
+struct store_file {
+    struct store store;
+    struct files *files;
+    char *path; /* begins with "/" or "./", so that it is no URI to SQLite; its name follows */
+    uint64_t busy_since_ms;
+    uint64_t bytes, stamp; /* in a folder, when it was last looked at */
+    bool has_wal;
+};
+
+struct files {
+    char *name; /* of the file or the folder, for messages */
+    lockdb_mode mode;
+    lockdb_options options; /* with the defaults filled in */
+    bool is_folder;
+    struct store_file *members;
+    uint32_t count, open, next_to_close;
+};
+
+/* Call files_close even if this fails. `files` must not move meanwhile. */
+lockdb_status files_open(struct files *files, const char *path, lockdb_mode mode,
+                         const lockdb_options *options, lockdb_error *error);
+void files_close(struct files *files);
+
+/* Whether a folder's file may have changed since the last call. It need not be opened for that. */
+bool file_has_changed(struct store_file *file);
+
+static inline struct store *files_store(const struct files *files, uint32_t number)
+{
+    return &files->members[number].store;
+}
+
+/*
+ * Tells which files of a folder need not be asked about a word: a Bloom filter for each file, of
+ * its names and of the first digits of its ids, all in one fixed amount of memory. With very many
+ * sets it lets more files through, but it never hides one that had the word when it was listed.
+ */
+
+/* A zeroed one lets every file through. Free its `bits`. */
+struct bloom {
+    uint64_t *bits; /* a row of the files that are listed, then a row for each hash value */
+    uint32_t files, rows;
+    uint64_t lookups, unlisted_bytes; /* since files were last listed, and of those that are not */
+};
+
+/* Lets a file that is new or has changed through, until it is listed. */
+void bloom_forget(struct bloom *bloom, const struct files *files, uint32_t file);
+
+/* Counts lookups that are about to be made, and lists the files once that costs less than they. */
+lockdb_status bloom_expect(struct bloom *bloom, struct files *files, size_t lookups,
+                           lockdb_error *error);
+
+/* The first file from `first` on that may know the word; past the last if there is none. */
+uint32_t bloom_next(const struct bloom *bloom, const char *word, size_t length, uint32_t first);
+
+/*
+ * What a name, an id or a prefix stands for among several stores: the files of a folder, or the
+ * databases of an SQL connection. Consult each in turn, and then get the verdict.
+ */
+
+/* A higher one wins. */
+enum match { MATCH_NONE, MATCH_PREFIX, MATCH_NAME_OF_LOST_SET, MATCH_NAME };
+
+/* All but the first four start zeroed. */
+struct resolver {
+    const char *word;
+    size_t length;
+    bool wants_row;           /* else only the id is filled in, which works for a damaged set too */
+    struct blob *first_block; /* if not NULL, it comes with the row; free it even on failure */
+
+    enum match rank;
+    struct store *store; /* the first that has the set */
+    struct set_row row;
+    char rival[LOCKDB_ID_SIZE]; /* another set with as good a match */
+};
+
+lockdb_status resolver_consult(struct resolver *resolver, struct store *store, lockdb_error *error);
+
+/* Fails unless the word stands for just one set. `where` is the name of all the stores. */
+lockdb_status resolver_verdict(const struct resolver *resolver, const char *where,
+                               lockdb_error *error);
 
 struct lockdb {
     struct files files;

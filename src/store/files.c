@@ -1,4 +1,4 @@
-#include "store/files.h"
+#include "store/database.h"
 
 #include "base/memory.h"
 #include "base/progress.h"

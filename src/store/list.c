@@ -5,8 +5,7 @@
 #include "base/memory.h"
 #include "codec/codec.h"
 #include "store/database.h"
-#include "store/name_rows.h"
-#include "store/set_rows.h"
+#include "store/rows.h"
 #include "store/store.h"
 
 enum { PAGE_SETS = 128, SETS_IN_ALL_PAGES = 1 << 16 };
@@ -14,10 +13,7 @@ enum { PAGE_SETS = 128, SETS_IN_ALL_PAGES = 1 << 16 };
 /* The names that one set has in any file. */
 struct name_pile {
     struct byte_array texts;
-    struct {
-        const char **items;
-        size_t count, capacity;
-    } order;
+    ARRAY_OF(const char *) order;
 };
 
 static int compare_names(const void *a, const void *b)

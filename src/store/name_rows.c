@@ -1,8 +1,8 @@
-#include "store/name_rows.h"
+#include "store/rows.h"
 
 #include "base/utf8.h"
 #include "codec/record.h"
-#include "lock/name.h"
+#include "lock/lock.h"
 
 #define SELECT_NAMES "SELECT name, id, checksum FROM @.lockdb_names "
 

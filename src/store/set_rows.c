@@ -1,8 +1,7 @@
-#include "store/set_rows.h"
+#include "store/rows.h"
 
 #include "base/memory.h"
 #include "codec/codec.h"
-#include "store/name_rows.h"
 
 #include <stdio.h>
 #include <string.h>

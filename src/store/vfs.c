@@ -38,10 +38,7 @@ struct shared_file {
     int flags, opened_as, level;
     bool is_used;
     int fd, wal_fd; /* for the locks on the database, and for a WAL's shared memory; or -1 */
-    struct {
-        void **items;
-        size_t count, capacity;
-    } regions;
+    ARRAY_OF(void *) regions;
     size_t region_bytes;
     sqlite3_file real[];
 };

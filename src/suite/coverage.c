@@ -1,5 +1,5 @@
 /* Trying the known mistakes on a suite. Workers share out the cases; the earliest catch wins. */
-#include "suite/mistakes.h"
+#include "suite/suite.h"
 
 #include <stdatomic.h>
 

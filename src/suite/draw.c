@@ -2,7 +2,7 @@
  * Random deadends catch almost nothing, as there is always another short way. So most cases are
  * rooms: a few codes, sealed in by making all their other neighbours deadends.
  */
-#include "suite/draw.h"
+#include "suite/suite.h"
 
 enum { MAX_ROOM = 256 };
 

@@ -1,7 +1,6 @@
 /* Making candidates on all threads, and choosing the suite among them. */
-#include "base/array.h"
 #include "base/memory.h"
-#include "suite/draw.h"
+#include "suite/suite.h"
 
 enum { MAX_CASES = 100000, MAX_DEADENDS = CODES - 2, FIRST_OTHERS = 24 };
 
@@ -21,10 +20,7 @@ struct suite {
     uint32_t distance; /* of puzzles, or 0 */
     bool is_unique;
     uint64_t seed;
-    struct {
-        struct candidate *items;
-        size_t count, capacity;
-    } candidates;
+    ARRAY_OF(struct candidate) candidates;
     size_t made;    /* before the current round */
     uint64_t *seen; /* the chosen ones' fingerprints, by open addressing */
     struct trials trials;

@@ -1,4 +1,4 @@
-#include "suite/trial.h"
+#include "suite/suite.h"
 
 #include "base/memory.h"
 

@@ -1,7 +1,7 @@
 /* The decoder and all that trusts it. Two bytes choose the lock; the checksum is made good. */
 #include "codec/codec.h"
 #include "fuzz/fuzz.h"
-#include "lookup/block_cache.h"
+#include "lookup/table.h"
 #include "upkeep/verify_record.h"
 
 static void check_cached(const struct decoded_block *lists)

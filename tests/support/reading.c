@@ -1,7 +1,7 @@
 #include "support/reading.h"
 
 #include "cli/input/questions.h"
-#include "cli/input/text/values.h"
+#include "cli/input/text/token.h"
 #include "lock/deadends.h"
 
 #include <stdio.h>

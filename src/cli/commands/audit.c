@@ -1,8 +1,8 @@
-#include "cli/input/text/lines.h"
-#include "cli/input/text/values.h"
+#include "cli/cli.h"
+#include "cli/input/text/delimiters.h"
+#include "cli/input/text/token.h"
+#include "cli/output/output.h"
 #include "cli/output/replies.h"
-#include "cli/output/terminal.h"
-#include "cli/session.h"
 
 #include <inttypes.h>
 #include <stdio.h>

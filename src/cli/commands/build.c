@@ -1,12 +1,9 @@
-#include "base/array.h"
 #include "base/dictionary.h"
 #include "base/memory.h"
 #include "base/progress.h"
+#include "cli/cli.h"
 #include "cli/output/output.h"
 #include "cli/output/rows.h"
-#include "cli/output/terminal.h"
-#include "cli/session.h"
-#include "cli/signals.h"
 #include "lock/code.h"
 
 #include <inttypes.h>
@@ -30,10 +27,7 @@ struct build {
     lockdb_batch *batch; /* opened with the first set, so that a refused input leaves no database */
     struct rows rows;
     struct dictionary names; /* none may be given to two sets */
-    struct {
-        struct given_name *items;
-        size_t count, capacity;
-    } given;
+    ARRAY_OF(struct given_name) given;
     struct code_array waiting; /* the number of the name that each set's receipt is to show */
     size_t shown;              /* of those */
     struct puzzle_case held;   /* under --name, until it proves to be the only set */

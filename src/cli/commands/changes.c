@@ -1,9 +1,7 @@
 /* The two commands about change: what would make a difference, and what has made one. */
-#include "cli/options.h"
-#include "cli/output/answers.h"
-#include "cli/output/terminal.h"
-#include "cli/session.h"
-#include "cli/set_operand.h"
+#include "cli/cli.h"
+#include "cli/output/output.h"
+#include "cli/output/rows.h"
 
 struct changes {
     struct call *call;

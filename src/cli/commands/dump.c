@@ -1,9 +1,8 @@
 /* The two commands that write sets out whole. */
 #include "base/memory.h"
-#include "cli/output/answers.h"
-#include "cli/output/terminal.h"
-#include "cli/session.h"
-#include "cli/set_operand.h"
+#include "cli/cli.h"
+#include "cli/output/output.h"
+#include "cli/output/rows.h"
 
 enum { MOST_COUNTED_CODES = 1000000 };
 

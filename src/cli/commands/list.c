@@ -1,10 +1,9 @@
 /* The two commands that describe stored sets. */
 #include "base/memory.h"
 #include "base/utf8.h"
-#include "cli/output/answers.h"
-#include "cli/output/terminal.h"
-#include "cli/session.h"
-#include "cli/set_operand.h"
+#include "cli/cli.h"
+#include "cli/output/output.h"
+#include "cli/output/rows.h"
 
 #include <stdio.h>
 #include <unistd.h>

@@ -1,17 +1,11 @@
-#include "cli/options.h"
-#include "cli/output/answers.h"
-#include "cli/output/terminal.h"
-#include "cli/set_operand.h"
+#include "cli/cli.h"
+#include "cli/output/output.h"
+#include "cli/output/rows.h"
 
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 #include <sys/stat.h>
-
-struct picture {
-    struct byte_array text;
-    bool is_whole;
-};
 
 static lockdb_status redirect(struct call *call, const char *path)
 {
@@ -46,28 +40,17 @@ static lockdb_status check_destination(struct call *call, const char *path)
     return LOCKDB_OK;
 }
 
-static void keep_text(void *context, const char *text, size_t length)
+static void print_text(void *context, const char *text, size_t length)
 {
-    struct picture *picture = context;
-    picture->is_whole &= byte_array_append(&picture->text, text, length);
-}
-
-/* Only a whole map takes the place of an old file. */
-static lockdb_status print_picture(struct call *call, const struct picture *picture)
-{
-    const char *path = call->given[OPTION_OUTPUT];
-    if (!picture->is_whole)
-        return FAIL_NO_MEMORY(&call->error);
-    if (path && strcmp(path, "-") != 0)
-        TRY(redirect(call, path));
-    output_bytes(picture->text.items, picture->text.count);
-    return LOCKDB_OK;
+    (void)context;
+    output_bytes(text, length);
 }
 
 static lockdb_status run(struct call *call)
 {
     const struct loaded_set *set = call->sets;
-    TRY(check_destination(call, call->given[OPTION_OUTPUT]));
+    const char *path = call->given[OPTION_OUTPUT];
+    TRY(check_destination(call, path));
     TRY(load_whole_table(call, 0));
     const char *target = call->given[OPTION_TARGET];
     struct finding finding = {.lock = &set->lock};
@@ -75,15 +58,12 @@ static lockdb_status run(struct call *call)
         TRY(options_code(call, "--target", target, &set->lock, &finding.target));
         TRY(lockdb_explain(set->table, finding.target, &finding.answer, NULL, &call->error));
     }
-    struct picture picture = {.is_whole = true};
-    lockdb_status status =
-        lockdb_map(set->table, target ? &finding.target : NULL, keep_text, &picture, &call->error);
-    if (status == LOCKDB_OK)
-        status = print_picture(call, &picture);
-    free(picture.text.items);
-    if (status == LOCKDB_OK && finding.answer.distance < 0)
+    if (path && strcmp(path, "-") != 0)
+        TRY(redirect(call, path));
+    TRY(lockdb_map(set->table, target ? &finding.target : NULL, print_text, NULL, &call->error));
+    if (finding.answer.distance < 0)
         say("%s", reason_in_words(&finding).text);
-    return status;
+    return LOCKDB_OK;
 }
 
 const struct command map_command = {

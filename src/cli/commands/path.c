@@ -1,8 +1,6 @@
-#include "cli/options.h"
-#include "cli/output/answers.h"
-#include "cli/output/terminal.h"
-#include "cli/session.h"
-#include "cli/set_operand.h"
+#include "cli/cli.h"
+#include "cli/output/output.h"
+#include "cli/output/rows.h"
 
 static lockdb_status print_route(struct call *call, struct rows *rows,
                                  const struct finding *finding, const lockdb_code *wall,

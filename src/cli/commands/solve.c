@@ -1,5 +1,5 @@
+#include "cli/cli.h"
 #include "cli/output/replies.h"
-#include "cli/session.h"
 
 struct solver {
     struct call *call;

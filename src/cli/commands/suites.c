@@ -1,9 +1,8 @@
 /* The two commands for suites. Both find the case that first catches each known mistake. */
 #include "base/memory.h"
-#include "cli/options.h"
-#include "cli/output/answers.h"
-#include "cli/output/terminal.h"
-#include "cli/session.h"
+#include "cli/cli.h"
+#include "cli/output/output.h"
+#include "cli/output/rows.h"
 
 #include <dirent.h>
 #include <errno.h>

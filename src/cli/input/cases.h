@@ -2,8 +2,8 @@
 #ifndef CLI_INPUT_CASES_H
 #define CLI_INPUT_CASES_H
 
-#include "base/array.h"
-#include "cli/input/text/bytes.h"
+#include "base/memory.h"
+#include "cli/input/text/text.h"
 
 enum { KIND_SIZE = 32 };
 

@@ -1,4 +1,4 @@
-#include "cli/input/detect.h"
+#include "cli/input/rows.h"
 
 #include "cli/input/source/lexer.h"
 

@@ -1,6 +1,6 @@
 #include "cli/input/rows.h"
 
-#include "cli/input/text/values.h"
+#include "cli/input/text/token.h"
 
 #include <stdlib.h>
 

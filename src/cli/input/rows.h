@@ -157,4 +157,17 @@ lockdb_status splitter_judge_start(struct splitter *splitter, size_t row, lockdb
 /* For messages about JSON that is a table, but not an object for each row. */
 #define PANDAS_CURE "if pandas wrote it, write it again with orient=\"records\""
 
+/* Telling the form of an input from its first lines, and passing or refusing its title. */
+
+/*
+ * Leaves the text at the first line of data. For a table or JSON it opens `splitter`, which starts
+ * zeroed, and is to be closed even if this fails. `field` is FIELD_DEADENDS for cases, and
+ * FIELD_TARGET for questions. A list of pairs is FORM_LINES.
+ */
+lockdb_status detect_form(struct text *text, enum field field, const struct input_options *options,
+                          enum form *form, struct splitter *splitter, lockdb_error *error);
+
+/* Whether `{"key":` or `[{"key":` begins at `offset`, on however many lines. */
+bool json_begins_at(struct text *text, size_t offset);
+
 #endif

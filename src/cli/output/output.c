@@ -1,18 +1,68 @@
 #include "cli/output/output.h"
 
 #include "base/utf8.h"
-#include "cli/output/stream.h"
-#include "cli/output/terminal.h"
+#include "cli/cli.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <poll.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+enum { PATIENCE_MS = 250 };
+
+/* How many of the bytes are whole lines; all, if they hold no line end. */
+static size_t whole_lines(const char *bytes, size_t count)
+{
+    size_t end = count;
+    while (end > 0 && bytes[end - 1] != '\n')
+        end--;
+    return end > 0 ? end : count;
+}
+
+/* Once asked to stop, do not hang on a reader that has stopped too. */
+static bool wait_for_room(int fd)
+{
+    for (bool was_asked = false; !was_asked;) {
+        was_asked = signals_caught();
+        if (poll(&(struct pollfd){.fd = fd, .events = POLLOUT}, 1, PATIENCE_MS) > 0)
+            return true;
+    }
+    return false;
+}
+
+void stream_write(struct stream *stream, const char *bytes, size_t count)
+{
+    struct stat facts;
+    if (stream->kind == STREAM_UNKNOWN)
+        stream->kind =
+            fstat(stream->fd, &facts) == 0 && (S_ISFIFO(facts.st_mode) || S_ISSOCK(facts.st_mode))
+                ? STREAM_PIPE
+                : STREAM_OTHER;
+    const bool is_pipe = stream->kind == STREAM_PIPE;
+    while (count > 0 && !stream->failure) {
+        if (signals_are_held() && !wait_for_room(stream->fd)) {
+            stream->failure = EINTR;
+            break;
+        }
+        /* A pipe takes up to PIPE_BUF bytes whole or not at all, whatever happens meanwhile. */
+        const ssize_t written = write(
+            stream->fd, bytes, is_pipe && count > PIPE_BUF ? whole_lines(bytes, PIPE_BUF) : count);
+        if (written >= 0) {
+            bytes += written;
+            count -= (size_t)written;
+        } else if (errno == EAGAIN) {
+            wait_for_room(stream->fd);
+        } else if (errno != EINTR) {
+            stream->failure = errno;
+        }
+    }
+}
 
 enum { FLUSH_BYTES = 1 << 16, INHERITED_FDS = 256 };
 
@@ -92,17 +142,17 @@ lockdb_status output_redirect(const char *path, lockdb_error *error)
     return output_status(error);
 }
 
-lockdb_status output_finish(lockdb_error *error)
+lockdb_status output_finish(bool is_whole, lockdb_error *error)
 {
     struct stream *stream = &output.stream;
     output_flush();
     if (*output.temporary && stream->fd >= 0) {
         /* Without the sync, a power cut could leave neither the old file nor the new one. */
-        if (!stream->failure &&
+        if (is_whole && !stream->failure &&
             ((output.replaces && fsync(stream->fd) != 0) || close(stream->fd) != 0 ||
              rename(output.temporary, output.final) != 0))
             stream->failure = errno;
-        if (stream->failure)
+        if (!is_whole || stream->failure)
             unlink(output.temporary);
     }
     *output.temporary = '\0';

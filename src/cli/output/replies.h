@@ -6,7 +6,7 @@
 #define CLI_OUTPUT_REPLIES_H
 
 #include "cli/input/questions.h"
-#include "cli/output/answers.h"
+#include "cli/output/rows.h"
 
 struct replies {
     struct rows rows;

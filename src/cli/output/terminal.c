@@ -1,8 +1,6 @@
-#include "cli/output/terminal.h"
+#include "cli/output/output.h"
 
 #include "base/progress.h"
-#include "cli/output/output.h"
-#include "cli/output/stream.h"
 
 #include <inttypes.h>
 #include <langinfo.h>

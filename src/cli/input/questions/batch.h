@@ -2,9 +2,9 @@
 #ifndef CLI_INPUT_QUESTIONS_BATCH_H
 #define CLI_INPUT_QUESTIONS_BATCH_H
 
-#include "cli/input/detect.h"
 #include "cli/input/questions.h"
-#include "cli/input/text/values.h"
+#include "cli/input/rows.h"
+#include "cli/input/text/token.h"
 
 /* Its name, target, start and message follow one another in `bad_texts`. */
 struct bad_row {
@@ -18,14 +18,8 @@ struct questions {
     uint32_t capacity, room; /* the rows that this batch may have, and that its arrays can hold */
     uint32_t *offsets;       /* unless it has codes: the low bits of each row's address */
     struct text origin;      /* stays behind the rows, to find their places */
-    struct {
-        struct excerpt *items; /* of the last rows, which have yet to get their numbers */
-        size_t count, capacity;
-    } new_names;
-    struct {
-        struct bad_row *items;
-        size_t count, capacity;
-    } bad;
+    ARRAY_OF(struct excerpt) new_names; /* of the last rows, which have yet to get their numbers */
+    ARRAY_OF(struct bad_row) bad;
     size_t next_bad;
     bool has_had_rows;
     struct byte_array bad_texts;

@@ -4,8 +4,8 @@
  * A pair's target is the line's last word. Its name may hold separators itself, so it is all that
  * stands before that, unless it is quoted. An id holds none, so a comment may follow its target.
  */
-#include "cli/input/text/lines.h"
 #include "cli/input/questions/batch.h"
+#include "cli/input/text/delimiters.h"
 
 static inline bool is_gap(char byte)
 {

@@ -6,7 +6,7 @@
 #define CLI_INPUT_SOURCE_LEXER_H
 
 #include "cli/input/input.h"
-#include "cli/input/text/values.h"
+#include "cli/input/text/token.h"
 
 enum lexeme_kind {
     LEX_LINE,
@@ -72,5 +72,29 @@ enum clue { CLUE_NONE, CLUE_LIST, CLUE_LABEL };
 
 /* Looks at a line, up to any comment. `is_after_open` carries over from the line before. */
 enum clue line_clue(struct text *line, const lockdb_lock *lock, bool *is_after_open);
+
+/* Cases in line comments are left out, with a warning, unless the file has no others. */
+struct comments {
+    const struct input_options *options;
+    struct byte_array kept; /* while there is no other case: the comments, each in its own place */
+    struct place kept_from;
+    uint64_t last_line;
+    struct place first_case; /* its line is 0 if there is none */
+    struct text reread;
+    bool is_after_open, are_dropped, has_warned;
+};
+
+/* Consumes the rest of the line. */
+lockdb_status comments_take(struct comments *comments, struct text *text, lockdb_error *error);
+
+/* Call when a case is found. */
+void comments_pass_over(struct comments *comments);
+
+/* At the end of a text without cases, sets the lexer on its comments. False if there are none. */
+bool comments_reread(struct comments *comments, struct lexer *lexer);
+
+/* Unescapes programs in strings. It does nothing unless a whole JSON value stands at the text's
+ * place */
+void unfold_strings(struct text *text);
 
 #endif

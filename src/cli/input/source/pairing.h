@@ -5,7 +5,7 @@
 #ifndef CLI_INPUT_SOURCE_PAIRING_H
 #define CLI_INPUT_SOURCE_PAIRING_H
 
-#include "cli/input/forms/draft.h"
+#include "cli/input/forms/forms.h"
 #include "cli/input/source/lexer.h"
 
 enum { HELD_CASES = 128 };
@@ -69,23 +69,9 @@ void pairing_forget(struct pairing *pairing, uint64_t serial, uint64_t name);
  */
 void pairing_change(struct pairing *pairing, const struct part *variable, struct place place);
 
-/* Adds a part to the case `chosen`, else to the one beside it, else to a new one. Empties it. */
-uint64_t pairing_place(struct pairing *pairing, enum field field, struct part *part,
-                       uint64_t chosen);
-
-/* The case of a list and a target that stand together. Empties both. 0 if they make none. */
-lockdb_status pairing_join(struct pairing *pairing, struct part *list, struct part *target,
-                           uint64_t *serial, lockdb_error *error);
-
-/* Gives a case the one bare number beside it; NULL where there are several. */
-void pairing_guess_answer(struct pairing *pairing, uint64_t serial, const struct part *number);
-
 /* Hands out the oldest case that can no longer change: any up to `final`, and others unasked. */
 lockdb_status pairing_release(struct pairing *pairing, uint64_t final, uint64_t in_use,
                               struct draft *draft, bool *found, lockdb_error *error);
-
-/* Empties a part that no case has used, with a warning if it has a code. */
-void part_leave_out(const struct input_options *options, struct part *part);
 
 lockdb_status fail_computed(const struct place *place, lockdb_error *error);
 

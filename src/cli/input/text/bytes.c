@@ -1,4 +1,4 @@
-#include "cli/input/text/bytes.h"
+#include "cli/input/text/text.h"
 
 #include "base/memory.h"
 

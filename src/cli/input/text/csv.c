@@ -1,7 +1,7 @@
 #include "cli/input/text/csv.h"
 
 #include "base/memory.h"
-#include "cli/input/text/values.h"
+#include "cli/input/text/token.h"
 
 enum { CELLS_IN_HAND = 512 }; /* they stay in the nearest cache */
 

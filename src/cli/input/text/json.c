@@ -5,16 +5,8 @@
 lockdb_status json_seek(struct json *json, bool *found, lockdb_error *error)
 {
     struct text *text = json->text;
-    const bool ends_line = json->at < text_rest(text).length && text->at[json->at] == '\n';
-    if (ends_line && json->at > 0 && !json->has_breaks) { /* there is nothing to count */
-        text->at += json->at + 1;
-        text->place.line++;
-        text->place.column = 1;
-    } else {
-        text_advance(text, json->at + ends_line);
-    }
+    text_advance(text, json->at);
     json->at = 0;
-    json->has_breaks = false;
     for (*found = true; text_byte(text, 0) != '{';) {
         const int32_t next = text_glyph(text, 0).c;
         struct token token;
@@ -63,7 +55,6 @@ static int32_t pass_any_spaces(struct json *json)
         next = text_glyph(json->text, json->at);
         if (next.c != ' ' && (next.c != '\n' || json->is_one_line))
             return byte_at(json, json->at);
-        json->has_breaks |= next.c == '\n';
     }
 }
 
@@ -257,10 +248,8 @@ struct input_row json_row(struct json *json)
     struct json_item item;
     while (!json->is_broken && json->depth > 0)
         json_next(json, &item, NULL);
-    if (json->is_broken) {
+    if (json->is_broken)
         json->at = text_line_end(json->text, 0, MAX_RECORD_BYTES);
-        json->has_breaks = false;
-    }
     const struct excerpt text = {text_rest(json->text).bytes, json->at - !json->is_broken};
     const bool has_members =
         (text.length > 1 && text.bytes[1] == '"') || memchr(text.bytes, '"', text.length);

@@ -5,7 +5,7 @@
 #ifndef CLI_INPUT_TEXT_JSON_H
 #define CLI_INPUT_TEXT_JSON_H
 
-#include "base/array.h"
+#include "base/memory.h"
 #include "cli/input/text/token.h"
 
 enum json_type {
@@ -39,7 +39,7 @@ struct json {
     size_t at;
     uint32_t depth;
     uint64_t objects; /* a bit for each open bracket, the innermost lowest */
-    bool is_first, is_broken, has_breaks;
+    bool is_first, is_broken;
     bool is_question; /* and no case, which could be read as source instead */
     bool is_one_line; /* an object may not go on below */
     bool takes_codes; /* until this array closes, 0201 is a number and a last comma is fine */

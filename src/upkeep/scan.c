@@ -1,14 +1,44 @@
-/* The caller's thread reads parcels of sets, and passes on each once the pool has proved it. */
-#include "upkeep/set_scan.h"
-
-#include "base/array.h"
+/*
+ * Verify and merge, which both read a database's sets and prove each. The caller's thread reads
+ * parcels of sets, and passes on each once the pool has proved it.
+ */
 #include "base/memory.h"
 #include "base/progress.h"
+#include "build/commit_queue.h"
 #include "store/database.h"
-#include "store/name_rows.h"
-#include "store/set_rows.h"
+#include "store/rows.h"
 #include "store/store.h"
 #include "upkeep/verify_record.h"
+
+/* Reading a database's sets and proving each one: what verify and merge share. */
+
+struct set_scan {
+    lockdb *db;
+    const lockdb_options *options;
+    const char *stage;
+    /*
+     * SQLite's own check of a file shows whether its index has hidden sets. Made first, it lets
+     * each fault be told with its cure; made last, it overlaps the work of a writer.
+     */
+    bool checks_file_first;
+
+    /* Damage in the source is told here, unless this is NULL, and the scan goes on. */
+    lockdb_damage_fn *damaged;
+    void *damage_context;
+    uint64_t faults;
+
+    struct store *source; /* the file that is being read */
+    bool has_names;       /* found out before its first set */
+
+    /*
+     * Either may be NULL. A set is not proved if it has a copy in the store that `copies` gives, if
+     * any. `keep` gets each sound set, with no record if it has a copy; its failure ends the scan.
+     */
+    struct store *(*copies)(void *context);
+    lockdb_status (*keep)(void *context, const char *id, struct record *record,
+                          lockdb_error *error);
+    void *context;
+};
 
 enum {
     PARCEL_IDS = 128,
@@ -79,7 +109,9 @@ static lockdb_status scan_tolerate(struct set_scan *scan, const char *id, lockdb
     return LOCKDB_OK;
 }
 
-lockdb_status scan_verdict(const struct set_scan *scan, const char *sequel, lockdb_error *error)
+/* LOCKDB_DAMAGED, with `sequel` at the end of its message, if there were faults. */
+static lockdb_status scan_verdict(const struct set_scan *scan, const char *sequel,
+                                  lockdb_error *error)
 {
     if (scan->faults == 0)
         return LOCKDB_OK;
@@ -288,8 +320,9 @@ static lockdb_status scan_files(struct pipeline *pipeline, const char *const *na
     return LOCKDB_OK;
 }
 
-lockdb_status scan_sets(struct set_scan *scan, const char *const *names, size_t count,
-                        lockdb_error *error)
+/* Checks the sets in `names`, or all with a `count` of 0, and the files that may hold them. */
+static lockdb_status scan_sets(struct set_scan *scan, const char *const *names, size_t count,
+                               lockdb_error *error)
 {
     struct pipeline pipeline = {
         .scan = scan, .named_count = count, .total = count, .pool = pool_new(scan->options->jobs)};
@@ -322,4 +355,75 @@ lockdb_status lockdb_verify(lockdb *db, const char *const *names, size_t count,
                             .damage_context = context};
     TRY(scan_sets(&scan, names, count, error));
     return scan_verdict(&scan, "", error);
+}
+
+struct merge {
+    struct commit_queue queue;
+    struct set_scan scan;
+    struct byte_array names;
+    bool names_yield;
+};
+
+static struct store *destination(void *merge)
+{
+    return commit_queue_store(&((struct merge *)merge)->queue);
+}
+
+static lockdb_status copy_in(void *context, const char *id, struct record *record,
+                             lockdb_error *error)
+{
+    struct merge *merge = context;
+    struct commit_queue *queue = &merge->queue;
+    struct byte_array *names = &merge->names;
+    names->count = 0;
+    const lockdb_status status =
+        merge->scan.has_names ? names_read(merge->scan.source, id, names, error) : LOCKDB_OK;
+    if (status != LOCKDB_OK && status != LOCKDB_DAMAGED) { /* which the scan has reported */
+        record_free(record);
+        return status;
+    }
+    TRY(commit_queue_add(
+        queue, &(struct arrival){id, 0, record, names->items, names->count, merge->names_yield},
+        error));
+    return commit_queue_is_late(queue) ? commit_queue_flush(queue, error)
+                                       : commit_queue_tend(queue, error);
+}
+
+lockdb_status lockdb_merge_names(lockdb *db, lockdb *source, lockdb_winner winner,
+                                 lockdb_damage_fn *damaged, void *context, lockdb_error *error)
+{
+    TRY(database_prepare_to_write(db, error));
+    const bool is_alone = db == source || pool_jobs(db->files.options.jobs) == 1;
+    struct merge merge = {.queue = {.db = db, .is_alone = is_alone},
+                          .names_yield = winner != LOCKDB_THEIRS};
+    db->clashes = 0;
+    merge.scan = (struct set_scan){.db = source,
+                                   .options = &db->files.options,
+                                   .stage = "merging",
+                                   .damaged = damaged,
+                                   .damage_context = context,
+                                   .copies = destination,
+                                   .keep = copy_in,
+                                   .context = &merge};
+    lockdb_status status = scan_sets(&merge.scan, NULL, 0, error);
+    /* What was proved before a failure is kept, but one wait for a busy database is enough. */
+    const lockdb_status stored =
+        status == LOCKDB_BUSY ? status : commit_queue_flush(&merge.queue, error);
+    commit_queue_free(&merge.queue);
+    free(merge.names.items);
+    TRY(stored);
+    TRY(status);
+    TRY(scan_verdict(&merge.scan, "; all that is sound was copied", error));
+    if (winner != LOCKDB_NEITHER || db->clashes == 0)
+        return LOCKDB_OK;
+    return FAIL(error, LOCKDB_CLASH,
+                "%s: all else was copied, but %llu name%s kept the meaning that %s gives",
+                show_bare(source->files.name).text, (unsigned long long)db->clashes,
+                plural(db->clashes), show_bare(db->files.name).text);
+}
+
+lockdb_status lockdb_merge(lockdb *db, lockdb *source, lockdb_damage_fn *damaged, void *context,
+                           lockdb_error *error)
+{
+    return lockdb_merge_names(db, source, LOCKDB_OURS, damaged, context, error);
 }
