@@ -42,7 +42,7 @@ static const struct detours *search_set(const struct kernel_run *run, size_t set
     const struct detours *table;
     struct deadends deadends = {.count = (uint32_t)run->sample->size};
     deadends.bits = dead;
-    deadends_mark(&deadends,
+    deadends_fill(&deadends,
                   &(lockdb_set){lock->spec, sample_set(run->sample, set), run->sample->size});
     CHECK(search_table(run->search, &lock->spec, &deadends, NULL, &table, NULL) == LOCKDB_OK);
     return table;

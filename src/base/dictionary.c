@@ -1,7 +1,5 @@
 #include "base/dictionary.h"
 
-#include "base/memory.h"
-
 /* While the slots fit in a cache, few collisions matter most: each is a mispredicted branch. */
 enum { FIRST_BITS = 6, CACHED_BITS = 14 };
 

@@ -52,7 +52,7 @@ struct shown {
 struct shown show_quoted(const char *text, size_t length);
 struct shown show_string(const char *text);
 
-/* A file's name or a library's message: escaped likewise, but bare and with more room. */
+/* A file's name or a library's message: escaped too, but without quotes and less shortened. */
 struct shown show_bare(const char *text);
 
 #endif

@@ -7,12 +7,8 @@
  * been coming, and writing a set that is stored after all does no harm. A large set goes alone,
  * with all the threads.
  */
-#include "base/memory.h"
 #include "build/builder.h"
 #include "build/commit_queue.h"
-#include "lock/lock.h"
-#include "store/rows.h"
-#include "store/store.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -54,7 +50,7 @@ static struct job *chunk_add(struct chunk *chunk, const lockdb_set *set, uint32_
     struct job *job = &chunk->jobs[chunk->count++];
     *job = (struct job){
         .lock = set->lock, .deadends.bits = chunk->words + chunk->words_used, .names = job->names};
-    deadends_mark(&job->deadends, set);
+    deadends_fill(&job->deadends, set);
     chunk->words_used += bits_words(lock_codes);
     const size_t places = MIN(set->count, lock_codes) + LIST_SLACK;
     if (lock_codes <= MOST_LISTED && chunk->places_used + places <= CHUNK_PLACES) {

@@ -2,7 +2,7 @@
 
 #include "codec/codec.h"
 
-struct build {
+struct encoding_job {
     struct builder *builder;
     struct fresh_table table;
     struct record *record;
@@ -19,7 +19,7 @@ void builder_free(struct builder *builder)
 
 static lockdb_status encode(void *context, uint32_t block, uint32_t worker, lockdb_error *error)
 {
-    struct build *build = context;
+    struct encoding_job *build = context;
     struct encoder **encoder = &build->builder->of[build->first_worker + worker].encoder;
     if (!*encoder && !(*encoder = encoder_new()))
         return FAIL_NO_MEMORY(error);
@@ -41,7 +41,7 @@ lockdb_status build_record(struct builder *builder, uint32_t worker, struct pool
         .info = {"", *lock, deadends->count, detours->reachable, detours->max_distance, 0}};
     memcpy(row.info.id, deadends->digest.id, LOCKDB_ID_SIZE);
     memcpy(row.digest_tail, deadends->digest.tail, DIGEST_TAIL_BYTES);
-    struct build build = {
+    struct encoding_job build = {
         builder, {&row.info, deadends, detours}, record_new(&row, code_count(lock)), worker};
     if (!build.record)
         return FAIL_NO_MEMORY(error);

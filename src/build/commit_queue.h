@@ -9,10 +9,8 @@
 #ifndef BUILD_COMMIT_QUEUE_H
 #define BUILD_COMMIT_QUEUE_H
 
-#include "base/memory.h"
 #include "base/pool.h"
 #include "store/database.h"
-#include "store/rows.h"
 
 /* The sets of one transaction, with their receipts. */
 

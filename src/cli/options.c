@@ -1,7 +1,6 @@
 #include "cli/cli.h"
 
 #include "cli/input/text/token.h"
-#include "lock/code.h"
 
 #include <errno.h>
 #include <getopt.h>
@@ -30,7 +29,7 @@ const struct option_spec option_specs[OPTION_TOTAL] = {
     [OPTION_COUNT_ROUTES] = {"count", 0, NULL, "give the number of shortest routes"},
     [OPTION_DELETE] = {"delete", 0, NULL, "take the names away, and keep their sets"},
     [OPTION_UNNAMED] = {"unnamed", 0, NULL, "delete every set that has no name"},
-    [OPTION_NAMES] = {"names", 0, "SIDE", "settle a clash of names for ours or theirs"},
+    [OPTION_NAMES] = {"names", 0, "SIDE", "let ours or theirs win a clash of names"},
     [OPTION_BREACH] = {"breach", 0, NULL, "print the route through the fewest deadends"},
     [OPTION_WALL] = {"wall", 0, NULL, "with no route, print deadends that cut the target off"},
     [OPTION_PATH] = {"path", 0, NULL, "add a shortest route"},

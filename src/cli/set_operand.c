@@ -1,6 +1,5 @@
 #include "cli/cli.h"
 
-#include "base/memory.h"
 #include "cli/output/output.h"
 #include "lock/code.h"
 

@@ -93,8 +93,8 @@ static ALWAYS_INLINE size_t put_lists(const struct fresh_table *table, lockdb_co
     put(&writer, count, COUNT_BITS);
     for (uint32_t i = 0, next = 0; i < count; next = places[i++] + 1U) {
         put_split(&writer, (places[i] - next) >> k, places[i] - next, k);
-        const uint32_t mark = detour_of(table->detours, first + places[i]) + 1;
-        put_split(&writer, highest_bit(mark), mark, highest_bit(mark)); /* Elias gamma */
+        const uint32_t number = detour_of(table->detours, first + places[i]) + 1;
+        put_split(&writer, highest_bit(number), number, highest_bit(number)); /* Elias gamma */
     }
     return (size_t)(writer.out - out) + (writer.count > 0);
 }

@@ -111,7 +111,7 @@ void deadends_add(struct deadends *deadends, const lockdb_set *set)
         bits_add(bits, codes[i]);
 }
 
-void deadends_mark(struct deadends *deadends, const lockdb_set *set)
+void deadends_fill(struct deadends *deadends, const lockdb_set *set)
 {
     memset(deadends->bits, 0, bits_words(code_count(&set->lock)) * sizeof *deadends->bits);
     deadends_add(deadends, set);

@@ -2,7 +2,6 @@
 #ifndef LOCK_DEADENDS_H
 #define LOCK_DEADENDS_H
 
-#include "lock/code.h"
 #include "lock/lock.h"
 
 #include <nettle/sha2.h>
@@ -41,7 +40,7 @@ struct deadends {
 enum { MOST_LISTED = DIGEST_STRETCH };
 
 /* Fills in `bits` from a set whose codes fit its lock. */
-void deadends_mark(struct deadends *deadends, const lockdb_set *set);
+void deadends_fill(struct deadends *deadends, const lockdb_set *set);
 
 /* The same for bits that are zero already, of which a large lock then touches few. */
 void deadends_add(struct deadends *deadends, const lockdb_set *set);

@@ -1,7 +1,5 @@
 #include "lock/lock.h"
 
-#include "lock/code.h"
-
 #include <stdio.h>
 
 #define TENS(d) d "0" d "1" d "2" d "3" d "4" d "5" d "6" d "7" d "8" d "9"

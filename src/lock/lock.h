@@ -2,7 +2,6 @@
 #ifndef LOCK_LOCK_H
 #define LOCK_LOCK_H
 
-#include "base/error.h"
 #include "lock/code.h"
 
 enum { MAX_NEIGHBOURS = 2 * MAX_WHEELS };

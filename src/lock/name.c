@@ -1,7 +1,6 @@
 #include "lock/lock.h"
 
 #include "base/utf8.h"
-#include "lock/code.h"
 
 static const char *fault_of(const char *name, size_t length)
 {

@@ -1,7 +1,5 @@
 #include "lookup/table.h"
 
-#include "base/memory.h"
-
 enum {
     BUDGET_BYTES = 224 << 20, /* every block of the largest lock, at two bytes an entry */
     STARTS_BYTES = 96 << 20,  /* every start of the standard lock, even in a maze */

@@ -7,14 +7,13 @@
  * seldom and each index is read from front to back. Failures are thus met out of order, and that of
  * the earliest row is kept.
  */
-#include "base/memory.h"
 #include "base/progress.h"
 #include "lookup/table_cache.h"
 
 enum {
     LOADS_PER_LOCK = 4096,
     /* More tables than this would only push one another out of the cache, so they pass it by. */
-    MOST_KEPT = 1 << 14,
+    MOST_KEPT = 12000,
     KEPT_BYTES = 32 << 20, /* a large batch needs the rest of the memory */
     LARGE_BATCH = 1 << 19,
     AHEAD = 16, /* rows, so that no look waits for memory */
@@ -131,6 +130,7 @@ static lockdb_status answer_group(struct join *join, uint32_t key, lockdb_table 
     struct question *next = questions;
     for (uint32_t at = first_of(join, key), end = join->ends[key]; at < end; at++) {
         const uint32_t row = join->rows[at];
+        __builtin_prefetch(&all.targets[join->rows[MIN(at + AHEAD, end - 1)]]);
         *next = (struct question){.row = row, .start = lock.start};
         if (code_from_digits(&lock, codes, all.targets[row], &next->target) &&
             (!all.starts || all.starts[row] == LOCKDB_OWN_START ||

@@ -6,7 +6,6 @@
  * question, at about what solving it alone costs, and searches from the start in hand whenever it
  * can pay for that. The whole then never costs much more than solving each.
  */
-#include "base/memory.h"
 #include "base/progress.h"
 #include "lookup/table.h"
 #include "search/search.h"

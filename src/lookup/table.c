@@ -1,6 +1,5 @@
 #include "lookup/table.h"
 
-#include "base/memory.h"
 #include "search/search.h"
 
 enum { SMALL_SEARCH_CODES = 1 << 20, MANY_ROUTES = 512 };

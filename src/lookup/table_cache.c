@@ -1,7 +1,5 @@
 #include "lookup/table_cache.h"
 
-#include "base/memory.h"
-
 enum {
     BYTES_PER_ID = 300, /* in the dictionary and a name map, with malloc's share of its table */
     MOST_NAMES = 1 << 18,

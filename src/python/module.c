@@ -47,8 +47,7 @@ static bool write_case(void *text, const lockdb_case *each)
     return true;
 }
 
-/* (count, most deadends, seed, distance or -1, unique) to lines of kind, answer, target, deadends.
- */
+/* (count, most deadends, seed, distance or -1, unique) to a line for each case. */
 static PyObject *core_generate(PyObject *Py_UNUSED(module), PyObject *arguments)
 {
     int count;

@@ -227,7 +227,7 @@ static lockdb_status ask_entries(struct visit *visit)
     return status;
 }
 
-static const struct question {
+static const struct method {
     const char *name;
     lockdb_status (*ask)(struct visit *visit);
     enum shape shape;
@@ -251,7 +251,7 @@ static const struct question {
 PyObject *table_ask(PyObject *self, PyObject *const *arguments, Py_ssize_t count)
 {
     const char *name = count >= 4 ? PyUnicode_AsUTF8AndSize(arguments[1], NULL) : NULL;
-    const struct question *question = questions;
+    const struct method *question = questions;
     while (name && question < questions + COUNT_OF(questions) && strcmp(question->name, name) != 0)
         question++;
     if (!name || question == questions + COUNT_OF(questions))

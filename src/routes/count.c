@@ -7,7 +7,6 @@
  * codes that share all but their last four digits, which keeps it in order and the sums in the
  * cache.
  */
-#include "base/memory.h"
 #include "base/progress.h"
 #include "lookup/table.h"
 
@@ -15,8 +14,7 @@ enum { INNER_WHEELS = 4, WINDOW_CODES = 10000, SCALE_DIGITS = 100 };
 
 #define SCALE 1e100
 
-/* A long maze can have more routes than a double holds, so there are `value` times SCALE^`scale`.
- */
+/* A long maze can have more routes than a double holds, so this is `value` * SCALE^`scale`. */
 struct ways {
     lockdb_code code;
     uint32_t scale;

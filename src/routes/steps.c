@@ -2,7 +2,6 @@
  * The ways on from a code, and all the shortest routes that they make. Distances between live codes
  * are the same both ways, so the target serves as the start.
  */
-#include "base/memory.h"
 #include "lookup/table.h"
 
 static bool is_better(lockdb_move a, lockdb_move b)
@@ -34,8 +33,7 @@ lockdb_status lockdb_moves(lockdb_table *table, lockdb_code code, lockdb_code ta
     return table_finish(table, list_moves(table, code, target, moves, count, error));
 }
 
-/* A depth-first walk that only ever steps nearer. It goes on from `route[at]` by `least` or more.
- */
+/* A depth-first walk that only ever steps nearer. It leaves `route[at]` by `least` or more. */
 static lockdb_status walk(lockdb_table *table, lockdb_code *route, size_t length, size_t at,
                           lockdb_code least, bool *has_route, lockdb_error *error)
 {

@@ -8,7 +8,6 @@
  * the end that reaches less, and stops where the other end's table takes over. Entering a code
  * costs the same from every side, so the first way that is found to a code is the best.
  */
-#include "base/memory.h"
 #include "base/progress.h"
 #include "lookup/table.h"
 
@@ -66,7 +65,7 @@ lockdb_status lockdb_wall(const lockdb_set *set, lockdb_code target, lockdb_code
 }
 
 struct queue {
-    struct step {
+    struct reached {
         lockdb_code code;
         uint32_t moves;
     } * items;
@@ -78,11 +77,10 @@ struct breach {
     lockdb_code near;
     const uint64_t *dead;
     const lockdb_options *options;
-    uint8_t
-        *came_by; /* for each code that is found: 1 plus the number of the move that led there */
+    uint8_t *came_by; /* by code: 0, or 1 plus the number of the move that led there */
     struct queue seeds, next_seeds; /* the deadends that begin this round and the next, by moves */
     struct queue level, next_level;
-    struct step best; /* where the table takes over, and the moves of the whole route */
+    struct reached best; /* where the table takes over, and the moves of the whole route */
     uint64_t expanded;
 };
 
@@ -93,7 +91,7 @@ static void take_over(struct queue *queue, struct queue *next)
     *next = (struct queue){spent.items, 0, spent.capacity};
 }
 
-static lockdb_status expand(struct breach *breach, struct step at, lockdb_error *error)
+static lockdb_status expand(struct breach *breach, struct reached at, lockdb_error *error)
 {
     const struct lock *lock = breach->far->lock;
     int32_t rest = 0;
@@ -102,7 +100,7 @@ static lockdb_status expand(struct breach *breach, struct step at, lockdb_error 
     if (at.code != lock->start)
         TRY(table_entry(breach->far, at.code, &rest, error));
     if (rest >= 0 && at.moves + (uint32_t)rest < breach->best.moves)
-        breach->best = (struct step){at.code, at.moves + (uint32_t)rest};
+        breach->best = (struct reached){at.code, at.moves + (uint32_t)rest};
     lockdb_code neighbours[MAX_NEIGHBOURS];
     for (uint32_t i = 0, count = rest < 0 ? lock_neighbours(lock, at.code, neighbours) : 0;
          i < count; i++) {
@@ -113,7 +111,7 @@ static lockdb_status expand(struct breach *breach, struct step at, lockdb_error 
         if (!ARRAY_RESERVE(queue, 1))
             return FAIL_NO_MEMORY(error);
         breach->came_by[neighbours[i]] = (uint8_t)(1 + i);
-        queue->items[queue->count++] = (struct step){neighbours[i], at.moves + 1};
+        queue->items[queue->count++] = (struct reached){neighbours[i], at.moves + 1};
     }
     return LOCKDB_OK;
 }
@@ -121,8 +119,8 @@ static lockdb_status expand(struct breach *breach, struct step at, lockdb_error 
 /* Finds all that lies behind one more deadend, a level of moves at a time. */
 static lockdb_status search_round(struct breach *breach, lockdb_error *error)
 {
-    const struct step *seed = breach->seeds.items;
-    const struct step *const end = seed + breach->seeds.count;
+    const struct reached *seed = breach->seeds.items;
+    const struct reached *const end = seed + breach->seeds.count;
     while (seed < end || breach->level.count > 0) {
         const uint32_t moves = breach->level.count > 0 ? breach->level.items->moves : seed->moves;
         if (moves >= breach->best.moves)
@@ -175,7 +173,7 @@ static lockdb_status find_breach(struct breach *breach, lockdb_table *table, loc
         !ARRAY_RESERVE(&breach->seeds, 1))
         return FAIL_NO_MEMORY(error);
     breach->came_by[breach->near] = 1;
-    breach->seeds.items[breach->seeds.count++] = (struct step){breach->near, 0};
+    breach->seeds.items[breach->seeds.count++] = (struct reached){breach->near, 0};
     for (; breach->best.moves == UINT32_MAX; take_over(&breach->seeds, &breach->next_seeds))
         TRY(search_round(breach, error));
     return trace(breach, route, error);

@@ -6,7 +6,6 @@
  * only if every shortest route shows that code, that is, if no other code on those routes has its
  * distance. Only these few bottlenecks need a search.
  */
-#include "base/memory.h"
 #include "base/progress.h"
 #include "lookup/table.h"
 #include "search/search.h"

@@ -15,7 +15,6 @@
 #include "base/kernel.h"
 #include "lock/deadends.h"
 #include "lock/detours.h"
-#include "lock/lock.h"
 
 struct search;
 

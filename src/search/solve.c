@@ -13,7 +13,6 @@
  * Code by code is a hundred times slower than a sweep. So on a large lock, a search that has not
  * ended within a small share of the codes makes way for that of the whole table.
  */
-#include "search/search.h"
 
 #include "base/memory.h"
 #include "search/state.h"

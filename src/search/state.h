@@ -2,7 +2,6 @@
 #ifndef SEARCH_STATE_H
 #define SEARCH_STATE_H
 
-#include "lock/lock.h"
 #include "search/search.h"
 
 /* A lock's moves, worked out ahead so that a search needs no division. */

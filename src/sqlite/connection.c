@@ -1,4 +1,3 @@
-#include "base/memory.h"
 #include "build/builder.h"
 #include "sqlite/extension.h"
 

@@ -1,5 +1,4 @@
 /* The scalar functions, and the entry point that registers them. */
-#include "base/memory.h"
 #include "sqlite/extension.h"
 
 #ifndef SQLITE_RESULT_SUBTYPE
@@ -29,7 +28,7 @@ struct statement {
     lockdb_count *counts;
 };
 
-struct call {
+struct sql_call {
     sqlite3_context *context;
     int count;
     sqlite3_value **arguments;
@@ -61,7 +60,7 @@ static struct statement *statement_of(sqlite3_context *context)
 }
 
 /* The arguments are a set, a target, and perhaps a start. */
-static ALWAYS_INLINE lockdb_status read_question(struct call *call)
+static ALWAYS_INLINE lockdb_status read_question(struct sql_call *call)
 {
     TRY(scope_table(&call->statement->scope, call->arguments[0], &call->table, &call->error));
     const lockdb_lock *lock = &call->table->lock->spec;
@@ -71,7 +70,7 @@ static ALWAYS_INLINE lockdb_status read_question(struct call *call)
                            : LOCKDB_OK;
 }
 
-static lockdb_status give_distance(struct call *call)
+static lockdb_status give_distance(struct sql_call *call)
 {
     int32_t distance;
     TRY(read_question(call));
@@ -82,7 +81,7 @@ static lockdb_status give_distance(struct call *call)
     return LOCKDB_OK;
 }
 
-static lockdb_status give_path(struct call *call)
+static lockdb_status give_path(struct sql_call *call)
 {
     lockdb_answer answer;
     lockdb_code *route;
@@ -105,7 +104,7 @@ static lockdb_status give_path(struct call *call)
     return LOCKDB_OK;
 }
 
-static lockdb_status count_routes(struct call *call, lockdb_count *count)
+static lockdb_status count_routes(struct sql_call *call, lockdb_count *count)
 {
     struct statement *statement = call->statement;
     const uint32_t codes = call->table->lock->codes;
@@ -132,7 +131,7 @@ static lockdb_status count_routes(struct call *call, lockdb_count *count)
     return LOCKDB_OK;
 }
 
-static lockdb_status give_count(struct call *call)
+static lockdb_status give_count(struct sql_call *call)
 {
     lockdb_count count;
     TRY(read_question(call));
@@ -200,7 +199,7 @@ static lockdb_status value_deadends(sqlite3 *sql, sqlite3_value *list, struct co
     return status;
 }
 
-static lockdb_status read_set(struct call *call, lockdb_set *set)
+static lockdb_status read_set(struct sql_call *call, lockdb_set *set)
 {
     struct code_array *deadends = &call->statement->deadends;
     deadends->count = 0;
@@ -210,7 +209,7 @@ static lockdb_status read_set(struct call *call, lockdb_set *set)
     return LOCKDB_OK;
 }
 
-static lockdb_status give_solution(struct call *call)
+static lockdb_status give_solution(struct sql_call *call)
 {
     lockdb_set set;
     lockdb_answer answer;
@@ -221,7 +220,7 @@ static lockdb_status give_solution(struct call *call)
     return LOCKDB_OK;
 }
 
-static lockdb_status claim_name(struct call *call, const char *id, char name[LOCKDB_NAME_SIZE])
+static lockdb_status claim_name(struct sql_call *call, const char *id, char name[LOCKDB_NAME_SIZE])
 {
     char digits[24];
     size_t length;
@@ -236,7 +235,7 @@ static lockdb_status claim_name(struct call *call, const char *id, char name[LOC
                 show_string(name).text);
 }
 
-static lockdb_status add_set(struct call *call)
+static lockdb_status add_set(struct sql_call *call)
 {
     struct connection *connection = call->statement->scope.connection;
     uint64_t bits[(BLOCK_CODES + 63) / 64];
@@ -244,7 +243,7 @@ static lockdb_status add_set(struct call *call)
     char name[LOCKDB_NAME_SIZE] = "";
     lockdb_set set;
     TRY(read_set(call, &set));
-    deadends_mark(&deadends, &set);
+    deadends_fill(&deadends, &set);
     deadends_identify(&deadends, &standard);
     if (call->count == 2 && !has_null(call->arguments, 2))
         TRY(claim_name(call, deadends.digest.id, name));
@@ -257,9 +256,9 @@ static lockdb_status add_set(struct call *call)
 
 /* A NULL among the first `needed` arguments gives NULL. */
 static ALWAYS_INLINE void run(sqlite3_context *context, int count, sqlite3_value **arguments,
-                              int needed, lockdb_status (*work)(struct call *call))
+                              int needed, lockdb_status (*work)(struct sql_call *call))
 {
-    struct call call; /* not zeroed: its error is large */
+    struct sql_call call; /* not zeroed: its error is large */
     call.context = context;
     call.count = count;
     call.arguments = arguments;

@@ -1,5 +1,4 @@
 /* lock_table(set [, start]): a table-valued function with a row for each code, ascending. */
-#include "base/memory.h"
 #include "sqlite/extension.h"
 
 enum column { COLUMN_CODE, COLUMN_DISTANCE, COLUMN_REASON, COLUMN_SET, COLUMN_START, COLUMN_ROWID };
@@ -155,8 +154,7 @@ static int close_cursor(sqlite3_vtab_cursor *base)
     sqlite3_value_free(cursor->given_start);
     lockdb_unload(cursor->table);
     free(cursor->chosen.items);
-    /* A subquery gets a new cursor for each outer row, which is opened just before the old closes.
-     */
+    /* A subquery gets a cursor for each outer row, and opens it before the old one closes. */
     struct cursor **heir = &((struct vtab *)base->pVtab)->unused;
     if (*heir && *heir != cursor && (*heir)->scope.names.names.count == 0) {
         (*heir)->scope.names = cursor->scope.names;

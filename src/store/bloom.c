@@ -1,9 +1,6 @@
 #include "store/database.h"
 
-#include "base/dictionary.h"
-#include "base/memory.h"
 #include "base/utf8.h"
-#include "store/rows.h"
 
 enum {
     BLOOM_BITS = 8 << 23, /* of ten million keys, 1 in 20 then passes for a file that lacks it */
@@ -55,21 +52,21 @@ struct filling {
     uint32_t file;
 };
 
-static void mark(const struct filling *filling, struct probes probes)
+static void add_key(const struct filling *filling, struct probes probes)
 {
     for (size_t i = 0; i < PROBES; i++)
         bits_add(filling->bloom->bits, probes.row[i] + filling->file);
 }
 
-static void mark_name(void *context, const struct name_row *row)
+static void add_name(void *context, const struct name_row *row)
 {
     const struct filling *filling = context;
-    mark(filling, probes_for(filling->bloom, row->name, row->length));
+    add_key(filling, probes_for(filling->bloom, row->name, row->length));
 }
 
-static lockdb_status mark_file(struct filling *filling, struct store *store, lockdb_error *error)
+static lockdb_status add_file(struct filling *filling, struct store *store, lockdb_error *error)
 {
-    TRY(names_check(store, mark_name, filling, error));
+    TRY(names_check(store, add_name, filling, error));
     for (struct id_scan scan = {0};;) {
         struct set_id ids[PAGE_IDS];
         size_t count;
@@ -77,7 +74,7 @@ static lockdb_status mark_file(struct filling *filling, struct store *store, loc
         if (count == 0)
             return LOCKDB_OK;
         for (size_t i = 0; i < count; i++)
-            mark(filling, probes_for_id(filling->bloom, ids[i].text));
+            add_key(filling, probes_for_id(filling->bloom, ids[i].text));
         id_scan_pass(&scan, &ids[count - 1]);
     }
 }
@@ -108,7 +105,7 @@ lockdb_status bloom_expect(struct bloom *bloom, struct files *files, size_t look
             continue;
         /* A file that cannot be listed is always asked, and can then say what is wrong with it. */
         const lockdb_status status =
-            mark_file(&(struct filling){bloom, file}, files_store(files, file), error);
+            add_file(&(struct filling){bloom, file}, files_store(files, file), error);
         if (status == LOCKDB_OK)
             bits_add(bloom->bits, file);
         else if (status == LOCKDB_BUSY || status == LOCKDB_STOPPED) /* one wait is enough */

@@ -1,9 +1,6 @@
 /* Opening a database, and finding its sets. */
 #include "store/database.h"
 
-#include "base/memory.h"
-#include "store/rows.h"
-
 #include <stdlib.h>
 #include <string.h>
 
@@ -129,14 +126,14 @@ lockdb_status lockdb_open(const char *path, lockdb_mode mode, const lockdb_optio
     *db = NULL;
     if (mode != LOCKDB_READ && mode != LOCKDB_WRITE && mode != LOCKDB_CREATE)
         return FAIL(error, LOCKDB_INVALID, "%d is not a lockdb_mode", (int)mode);
-    lockdb_options settled = options ? *options : (lockdb_options){0};
-    if (settled.wait_ms == 0)
-        settled.wait_ms = DEFAULT_WAIT_MS;
+    lockdb_options chosen = options ? *options : (lockdb_options){0};
+    if (chosen.wait_ms == 0)
+        chosen.wait_ms = DEFAULT_WAIT_MS;
 
     lockdb *opened = allocate_zeroed(1, sizeof *opened);
     if (!opened)
         return FAIL_NO_MEMORY(error);
-    const lockdb_status status = files_open(&opened->files, path, mode, &settled, error);
+    const lockdb_status status = files_open(&opened->files, path, mode, &chosen, error);
     for (uint32_t file = 0; file < opened->files.count; file++)
         bloom_forget(&opened->bloom, &opened->files, file);
     if (status == LOCKDB_OK)

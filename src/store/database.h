@@ -3,7 +3,6 @@
 #define STORE_DATABASE_H
 
 #include "store/rows.h"
-#include "store/store.h"
 
 /*
  * The files behind a handle: one database, or the *.db files of a folder in order of name. Only a
@@ -97,7 +96,7 @@ struct lockdb {
     struct bloom bloom;
     struct block_cache *blocks; /* made with the first table; empty once all are unloaded */
     lockdb_clash_fn *clashed;   /* may be NULL */
-    lockdb_removal_fn *removed; /* likewise */
+    lockdb_removal_fn *removed; /* may be NULL */
     void *clash_context, *removal_context;
     uint64_t changes, clashes; /* that have been noticed in a folder, and met in naming */
 };

@@ -1,6 +1,5 @@
 #include "store/database.h"
 
-#include "base/memory.h"
 #include "base/progress.h"
 
 #include <dirent.h>
@@ -112,7 +111,7 @@ static void close_file(struct store_file *file)
 
 static lockdb_status open_file(struct store_file *file, lockdb_error *error)
 {
-    file->store.openings++;
+    file->store.times_opened++;
     file->store.has_names = false;
     TRY(check_path(file, file->files->mode, error));
     const lockdb_status status = connect_to(file, file->files->mode, error);

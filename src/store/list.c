@@ -2,11 +2,8 @@
  * Listing and exporting sets, with their names. Each file is read a page at a time, in one
  * transaction, and the pages are merged by id and visited once that has ended.
  */
-#include "base/memory.h"
 #include "codec/codec.h"
 #include "store/database.h"
-#include "store/rows.h"
-#include "store/store.h"
 
 enum { PAGE_SETS = 128, SETS_IN_ALL_PAGES = 1 << 16 };
 
@@ -92,7 +89,7 @@ struct listed {
 };
 
 /* One file's place in the listing. It has ended once its page is empty. */
-struct page {
+struct file_cursor {
     struct store *store;
     struct id_scan scan;
     struct listed *sets;
@@ -102,7 +99,7 @@ struct page {
 };
 
 struct listing {
-    struct page *pages;
+    struct file_cursor *pages;
     uint32_t page_count;
     size_t page_sets;
     struct name_pile pile;
@@ -153,7 +150,7 @@ static lockdb_status visit_set(struct listing *listing, const struct listed *set
                : FAIL_STOPPED(error);
 }
 
-static lockdb_status read_page(const struct listing *listing, struct page *page,
+static lockdb_status read_page(const struct listing *listing, struct file_cursor *page,
                                lockdb_error *error)
 {
     struct store *store = page->store;
@@ -189,7 +186,7 @@ static lockdb_status read_page(const struct listing *listing, struct page *page,
     return has_names ? names_check(store, NULL, NULL, error) : LOCKDB_OK;
 }
 
-static lockdb_status turn_page(const struct listing *listing, struct page *page,
+static lockdb_status turn_page(const struct listing *listing, struct file_cursor *page,
                                lockdb_error *error)
 {
     page->at = page->count = page->names.count = 0;
@@ -204,8 +201,8 @@ static const struct listed *lowest_set(const struct listing *listing)
 {
     const struct listed *lowest = NULL;
     const char *lowest_id = "g"; /* after every id */
-    for (const struct page *page = listing->pages; page < listing->pages + listing->page_count;
-         page++) {
+    for (const struct file_cursor *page = listing->pages;
+         page < listing->pages + listing->page_count; page++) {
         if (page->count > 0 && strcmp(page->sets[page->at].row.info.id, lowest_id) < 0) {
             lowest = &page->sets[page->at];
             lowest_id = lowest->row.info.id;
@@ -218,7 +215,8 @@ static const struct listed *lowest_set(const struct listing *listing)
 static lockdb_status take_set(struct listing *listing, const struct set_row *row,
                               lockdb_error *error)
 {
-    for (struct page *page = listing->pages; page < listing->pages + listing->page_count; page++) {
+    for (struct file_cursor *page = listing->pages; page < listing->pages + listing->page_count;
+         page++) {
         const struct listed *set = &page->sets[page->at];
         if (page->count == 0 || strcmp(set->row.info.id, row->info.id) != 0)
             continue;
@@ -235,7 +233,7 @@ static lockdb_status take_set(struct listing *listing, const struct set_row *row
 static lockdb_status visit_sets(struct listing *listing, lockdb_error *error)
 {
     for (bool is_first = true;; is_first = false) {
-        for (struct page *page = listing->pages; page < listing->pages + listing->page_count;
+        for (struct file_cursor *page = listing->pages; page < listing->pages + listing->page_count;
              page++) {
             if (is_first || (page->count > 0 && page->at == page->count))
                 TRY(turn_page(listing, page, error));
@@ -252,13 +250,14 @@ static lockdb_status list_all(lockdb *db, struct listing *listing, lockdb_error 
 {
     const uint32_t count = listing->page_count = db->files.count;
     const size_t page_sets = listing->page_sets = MIN(SETS_IN_ALL_PAGES / count + 1, PAGE_SETS);
-    struct page *pages = listing->pages =
+    struct file_cursor *pages = listing->pages =
         allocate_zeroed(count, sizeof *pages + page_sets * sizeof(struct listed));
     if (!pages)
         return FAIL_NO_MEMORY(error);
     struct listed *sets = (void *)(pages + count);
     for (uint32_t i = 0; i < count; i++)
-        pages[i] = (struct page){.store = files_store(&db->files, i), .sets = sets + i * page_sets};
+        pages[i] =
+            (struct file_cursor){.store = files_store(&db->files, i), .sets = sets + i * page_sets};
     database_refresh(db);
     const lockdb_status status = visit_sets(listing, error);
     for (size_t i = 0; i < count * page_sets; i++)

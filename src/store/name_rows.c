@@ -1,8 +1,6 @@
 #include "store/rows.h"
 
 #include "base/utf8.h"
-#include "codec/record.h"
-#include "lock/lock.h"
 
 #define SELECT_NAMES "SELECT name, id, checksum FROM @.lockdb_names "
 
@@ -18,8 +16,7 @@ static lockdb_status fail_damaged_name(const struct store *store, const struct n
                 show_quoted(row->name, row->length).text);
 }
 
-/* Reads a name and an id. LOCKDB_DAMAGED with a row, if an empty one, means that more can follow.
- */
+/* Reads a name and an id. After LOCKDB_DAMAGED, more can follow unless `row->name` is NULL. */
 static lockdb_status next_row(struct store *store, sqlite3_stmt *statement, struct name_row *row,
                               lockdb_error *error)
 {

@@ -2,7 +2,6 @@
 #ifndef STORE_ROWS_H
 #define STORE_ROWS_H
 
-#include "base/memory.h"
 #include "codec/record.h"
 #include "store/store.h"
 
@@ -73,8 +72,7 @@ lockdb_status sets_delete_unnamed(struct store *store, struct byte_array *gone,
 
 enum { GROUP_SETS = 16 };
 
-/* Quicker, in a transaction of the store's own. Follow with sets_insert for each that is not new.
- */
+/* Not for a guest. Follow it with sets_insert for each set that is not new. */
 lockdb_status sets_insert_group(struct store *store, const struct record *const records[GROUP_SETS],
                                 bool is_new[GROUP_SETS], lockdb_error *error);
 
@@ -117,8 +115,7 @@ lockdb_status names_put(struct store *store, const char *name, const char *id, l
 lockdb_status names_delete(struct store *store, const char *name, lockdb_error *error);
 lockdb_status names_delete_all(struct store *store, const char *id, lockdb_error *error);
 
-/* Adds the set's sound names to `sound`, in order, each with its terminator, even if others fail.
- */
+/* Adds the set's sound names to `sound`, in order and terminated, even if others fail. */
 lockdb_status names_read(struct store *store, const char *id, struct byte_array *sound,
                          lockdb_error *error);
 

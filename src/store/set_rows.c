@@ -1,6 +1,5 @@
 #include "store/rows.h"
 
-#include "base/memory.h"
 #include "codec/codec.h"
 
 #include <stdio.h>

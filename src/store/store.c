@@ -105,8 +105,8 @@ static lockdb_status keep_open(struct store *store, lockdb_error *error)
 static char *expand(const struct store *store, const char *text)
 {
     sqlite3_str *expanded = sqlite3_str_new(store->sql);
-    for (const char *mark; (mark = strchr(text, '@')); text = mark + 1)
-        sqlite3_str_appendf(expanded, "%.*s\"%w\"", (int)(mark - text), text, store->schema);
+    for (const char *at_sign; (at_sign = strchr(text, '@')); text = at_sign + 1)
+        sqlite3_str_appendf(expanded, "%.*s\"%w\"", (int)(at_sign - text), text, store->schema);
     sqlite3_str_appendall(expanded, text);
     return sqlite3_str_finish(expanded);
 }
@@ -286,7 +286,7 @@ uint64_t store_version(const struct store *store)
     unsigned version = 0; /* which begins again each time that the file is opened */
     if (store->sql)
         sqlite3_file_control(store->sql, store->schema, SQLITE_FCNTL_DATA_VERSION, &version);
-    return ((uint64_t)store->openings + 1) << 32 | version;
+    return ((uint64_t)store->times_opened + 1) << 32 | version;
 }
 
 static lockdb_status begin_as_guest(struct store *store, lockdb_error *error)

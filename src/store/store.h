@@ -30,7 +30,7 @@ enum { MAX_STATEMENTS = 48 };
 struct store {
     sqlite3 *sql; /* NULL while the file is closed to spare a descriptor; any use opens it again */
     lockdb_status (*reopen)(struct store *store, lockdb_error *error);
-    uint32_t openings;
+    uint32_t times_opened;
     const char *schema;               /* "main", or the name of an attached database */
     const char *name;                 /* for messages */
     bool is_guest;                    /* the connection and its transactions are someone else's */

@@ -7,7 +7,6 @@
  * in the same order as SQLite does, but through an open file description, which is its own owner.
  * Closing would still drop the locks of the process, so a file stays open while any is held on it.
  */
-#include "base/memory.h"
 #include "store/store.h"
 
 #include <errno.h>

@@ -6,7 +6,6 @@
  * Of all corridors of one length, the beam keeps those that need the fewest deadends. The last head
  * opens onto the rest of the lock, where the farthest code lies up to twenty moves further.
  */
-#include "base/memory.h"
 #include "suite/suite.h"
 
 enum {

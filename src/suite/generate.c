@@ -1,5 +1,4 @@
 /* Making candidates on all threads, and choosing the suite among them. */
-#include "base/memory.h"
 #include "suite/suite.h"
 
 enum { MAX_CASES = 100000, MAX_DEADENDS = CODES - 2, FIRST_OTHERS = 24 };

@@ -1,7 +1,5 @@
 #include "suite/suite.h"
 
-#include "base/memory.h"
-
 struct trial *trials_get(struct trials *trials, uint32_t worker)
 {
     struct trial *trial = trials->of[worker];

@@ -1,8 +1,5 @@
 /* Changes that are all or none: giving names, taking them away, and removing sets. */
-#include "base/memory.h"
-#include "lock/lock.h"
 #include "store/database.h"
-#include "store/rows.h"
 
 static lockdb_status give_names(lockdb *db, const char *set, char id[LOCKDB_ID_SIZE],
                                 struct naming *namings, size_t count, lockdb_error *error)

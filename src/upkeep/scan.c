@@ -2,12 +2,8 @@
  * Verify and merge, which both read a database's sets and prove each. The caller's thread reads
  * parcels of sets, and passes on each once the pool has proved it.
  */
-#include "base/memory.h"
 #include "base/progress.h"
 #include "build/commit_queue.h"
-#include "store/database.h"
-#include "store/rows.h"
-#include "store/store.h"
 #include "upkeep/verify_record.h"
 
 /* Reading a database's sets and proving each one: what verify and merge share. */

@@ -1,7 +1,5 @@
-#include "cli/cli.h"
 #include "cli/input/text/delimiters.h"
 #include "cli/input/text/token.h"
-#include "cli/output/output.h"
 #include "cli/output/replies.h"
 
 #include <inttypes.h>

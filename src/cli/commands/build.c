@@ -1,10 +1,6 @@
 #include "base/dictionary.h"
-#include "base/memory.h"
 #include "base/progress.h"
-#include "cli/cli.h"
-#include "cli/output/output.h"
 #include "cli/output/rows.h"
-#include "lock/code.h"
 
 #include <inttypes.h>
 #include <string.h>

@@ -1,6 +1,4 @@
 /* The two commands about change: what would make a difference, and what has made one. */
-#include "cli/cli.h"
-#include "cli/output/output.h"
 #include "cli/output/rows.h"
 
 struct changes {

@@ -1,7 +1,4 @@
 /* The two commands that write sets out whole. */
-#include "base/memory.h"
-#include "cli/cli.h"
-#include "cli/output/output.h"
 #include "cli/output/rows.h"
 
 enum { MOST_COUNTED_CODES = 1000000 };

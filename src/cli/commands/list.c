@@ -1,8 +1,5 @@
 /* The two commands that describe stored sets. */
-#include "base/memory.h"
 #include "base/utf8.h"
-#include "cli/cli.h"
-#include "cli/output/output.h"
 #include "cli/output/rows.h"
 
 #include <stdio.h>
@@ -13,7 +10,7 @@
 enum { MAX_BARS = 48, BAR_CELLS = 40, TERMINAL_COLUMNS = 80 };
 
 /* A set's row is left open for its names. */
-struct listing {
+struct set_rows {
     struct rows rows;
     bool has_names;
     size_t column; /* on a terminal */
@@ -27,7 +24,7 @@ static void print_heading(void)
                         " bytes\tnames\n");
 }
 
-static void begin_row(struct listing *listing, const lockdb_info *info)
+static void begin_row(struct set_rows *listing, const lockdb_info *info)
 {
     struct rows *rows = &listing->rows;
     const lockdb_lock *lock = &info->lock;
@@ -53,7 +50,7 @@ static void begin_row(struct listing *listing, const lockdb_info *info)
 }
 
 /* On a terminal, a name that does not fit goes on the next line. */
-static const char *gap_before(struct listing *listing, const char *name, size_t length)
+static const char *gap_before(struct set_rows *listing, const char *name, size_t length)
 {
     size_t columns = 2;
     for (size_t at = 0; at < length;) {
@@ -70,7 +67,7 @@ static const char *gap_before(struct listing *listing, const char *name, size_t 
 /* The last field, `names`, is a JSON array, in CSV too. */
 static void add_name(void *context, const char *name)
 {
-    struct listing *listing = context;
+    struct set_rows *listing = context;
     const bool is_csv = listing->rows.format == FORMAT_CSV;
     if (listing->rows.format == FORMAT_TEXT) {
         output_string(output_is_terminal() ? gap_before(listing, name, strlen(name)) : "\t");
@@ -84,7 +81,7 @@ static void add_name(void *context, const char *name)
     listing->has_names = true;
 }
 
-static void end_row(struct listing *listing)
+static void end_row(struct set_rows *listing)
 {
     struct rows *rows = &listing->rows;
     if (!rows->is_inside_row)
@@ -108,7 +105,7 @@ static bool next_row(void *listing, const lockdb_info *info)
 
 static lockdb_status list(struct call *call)
 {
-    struct listing listing = {.rows = {.format = call->format, .csv_header = COLUMNS ",names"}};
+    struct set_rows listing = {.rows = {.format = call->format, .csv_header = COLUMNS ",names"}};
     TRY(open_database(call, call->db_path, LOCKDB_READ, &call->db));
     /* A heading is for people; a script counts on a row a set. */
     if (call->format == FORMAT_TEXT && output_is_terminal())
@@ -161,7 +158,7 @@ static void print_bars(const uint32_t *counts, uint32_t size)
 static lockdb_status describe(struct call *call, uint32_t *counts, uint32_t size)
 {
     const lockdb_info *info = &call->sets->info;
-    struct listing listing = {
+    struct set_rows listing = {
         .rows = {.format = call->format, .csv_header = COLUMNS ",farthest,names"}};
     lockdb_code code = 0;
     TRY(lockdb_histogram(call->sets->table, counts, &code, &call->error));

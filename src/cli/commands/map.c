@@ -1,5 +1,3 @@
-#include "cli/cli.h"
-#include "cli/output/output.h"
 #include "cli/output/rows.h"
 
 #include <stdlib.h>

@@ -1,5 +1,3 @@
-#include "cli/cli.h"
-#include "cli/output/output.h"
 #include "cli/output/rows.h"
 
 static lockdb_status print_route(struct call *call, struct rows *rows,

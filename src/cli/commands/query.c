@@ -1,8 +1,5 @@
 /* The middle step of a question: from a batch of rows to the library, and on to their replies. */
-#include "base/memory.h"
-#include "cli/cli.h"
 #include "cli/input/text/token.h"
-#include "cli/output/output.h"
 #include "cli/output/replies.h"
 
 #include <stdio.h>

@@ -1,14 +1,13 @@
-#include "cli/cli.h"
 #include "cli/output/replies.h"
 
-struct solver {
+struct solving {
     struct call *call;
     struct replies replies;
 };
 
 static lockdb_status print_solution(void *context, const struct puzzle_case *each)
 {
-    struct solver *solver = context;
+    struct solving *solver = context;
     struct call *call = solver->call;
     TRY(reply_to_cases(&solver->replies, call));
     if (!each) {
@@ -28,7 +27,7 @@ static lockdb_status print_solution(void *context, const struct puzzle_case *eac
 static lockdb_status run(struct call *call)
 {
     call->input.needs_target = !call->given[OPTION_TARGET];
-    return each_case(call, print_solution, &(struct solver){call, replies_for(call)});
+    return each_case(call, print_solution, &(struct solving){call, replies_for(call)});
 }
 
 const struct command solve_command = {

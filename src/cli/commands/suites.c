@@ -1,7 +1,4 @@
 /* The two commands for suites. Both find the case that first catches each known mistake. */
-#include "base/memory.h"
-#include "cli/cli.h"
-#include "cli/output/output.h"
 #include "cli/output/rows.h"
 
 #include <dirent.h>

@@ -1,6 +1,4 @@
 /* The commands that keep a database in order: name, remove, merge and verify. */
-#include "cli/cli.h"
-#include "cli/output/output.h"
 #include "cli/output/rows.h"
 
 static lockdb_status give_names(struct call *call, const char *const *sets)

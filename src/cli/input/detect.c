@@ -37,9 +37,9 @@ struct detector {
     enum field field;
     struct detection seen;
     char separator[2];    /* as declared, or empty */
-    bool is_settled;      /* no later line can change the form */
+    bool is_final;        /* no later line can change the form */
     bool is_header_alone; /* a header of one name, which may yet prove to be a title */
-    bool is_program;      /* some line is too much like one for a bracket to settle the form */
+    bool is_program;      /* some line is too much like one for a bracket to decide the form */
     bool has_data;        /* the form was decided by a real code, or a plain header */
     bool is_after_open[2];
     enum clue clues[2]; /* outside comments, and inside them */
@@ -125,13 +125,13 @@ static void keep_first(struct span *kept, bool applies, struct span span)
 }
 
 static void decide(struct detector *detector, const struct first_line *line, enum form form,
-                   bool is_settled)
+                   bool is_final)
 {
     detector->seen.form = form;
     detector->seen.body = line->span;
     detector->has_data = line->codes > 0;
-    detector->is_settled =
-        is_settled || detector->field == FIELD_TARGET || detector->options->form != FORM_ANY;
+    detector->is_final =
+        is_final || detector->field == FIELD_TARGET || detector->options->form != FORM_ANY;
 }
 
 /* A title that splits into as many cells as the row below it, and at least two, is a header. */
@@ -256,7 +256,7 @@ static void examine_below_lone_header(struct detector *detector, struct first_li
     else if (line->codes > 1 && !line->words && !is_one_cell && is_called(above, "deadends"))
         decide(detector, line, FORM_LIST, false);
     else
-        detector->is_settled = detector->has_data = line->codes > 0 && !line->words;
+        detector->is_final = detector->has_data = line->codes > 0 && !line->words;
 }
 
 static void gather_clues(struct detector *detector, const struct first_line *line)
@@ -295,16 +295,16 @@ static void examine(struct detector *detector, struct span span)
     else if (detector->is_header_alone)
         examine_below_lone_header(detector, &line);
     else if (seen->form == FORM_TABLE && line.kind != LINE_BLANK && !detector->is_program)
-        detector->is_settled =
+        detector->is_final =
             line.has_code_lookalike &&
             shape_of(text_rest(&line.text), seen->separator).cells == seen->cells &&
             detector->clues[0] != CLUE_LABEL && span.begin <= seen->body.end + 2;
     keep_first(&detector->seen.spaced_digits, line.is_spaced && seen->form == FORM_LIST, span);
-    if (seen->form == FORM_BRACKETS && !detector->is_settled) {
+    if (seen->form == FORM_BRACKETS && !detector->is_final) {
         detector->is_program |= line.words > 0 || (has_any(line.text, "(") && line.codes > 0 &&
                                                    !has_any(line.text, "#/"));
-        detector->is_settled = !detector->is_program &&
-                               (line.has_code_lookalike || line.has_empty_list || line.is_spaced);
+        detector->is_final = !detector->is_program &&
+                             (line.has_code_lookalike || line.has_empty_list || line.is_spaced);
     }
 }
 
@@ -332,9 +332,8 @@ static void examine_lines(struct detector *detector)
 {
     struct text *text = detector->text;
     struct span span = {0};
-    while (!detector->is_settled && detector->clues[0] != CLUE_LABEL &&
-           !detector->seen.binary.end && span.end < DETECT_BYTES &&
-           text_byte(text, span.begin) != TEXT_END) {
+    while (!detector->is_final && detector->clues[0] != CLUE_LABEL && !detector->seen.binary.end &&
+           span.end < DETECT_BYTES && text_byte(text, span.begin) != TEXT_END) {
         const bool is_undecided = detector->seen.form == FORM_ANY;
         span.end = is_undecided ? heading_end(text, span.begin, DETECT_BYTES)
                                 : text_line_end(text, span.begin, DETECT_BYTES);
@@ -350,8 +349,8 @@ static void examine_lines(struct detector *detector)
 static bool is_source(const struct detector *detector)
 {
     const enum form found = detector->seen.form;
-    if (detector->clues[0] == CLUE_LABEL || detector->is_settled)
-        return detector->clues[0] == CLUE_LABEL && !detector->is_settled;
+    if (detector->clues[0] == CLUE_LABEL || detector->is_final)
+        return detector->clues[0] == CLUE_LABEL && !detector->is_final;
     /* The cases of a long program may begin beyond the window. */
     const bool is_all_words = found == FORM_ANY &&
                               detector->seen.last_title.end > DETECT_BYTES / 2 &&

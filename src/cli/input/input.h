@@ -28,12 +28,12 @@ typedef lockdb_status before_read_fn(void *context, const struct byte_source *so
 struct input_options {
     lockdb_lock lock;
     enum form form;
-    bool is_sure;             /* --form is given, which settles every doubt */
+    bool is_sure;             /* --form is given, which ends every doubt */
     const char *column;       /* a table's column, in place of the usual names; or NULL */
     bool column_is_optional;  /* the usual names will do if it is missing */
     const char *name_column;  /* a column or a JSON key that names each set; or NULL */
-    const char *start_column; /* likewise, for the start of each question */
-    const char *route_column; /* likewise, for the route that a case claims */
+    const char *start_column; /* one that gives each question its start; or NULL */
+    const char *route_column; /* one that holds the route that a case claims; or NULL */
     const char *added[2];     /* the headings that --append adds; or NULL */
     bool has_start;           /* --start is given */
     bool pad;
@@ -46,7 +46,7 @@ struct input_options {
     bool takes_answer;                 /* where a case has one */
     uint32_t jobs;                     /* threads that may split a table; 0 for every processor */
     void (*warn)(const char *message); /* may be NULL */
-    before_read_fn *before_read;       /* likewise */
+    before_read_fn *before_read;       /* may be NULL */
     void *context;
 };
 
@@ -59,8 +59,7 @@ static inline bool reads_answers(const struct input_options *options)
 struct place {
     const char *file;
     uint64_t line, column;
-    uint64_t
-        inner_lines; /* of those lines, the ones inside JSON strings, which are not the file's */
+    uint64_t inner_lines; /* those of its lines that are inside JSON strings */
 };
 
 /* A piece of the input, good until the next read. */
@@ -100,9 +99,8 @@ static inline lockdb_status locate(lockdb_status status, struct place place, loc
 
 /*
  * Refuses input that has two likely meanings with different results, unless --form is given. The
- * message says what is in doubt and how to pick the other meaning. It goes on "...; if `plain`,
- * pass
- * --form `form`".
+ * message says what is in doubt and how to pick the other meaning. This adds to it:
+ * "; if PLAIN, pass --form FORM".
  */
 lockdb_status doubt(const struct input_options *options, const struct place *place,
                     const char *plain, const char *form, lockdb_error *error, const char *format,

@@ -17,7 +17,7 @@ struct written_row {
 
 struct batch {
     struct input_row header; /* comes before the rows, unless its bytes are NULL */
-    const char *remark;      /* likewise: a fault that is no row's */
+    const char *remark;      /* a fault that comes before them and is no row's; or NULL */
     bool is_json;
 
     uint32_t count;

@@ -1,7 +1,5 @@
 #include "cli/input/rows.h"
 
-#include "cli/input/text/token.h"
-
 #include <stdlib.h>
 
 /* For rows that are only looked at, and will be read again. */
@@ -401,8 +399,7 @@ static lockdb_status next_object(struct splitter *splitter, lockdb_error *error)
         TRY(json_seek(json, &found, error));
     if (!found)
         return LOCKDB_OK;
-    /* A line that is cut short must not swallow one that is owed a reply, or is in another piece.
-     */
+    /* A broken line must not swallow one that is owed a reply, or that is in another piece. */
     json->is_one_line = text->is_strict || splitter->is_piece ||
                         (json->is_question && options->keeps_going && json->array.depth == 0);
     splitter->columns = (struct columns){0};

@@ -81,8 +81,7 @@ struct shape shape_of(struct excerpt line, char separator);
 char header_separator(struct excerpt line, const char *separators, enum field field,
                       const struct input_options *options);
 
-/* Reads the header at the text's place; with a `separator` of 0, JSON. Close it even if this fails.
- */
+/* Reads the header at the text's place. JSON has a `separator` of 0. Close it even on failure. */
 lockdb_status splitter_open(struct splitter *splitter, struct text *text, char separator,
                             enum field field, const struct input_options *options,
                             lockdb_error *error);
@@ -134,7 +133,7 @@ lockdb_status splitter_check(const struct splitter *splitter, uint32_t used, uin
 /* Its bytes are NULL if out of memory. */
 struct excerpt cell_unescaped(const struct cell *cell, struct byte_array *scratch);
 
-/* What a cell holds, likewise. It is good until the text or `scratch` next moves. */
+/* As cell_unescaped, but copies only if it must. Good until the text or `scratch` next moves. */
 static inline struct excerpt cell_content(const struct cell *cell, struct byte_array *scratch)
 {
     return cell->escaped ? cell_unescaped(cell, scratch) : between(cell->begin, cell->end);

@@ -36,7 +36,7 @@ static bool wait_for_room(int fd)
     return false;
 }
 
-void stream_write(struct stream *stream, const char *bytes, size_t count)
+void stream_write(struct sink *stream, const char *bytes, size_t count)
 {
     struct stat facts;
     if (stream->kind == STREAM_UNKNOWN)
@@ -69,7 +69,7 @@ enum { FLUSH_BYTES = 1 << 16, INHERITED_FDS = 256 };
 static char buffer[FLUSH_BYTES + OUTPUT_ROOM];
 
 static struct {
-    struct stream stream;
+    struct sink stream;
     const char *name;
     size_t used;
     enum { UNKNOWN, TERMINAL, OTHER } destination;
@@ -137,14 +137,14 @@ static int open_destination(const char *path)
 lockdb_status output_redirect(const char *path, lockdb_error *error)
 {
     const int fd = open_destination(path);
-    output.stream = (struct stream){.fd = fd, .failure = fd < 0 ? errno : 0};
+    output.stream = (struct sink){.fd = fd, .failure = fd < 0 ? errno : 0};
     output.name = path;
     return output_status(error);
 }
 
 lockdb_status output_finish(bool is_whole, lockdb_error *error)
 {
-    struct stream *stream = &output.stream;
+    struct sink *stream = &output.stream;
     output_flush();
     if (*output.temporary && stream->fd >= 0) {
         /* Without the sync, a power cut could leave neither the old file nor the new one. */

@@ -9,13 +9,13 @@
 /* Writing to a file descriptor so that a signal neither tears a line nor goes unheeded. */
 
 /* All but `fd` start zeroed. */
-struct stream {
+struct sink {
     int fd;
     int failure; /* the errno of the first write that failed; the rest is then dropped */
     enum { STREAM_UNKNOWN, STREAM_PIPE, STREAM_OTHER } kind;
 };
 
-void stream_write(struct stream *stream, const char *bytes, size_t count);
+void stream_write(struct sink *stream, const char *bytes, size_t count);
 
 enum { OUTPUT_ROOM = 1 << 15 };
 

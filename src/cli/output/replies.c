@@ -1,8 +1,5 @@
 #include "cli/output/replies.h"
 
-#include "base/memory.h"
-#include "cli/input/text/text.h"
-
 enum {
     LINE_BYTES = 4, /* of a prepared answer: a distance below 100, and a line end */
     CSV_BYTES = 32,

@@ -1,9 +1,6 @@
 #include "cli/output/rows.h"
 
 #include "base/utf8.h"
-#include "cli/input/text/text.h"
-#include "cli/output/output.h"
-#include "lock/code.h"
 
 #include <stdio.h>
 #include <stdlib.h>

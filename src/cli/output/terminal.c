@@ -43,7 +43,7 @@ void terminal_clear_progress(void)
 
 void say(const char *format, ...)
 {
-    static struct stream errors = {.fd = STDERR_FILENO};
+    static struct sink errors = {.fd = STDERR_FILENO};
     char line[2 * sizeof(lockdb_error)] = "lockdb: ";
     va_list arguments;
     va_start(arguments, format);

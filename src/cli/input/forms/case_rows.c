@@ -1,5 +1,4 @@
 /* A table or JSON with a case in each row; and telling that from one with a code in each row. */
-#include "base/memory.h"
 #include "cli/input/forms/forms.h"
 
 /* With the slack that the JSON walker needs. NULL if out of memory. */

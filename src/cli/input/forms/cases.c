@@ -1,4 +1,3 @@
-#include "base/memory.h"
 #include "cli/input/forms/forms.h"
 
 #include <stdlib.h>

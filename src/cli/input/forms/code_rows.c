@@ -3,7 +3,6 @@
  * each name. A set's rows may stand anywhere, so none is handed out before the end: a set that was
  * cut short by a bad row would be a wrong one.
  */
-#include "base/memory.h"
 #include "base/utf8.h"
 #include "cli/input/forms/forms.h"
 

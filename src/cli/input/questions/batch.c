@@ -1,7 +1,5 @@
 #include "cli/input/questions/batch.h"
 
-#include "base/memory.h"
-
 #include <stdio.h>
 
 enum {

@@ -4,7 +4,6 @@
 
 #include "cli/input/questions.h"
 #include "cli/input/rows.h"
-#include "cli/input/text/token.h"
 
 /* Its name, target, start and message follow one another in `bad_texts`. */
 struct bad_row {

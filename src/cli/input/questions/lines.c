@@ -5,7 +5,6 @@
  * stands before that, unless it is quoted. An id holds none, so a comment may follow its target.
  */
 #include "cli/input/questions/batch.h"
-#include "cli/input/text/delimiters.h"
 
 static inline bool is_gap(char byte)
 {

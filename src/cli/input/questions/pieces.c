@@ -8,7 +8,6 @@
  */
 #include "cli/input/questions/batch.h"
 
-#include "base/memory.h"
 #include "base/pool.h"
 
 enum {

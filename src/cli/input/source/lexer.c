@@ -1,7 +1,6 @@
 #include "cli/input/source/lexer.h"
 
 #include "base/dictionary.h"
-#include "lock/code.h"
 
 enum { MAX_TAG_BYTES = 80 };
 

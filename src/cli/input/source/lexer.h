@@ -5,7 +5,6 @@
 #ifndef CLI_INPUT_SOURCE_LEXER_H
 #define CLI_INPUT_SOURCE_LEXER_H
 
-#include "cli/input/input.h"
 #include "cli/input/text/token.h"
 
 enum lexeme_kind {

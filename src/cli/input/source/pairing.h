@@ -42,7 +42,7 @@ struct held_case {
     bool is_replaced[FIELD_TARGET + 1]; /* its variable has a new value */
     bool is_called, has_leading_answer;
     bool has_several_answers;
-    struct place change; /* where code has changed it before a use, likewise */
+    struct place change; /* where code has changed it before a use, unless its line is 0 */
     struct token remark; /* the answer in a comment, which serves if there is no other */
 };
 
@@ -65,8 +65,7 @@ struct part pairing_variable(struct pairing *pairing, uint64_t name);
 /* The variable has a new value, so it no longer stands for anything in that case. */
 void pairing_forget(struct pairing *pairing, uint64_t serial, uint64_t name);
 
-/* Code changes that variable's value. It is in doubt if the case has yet to be used, or is again.
- */
+/* Code changes that variable's value, which puts any later use of it in doubt. */
 void pairing_change(struct pairing *pairing, const struct part *variable, struct place place);
 
 /* Hands out the oldest case that can no longer change: any up to `final`, and others unasked. */

@@ -2,9 +2,6 @@
  * Follows brackets, labels and statements, and turns lexemes into parts for pairing.c. It keeps a
  * stack of the open brackets, and one of the parts inside them.
  */
-#include "base/memory.h"
-#include "cli/input/forms/forms.h"
-#include "cli/input/source/lexer.h"
 #include "cli/input/source/pairing.h"
 
 enum { PROSE = '/' }; /* the bracket of the whole text, of a block comment, and of a JSON string */
@@ -23,7 +20,7 @@ struct frame {
 
     size_t first, element; /* where the parts of its statement and of its element begin */
     struct token other; /* the first thing in it that is no code; its kind is TOKEN_END if none */
-    struct token word;  /* the first word of the element, likewise */
+    struct token word;  /* the first word of the element, or TOKEN_END */
     bool has_operator;
     bool is_negated;       /* the statement says what the answer is not */
     bool is_changing;      /* the statement begins by doing something to a list's variable */

@@ -124,9 +124,9 @@ static lockdb_status top_up(struct byte_source *source, struct stage *stage, rea
     return LOCKDB_OK;
 }
 
-static bool begins_with(const struct stage *stage, const char *mark)
+static bool begins_with(const struct stage *stage, const char *magic)
 {
-    return stage->end >= strlen(mark) && memcmp(stage->bytes, mark, strlen(mark)) == 0;
+    return stage->end >= strlen(magic) && memcmp(stage->bytes, magic, strlen(magic)) == 0;
 }
 
 static lockdb_status pass_through(struct byte_source *source, struct stage *stage, read_fn *below,
@@ -141,12 +141,12 @@ static lockdb_status pass_through(struct byte_source *source, struct stage *stag
     return LOCKDB_OK;
 }
 
-/* Waits only while what has come may yet be the mark: a one-byte line is owed its reply. */
-static lockdb_status await_mark(struct byte_source *source, struct stage *stage, read_fn *below,
-                                const char *mark, lockdb_error *error)
+/* Waits only while what has come may yet be those bytes: a one-byte line is owed its reply. */
+static lockdb_status await_magic(struct byte_source *source, struct stage *stage, read_fn *below,
+                                 const char *magic, lockdb_error *error)
 {
-    for (size_t have = 0; mark[have] && stage->end >= have && memcmp(stage->bytes, mark, have) == 0;
-         have++)
+    for (size_t have = 0;
+         magic[have] && stage->end >= have && memcmp(stage->bytes, magic, have) == 0; have++)
         TRY(top_up(source, stage, below, have + 1, error));
     return LOCKDB_OK;
 }
@@ -196,7 +196,7 @@ static lockdb_status read_unzipped(struct byte_source *source, uint8_t *bytes, s
 {
     struct stage *stage = &source->zipped;
     if (!stage->is_sniffed) {
-        TRY(await_mark(source, stage, read_file, "\x1f\x8b", error));
+        TRY(await_magic(source, stage, read_file, "\x1f\x8b", error));
         stage->is_sniffed = true;
         source->is_gzip = begins_with(stage, "\x1f\x8b");
         if (source->is_gzip && inflateInit2(&source->gzip, GZIP_WINDOW_BITS) != Z_OK)
@@ -234,9 +234,9 @@ static lockdb_status sniff_encoding(struct byte_source *source, lockdb_error *er
 {
     struct stage *stage = &source->encoded;
     stage->is_sniffed = true;
-    static const char *const marks[] = {"\xef\xbb\xbf", "\xfe\xff", "\xff\xfe"};
-    for (size_t i = 0; i < COUNT_OF(marks); i++)
-        TRY(await_mark(source, stage, read_unzipped, marks[i], error));
+    static const char *const boms[] = {"\xef\xbb\xbf", "\xfe\xff", "\xff\xfe"};
+    for (size_t i = 0; i < COUNT_OF(boms); i++)
+        TRY(await_magic(source, stage, read_unzipped, boms[i], error));
     stage->at = begins_with(stage, "\xef\xbb\xbf") ? 3 : 0;
     if (!begins_with(stage, "\xfe\xff") && !begins_with(stage, "\xff\xfe"))
         return LOCKDB_OK;

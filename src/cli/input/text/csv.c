@@ -1,8 +1,5 @@
 #include "cli/input/text/csv.h"
 
-#include "base/memory.h"
-#include "cli/input/text/token.h"
-
 enum { CELLS_IN_HAND = 512 }; /* they stay in the nearest cache */
 
 void csv_start(struct csv *csv, struct text *text, char separator)
@@ -94,8 +91,7 @@ static NEVER_INLINE struct delimiter split_quoted(struct csv *csv, struct delimi
     return delimiter;
 }
 
-/* Returns the delimiter that ends the cell. `cursor` may be a copy of the table's, in a register.
- */
+/* Returns the delimiter that ends the cell. `cursor` may be a copy of the table's. */
 static ALWAYS_INLINE struct delimiter split_cell(struct csv *csv, delimiter_cursor *cursor,
                                                  int32_t separator, const char *begin,
                                                  struct cell *cell)

@@ -2,7 +2,6 @@
 #ifndef CLI_INPUT_TEXT_CSV_H
 #define CLI_INPUT_TEXT_CSV_H
 
-#include "base/memory.h"
 #include "cli/input/text/delimiters.h"
 #include "cli/input/text/token.h"
 

@@ -5,7 +5,6 @@
 #ifndef CLI_INPUT_TEXT_JSON_H
 #define CLI_INPUT_TEXT_JSON_H
 
-#include "base/memory.h"
 #include "cli/input/text/token.h"
 
 enum json_type {

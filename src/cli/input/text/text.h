@@ -52,9 +52,8 @@ struct text {
     bool is_unfolded; /* so the three bytes below have their meaning */
     bool saw_end;
 
-    /* The tokenizer's, about this line: the quote that is open, or 0, and what it has had so far.
-     */
-    int32_t open_quote;
+    /* What the tokenizer has seen on this line. */
+    int32_t open_quote; /* or 0 */
     uint32_t words;
     bool has_bracket;
 };

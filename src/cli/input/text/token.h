@@ -13,8 +13,7 @@ struct excerpt trimmed(struct excerpt piece, const char *set);
 
 bool is_blank(struct excerpt piece, const char *set);
 
-/* Whether a part of the name, as in set_name or testCase, is one of `words`, which end with NULL.
- */
+/* Whether a part of a name such as set_name or testCase is among `words`, which end with NULL. */
 bool has_part(struct excerpt name, const char *const *words);
 
 bool is_called_loosely(struct excerpt piece, const char *name);

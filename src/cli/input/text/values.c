@@ -1,8 +1,6 @@
 #include "base/kernel.h"
-#include "base/memory.h"
 #include "base/utf8.h"
 #include "cli/input/text/token.h"
-#include "lock/code.h"
 
 #include <stdio.h>
 #include <stdlib.h>
