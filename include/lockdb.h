@@ -32,7 +32,7 @@ extern "C" {
 #define LOCKDB_API __attribute__((visibility("default")))
 #endif
 
-#define LOCKDB_VERSION "1.2.0"
+#define LOCKDB_VERSION "2.0.0"
 
 /* Results */
 
@@ -431,7 +431,7 @@ typedef struct lockdb_questions {
     const lockdb_digits *targets;
     int32_t *distances;
     uint8_t *reasons;     /* each a lockdb_reason; NULL unless they are wanted */
-    lockdb_code **routes; /* likewise. Free each, even on failure; it is NULL where there is none */
+    lockdb_code **routes; /* NULL unless wanted. Free each, even on failure; it may be NULL */
     size_t loads;         /* filled in: how many tables were loaded or searched */
 } lockdb_questions;
 
@@ -445,8 +445,7 @@ LOCKDB_API lockdb_status lockdb_cache_answer(lockdb_cache *cache, lockdb_questio
                                              lockdb_error *error);
 LOCKDB_API void lockdb_cache_close(lockdb_cache *cache);
 
-/* Routes, and what lies behind a distance. Of `options`, which may be NULL, these use `progress`.
- */
+/* Routes, and what lies behind a distance. `options` may be NULL, and is used for `progress`. */
 
 /*
  * Steps through the shortest routes in ascending order. Begin with a NULL `route`; each call leaves

@@ -5,8 +5,8 @@ LIBDIR ?= $(PREFIX)/lib
 DATADIR ?= $(PREFIX)/share
 
 DIST := lockdb-$(VERSION)
-DIST_FILES := .ci .clang-format .clang-tidy Makefile README.md bench data docs include make \
-	pyproject.toml schema.sql scripts setup.py src tests
+DIST_FILES := .ci .clang-format .clang-tidy CHANGELOG.md Makefile README.md bench data docs include \
+	make pyproject.toml schema.sql scripts setup.py src tests
 
 .PHONY: install uninstall dist check-install
 

@@ -21,8 +21,9 @@ _lockdb() {
     case $previous in
     --format) choices='text csv json' ;;
     --form) choices='json brackets source table list lines' ;;
+    --names) choices='ours theirs' ;;
     --db | --targets | --expected | --output | -o) ;;
-    --wheels | --slots | --start | --target | --column | --jobs | --name | --name-column | --count | --max-deadends | --seed)
+    --wheels | --slots | --start | --target | --column | --jobs | --name | --*-column | --prefix | --distance | --max-deadends | --seed)
         compopt +o default 2>/dev/null
         ;;
     *)
@@ -30,7 +31,7 @@ _lockdb() {
             choices="$("$program" --help | sed -n '/^commands:/,/^$/s/^  \([a-z]*\) .*/\1/p') --help --version"
         elif [[ $word == -* ]]; then
             choices=$("$program" "$command" --help 2>/dev/null | sed -n '/^options:/,/^$/s/^  \(-., \)\{0,1\}\(--[a-z-]*\).*/\2/p')
-        elif "$program" "$command" --help 2>/dev/null | grep -q '^usage: .*SET'; then
+        elif "$program" "$command" --help 2>/dev/null | grep -qE '^usage: .*(SET|OLD)'; then
             mapfile -t COMPREPLY < <(_lockdb_sets "$program" "$word")
             return
         fi

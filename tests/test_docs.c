@@ -21,6 +21,11 @@ TEST(the_routes_page)
     run("replay-page docs/routes.md");
 }
 
+TEST(the_collection_page)
+{
+    run("replay-page docs/collection.md");
+}
+
 TEST(the_testing_page)
 {
     run("replay-page docs/testing.md");
@@ -45,7 +50,7 @@ TEST(the_decoder_in_the_format_page)
 
 TEST(every_command_has_a_working_example_and_is_in_the_manuals)
 {
-    expect("check-help", 0, "15\n", "");
+    expect("check-help", 0, "18\n", "");
 }
 
 TEST(a_wrong_example_fails)
@@ -63,6 +68,7 @@ int main(void)
         SANDBOXED(the_commands_page),
         SANDBOXED(the_input_page),
         SANDBOXED(the_routes_page),
+        SANDBOXED(the_collection_page),
         SANDBOXED(the_testing_page),
         SANDBOXED(the_sql_page),
         SANDBOXED(the_recipe_for_shards_equals_one_build),

@@ -85,6 +85,7 @@ static int find_equality(sqlite3_index_info *plan, enum column column, bool *is_
 /*
  * In `(code, distance) IN (SELECT ...)` SQLite would check a lookup as text, and so drop 0202 for
  * the number 202. It shows as an equality on another column, with a value that is no literal.
+ * Without one, nothing that SQLite passes tells it from a join, which has to stay a lookup.
  */
 static bool may_be_row_value(sqlite3_index_info *plan)
 {
