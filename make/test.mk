@@ -69,6 +69,9 @@ sanitize-memory: $(EXTENSION)
 	ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99 \
 		$(MAKE) BUILD=$(BUILD)/asan $(call SANITIZED,address$(COMMA)undefined) \
 		PYTHON_SETTINGS='$(SANITIZED_PYTHON)' test
+	ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99 LOCKDB_KERNEL=portable \
+		$(MAKE) BUILD=$(BUILD)/asan $(call SANITIZED,address$(COMMA)undefined) \
+		TESTS='codec forms lookup proof streams' test
 
 sanitize-threads: $(EXTENSION)
 	$(MAKE) BUILD=$(BUILD)/tsan $(call SANITIZED,thread) test TESTS='batch commands lookup pieces pool processes suite'
@@ -76,12 +79,12 @@ sanitize-threads: $(EXTENSION)
 check-ssh: $(PROGRAM)
 	tests/check-ssh $(PROGRAM)
 
-# conda-forge has the newest Python and NumPy, and ruff.
+# conda-forge has the newest Python, NumPy and pandas, and ruff.
 PYTHON_TOOLS := $(abspath $(BUILD))/python-tools
 
 $(PYTHON_TOOLS)/bin/ruff:
 	rm -rf $(PYTHON_TOOLS)
-	micromamba create -q -y -p $(PYTHON_TOOLS) -c conda-forge 'python>=3.14' 'numpy>=2' pip pytest ruff=0.16
+	micromamba create -q -y -p $(PYTHON_TOOLS) -c conda-forge 'python>=3.14' 'numpy>=2' pandas pip setuptools pytest ruff=0.16
 
 check-python: $(PYTHON_TOOLS)/bin/ruff
 	$(PYTHON_TOOLS)/bin/ruff check --no-cache

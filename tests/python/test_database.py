@@ -1,8 +1,11 @@
+import ctypes
 import os
 import pickle
+import shutil
 import sqlite3
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -98,6 +101,8 @@ def test_failures_are_errors(db):
     other.close()
     with pytest.raises(lockdb.Error, match="damaged"):
         db["north"]
+    (fault,) = db.verify()
+    assert EXAMPLE_ID in fault
 
 
 def test_closing(db):
@@ -111,13 +116,102 @@ def test_closing(db):
             call()
 
 
+def test_closing_again_and_again_spends_no_reference_to_none(db):
+    """Before 3.12, None is counted, which a wheel from a later Python must know."""
+    before = sys.getrefcount(None)
+    for _ in range(20_000):
+        db.close()
+    assert abs(sys.getrefcount(None) - before) < 1000
+
+
+def is_held(path):
+    rival = f"import sqlite3; sqlite3.connect('{path}', timeout=0).execute('BEGIN IMMEDIATE')"
+    said = subprocess.run([sys.executable, "-c", rival], capture_output=True, check=False).stderr
+    return b"locked" in said
+
+
 def test_it_keeps_the_locks_of_the_sqlite3_module(db):
-    """With a second copy of SQLite, closing the file would give up the first one's lock."""
     holder = sqlite3.connect("lock.db", isolation_level=None)
     holder.execute("BEGIN IMMEDIATE")
     with lockdb.open("lock.db") as reader:
         assert reader["north"].distance(202) == 6
-    rival = "import sqlite3; sqlite3.connect('lock.db', timeout=0).execute('BEGIN IMMEDIATE')"
-    said = subprocess.run([sys.executable, "-c", rival], capture_output=True, check=False).stderr
-    assert b"locked" in said
+    assert is_held("lock.db")
     holder.close()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it finds the library through /proc")
+@pytest.mark.parametrize("journal", [b"DELETE", b"WAL"])
+def test_it_keeps_the_locks_of_a_second_copy_of_sqlite(journal):
+    """That is what a Python with SQLite built in has."""
+    with lockdb.open("lock.db", "c") as db:
+        db.add(EXAMPLE, "north")
+    loaded = next(
+        word for word in Path("/proc/self/maps").read_text().split() if "libsqlite3" in word
+    )
+    second = ctypes.CDLL(shutil.copy(loaded, "./second.so"))
+    holder = ctypes.c_void_p()
+    assert second.sqlite3_open(b"lock.db", ctypes.byref(holder)) == 0
+    sql = b"PRAGMA journal_mode = %s; BEGIN IMMEDIATE" % journal
+    assert second.sqlite3_exec(holder, sql, None, None, None) == 0
+    for _ in range(3):
+        with lockdb.open("lock.db") as reader:
+            assert reader["north"].distance(202) == 6
+        assert is_held("lock.db")
+    assert second.sqlite3_close(holder) == 0
+    assert not is_held("lock.db")
+
+
+def test_nothing_changes_for_names_that_do_not_match_the_sets(db):
+    for names in (["north"], iter(["north", "b", "c"])):
+        with pytest.raises(ValueError, match="as many"):
+            db.add_many([[1], [2]], names)
+    for names in ({"north", "b"}, {"north": 1, "b": 2}, "nb"):
+        with pytest.raises(TypeError):
+            db.add_many([[1], [2]], names)
+    assert (list(db), db.names) == ([EXAMPLE_ID], {"north": EXAMPLE_ID})
+
+
+def test_starts_and_masks(db):
+    sites = ["north", "north", "south", None, "north"]
+    got = db.distances(
+        sites, np.array([202, np.nan, 1, 1, 202]), [203, 0, 0, 0, "x"], errors="mask"
+    )
+    assert got.tolist() == [1, None, None, None, None]
+
+
+def test_a_name_is_looked_up_afresh_in_a_folder():
+    os.mkdir("shards")
+    with lockdb.open("shards/a.db", "c") as a, lockdb.open("shards/b.db", "c") as b:
+        a.add(EXAMPLE, "north")
+        b.add([1])
+        with lockdb.open("shards") as folder:
+            assert folder.distances("north", [202]).tolist() == [6]
+            a.add([], "north")
+            assert folder.distances("north", [202]).tolist() == [4]
+            b.add([1], "north")
+            with pytest.raises(lockdb.Error, match="ambiguous"):
+                folder.distances("north", [202])
+
+
+def test_a_set_goes_only_with_its_last_name(db):
+    old = db.add([1])
+    db.name("north", "gate", 7)
+    db.unname("7")
+    with pytest.raises(KeyError):
+        db.remove("gate", "nobody")
+    assert db.names == {"gate": EXAMPLE_ID, "north": EXAMPLE_ID}
+    assert db.remove("gate") == []
+    assert db.remove(unnamed=True) == [old]
+    assert db.remove("north") == [EXAMPLE_ID]
+    assert (len(db), len(db.names)) == (0, 0)
+
+
+def test_a_clash_of_names_stops_nothing_else(db):
+    with lockdb.open("other.db", "c") as other:
+        north, south = other.add_many([[1], [2]], ["north", "south"])
+    with pytest.raises(lockdb.Error, match='1 name kept.*names="ours"'):
+        db.merge("other.db")
+    db.merge("other.db", names="ours")
+    assert db.names == {"north": EXAMPLE_ID, "south": south}
+    db.merge("other.db", names="theirs")
+    assert (db.names["north"], db.verify()) == (north, [])

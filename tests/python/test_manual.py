@@ -3,6 +3,7 @@
 import doctest
 import inspect
 import re
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
@@ -14,7 +15,8 @@ TOP = Path(__file__).parents[2]
 
 @pytest.mark.parametrize("page", ["README.md", "docs/python.md"])
 def test_the_examples(page):
-    text = "\n".join(re.findall(r"(?ms)^```pycon\n(.*?)^```", (TOP / page).read_text()))
+    blocks = re.findall(r"(?ms)^```pycon\n(.*?)^```", (TOP / page).read_text())
+    text = "\n".join(block for block in blocks if "pandas" not in block or find_spec("pandas"))
     examples = doctest.DocTestParser().get_doctest(text, {}, page, page, 0)
     failed, attempted = doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(examples)
     assert attempted > 0 == failed

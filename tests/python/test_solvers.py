@@ -1,3 +1,8 @@
+import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from decimal import Decimal
+
 import pytest
 
 import lockdb
@@ -14,6 +19,51 @@ def test_generate():
     for wish in ({"count": 0}, {"max_deadends": -1}, {"seed": -1}):
         with pytest.raises(ValueError):
             lockdb.generate(**wish)
+
+
+def test_puzzles():
+    cases = lockdb.generate(5, distance=8, unique=True)
+    tables = [(lockdb.Table(case.deadends), case.target) for case in cases]
+    assert [(table.distance(to), table.count(to)) for table, to in tables] == [(8, 1)] * 5
+    for wish in ({"unique": True}, {"distance": -1}, {"distance": 61}):
+        with pytest.raises(ValueError):
+            lockdb.generate(**wish)
+
+
+def test_a_class_gets_an_instance_for_each_call(capfd):
+    class Solution:
+        def __init__(self):
+            self.deadends = []
+
+        def openLock(self, deadends, target):
+            sys.stdout.buffer.write(b"debugging")
+            self.deadends += deadends
+            return Decimal(lockdb.solve(self.deadends, target))
+
+    assert lockdb.check(Solution, **SMALL) is None
+    assert capfd.readouterr().out == ""
+    assert lockdb.check(Solution().openLock, **SMALL)
+
+
+def test_checks_that_overlap_leave_stdout_as_it_was():
+    before = sys.stdout
+    is_inside = [threading.Event(), threading.Event()]
+
+    def first(deadends, target):
+        is_inside[0].set()
+        is_inside[1].wait()
+        return lockdb.solve(deadends, target)
+
+    def second(deadends, target):
+        is_inside[1].set()
+        early.result()
+        return lockdb.solve(deadends, target)
+
+    with ThreadPoolExecutor() as pool:
+        early = pool.submit(lockdb.check, first, **SMALL)
+        is_inside[0].wait()
+        assert lockdb.check(second, **SMALL) is None is early.result()
+    assert sys.stdout is before
 
 
 def test_a_noisy_solver_that_spoils_its_arguments_is_still_right(capsys):

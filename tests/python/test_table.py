@@ -96,6 +96,11 @@ def test_wrong_holders(table):
     for deadends in ("0201", 201, b"\1", None, np.zeros((2, 2), int), np.array([True])):
         with pytest.raises(TypeError):
             lockdb.Table(deadends)
+    for deadends in ({"0201": "jammed"}, memoryview(b"\1")):
+        with pytest.raises(TypeError):
+            lockdb.Table(deadends)
+    with pytest.raises(TypeError, match="masked"):
+        table.distances([np.ma.array([1, 2], mask=[False, True])])
     with pytest.raises(ValueError, match="masked"):
         table.distances(np.ma.array([1, 2], mask=[False, True]))
 
