@@ -83,7 +83,8 @@ static void compare_statements(sqlite3 *db, const char *id)
     struct contender all[] = {{.call = ask_one_by_one, .context = &questions[0]},
                               {.call = ask_one_by_one, .context = &questions[1]}};
     race(all, COUNT_OF(all), 5);
-    print_ratio("a statement for each question", &all[1], &all[0], STATEMENTS, (struct goal){0});
+    print_ratio("a statement for each question", &all[1], &all[0], STATEMENTS,
+                (struct goal){AT_MOST, 2.5});
     sqlite3_free(call);
 }
 

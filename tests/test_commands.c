@@ -278,6 +278,11 @@ TEST(other_files_are_refused_untouched)
            0, ID "\n", "");
 }
 
+TEST(an_export_builds_back_to_the_same_database)
+{
+    expect("restore-exports.py", 0, "12\n", "");
+}
+
 TEST(transcripts)
 {
     run("replay-all");
@@ -287,6 +292,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         SANDBOXED(transcripts),
+        SANDBOXED(an_export_builds_back_to_the_same_database),
         WITH_EXAMPLE(usage),
         WITH_EXAMPLE(building),
         WITH_EXAMPLE(naming_a_set),

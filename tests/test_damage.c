@@ -371,6 +371,48 @@ TEST(an_index_that_leaves_a_set_out)
     expect("lockdb list --db saved.db | grep -c .", 0, "3\n", "");
 }
 
+static void note_id(void *ids_so_far, const lockdb_receipt *receipts, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        memcpy(((struct id *)ids_so_far)[receipts[i].tag].text, receipts[i].id, LOCKDB_ID_SIZE);
+}
+
+TEST(a_damaged_index_loses_no_id_that_was_given_out)
+{
+    enum { NEW_SETS = 600 };
+    write_random_sets("sets", 600, 3);
+    run("lockdb build sets");
+    size_t size;
+    char *bytes = read_file("lock.db", &size);
+    size_t refused = 0;
+    for (uint32_t round = 0; round < 40; round++) {
+        char *byte = bytes + INDEX_AT + PAGE_BYTES - 1 - random_below(48); /* the root's cells */
+        const char sound = *byte;
+        *byte = (char)(sound ^ 1 << random_below(8));
+        write_file("bad.db", bytes, size);
+        *byte = sound;
+
+        struct id given[NEW_SETS] = {0};
+        lockdb *db = open_db("bad.db", LOCKDB_WRITE);
+        lockdb_batch *batch;
+        assert_ok(store_execute(database_store(db), "PRAGMA synchronous = OFF", NULL));
+        lockdb_status status = lockdb_batch_open(db, note_id, given, &batch, NULL);
+        for (lockdb_code set = 0; set < NEW_SETS && status == LOCKDB_OK; set++)
+            status = lockdb_batch_add(batch, &(lockdb_set){example_set.lock, &set, 1}, set, NULL);
+        status = status == LOCKDB_OK ? lockdb_batch_flush(batch, NULL) : status;
+        lockdb_batch_close(batch);
+        assert_true(status == LOCKDB_OK || status == LOCKDB_DAMAGED);
+        refused += status == LOCKDB_DAMAGED;
+        for (size_t set = 0; set < NEW_SETS; set++) {
+            if (given[set].text[0])
+                assert_ok(lockdb_resolve(db, given[set].text, (char[LOCKDB_ID_SIZE]){0}, NULL));
+        }
+        lockdb_close(db);
+    }
+    assert_true(refused > 0);
+    free(bytes);
+}
+
 static bool remove_the_rest(void *has_removed, const char *stage, uint64_t done, uint64_t total)
 {
     (void)total;
@@ -424,6 +466,7 @@ int main(void)
         WITH_DATABASE(an_index_that_leads_to_another_set),
         WITH_DATABASE(an_index_that_cannot_find_what_it_lists),
         WITH_DATABASE(an_index_that_leaves_a_set_out),
+        SANDBOXED(a_damaged_index_loses_no_id_that_was_given_out),
         SANDBOXED(sets_removed_during_a_scan_are_no_damage),
         SANDBOXED(damage_is_found_in_every_stretch_of_the_index),
         WITH_DATABASE(an_id_that_is_none),

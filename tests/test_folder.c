@@ -72,17 +72,11 @@ TEST(more_shards_than_descriptors)
 {
     build_shards();
     write_pairs();
-    static const char *const commands[] = {"list --format json", "verify", "verify 'set 7'",
-                                           "info 'set 14'",
-                                           "query --pairs --keep-going --format csv pairs"};
-    for (size_t i = 0; i < COUNT_OF(commands); i++) {
-        char command[512];
-        snprintf(command, sizeof command,
-                 "ulimit -n 64; for db in shards all.db; do lockdb %s --db $db > $db.out 2>&1; "
-                 "echo $? >> $db.out; done; cmp shards.out all.db.out",
-                 commands[i]);
-        expect(command, 0, "", "");
-    }
+    run("check-folder list --format json");
+    run("check-folder verify");
+    run("check-folder verify 'set 7'");
+    run("check-folder info 'set 14'");
+    run("check-folder query --pairs --keep-going --format csv pairs");
     expect("grep -c '^[0-9a-f]\\{16\\},....,-\\?[0-9]' shards.out", 0, "5980\n", "");
 
     /* A table finds its file again after that was closed, even from another directory. */

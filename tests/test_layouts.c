@@ -4,7 +4,7 @@
  * must hold however the bytes arrive.
  */
 #include "support/reading.h"
-#include "support/test.h"
+#include "support/sandbox.h"
 
 #include <ctype.h>
 
@@ -151,8 +151,14 @@ TEST(every_code_is_used_or_there_is_a_message)
     assert_true(harmless > 300); /* so the check of the codes has had work to do */
 }
 
+TEST(rows_mean_the_same_in_every_layout)
+{
+    expect("compare-layouts.py", 0, "306\n", "");
+}
+
 int main(void)
 {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(every_code_is_used_or_there_is_a_message)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(every_code_is_used_or_there_is_a_message),
+                                       SANDBOXED(rows_mean_the_same_in_every_layout)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -220,6 +220,38 @@ TEST(a_busy_database_is_waited_for_and_then_reported)
     assert_int_equal(child_wait(&holder), 0);
 }
 
+static bool count_waits(void *waits, const char *stage, uint64_t done, uint64_t total)
+{
+    const bool goes_on = stop_waiting(NULL, stage, done, total);
+    *(int *)waits += !goes_on;
+    return goes_on;
+}
+
+TEST(a_batch_waits_once_for_a_locked_shard)
+{
+    run("mkdir f && echo 1111 | lockdb build --db f/a.db --name a");
+    run("echo 2222 | lockdb build --db f/b.db --name b");
+    int waits = 0;
+    const lockdb_options options = {.progress = count_waits, .context = &waits};
+    const lockdb_pair pairs[] = {{"a", "0001", 1, 4}, {"b", "0001", 1, 4}, {"c", "0001", 1, 4}};
+    int32_t distances[COUNT_OF(pairs)];
+    lockdb *db;
+    lockdb_cache *cache;
+    assert_ok(lockdb_open("f", LOCKDB_READ, &options, &db, NULL));
+    assert_ok(lockdb_cache_open(db, &cache, NULL));
+
+    struct child holder = child_start("exec sqlite3 -batch -init /dev/null f/b.db");
+    child_send(&holder, "BEGIN EXCLUSIVE;\n.shell echo held\n");
+    child_expect(&holder, "held\n");
+    assert_int_equal(lockdb_cache_distances(cache, pairs, COUNT_OF(pairs), distances, NULL, NULL),
+                     LOCKDB_STOPPED);
+    assert_int_equal(waits, 1);
+    child_send(&holder, ".quit\n");
+    assert_int_equal(child_wait(&holder), 0);
+    lockdb_cache_close(cache);
+    lockdb_close(db);
+}
+
 TEST(a_read_only_file_in_a_read_only_directory)
 {
     run(BUILD_EXAMPLE
@@ -244,6 +276,20 @@ TEST(progress_and_colour_are_for_terminals)
     EXPECT_ALL(examples);
 }
 
+TEST(rows_fit_a_terminal_and_a_typo_does_not_end_a_query)
+{
+    run(BUILD_EXAMPLE " --name \"$(repeat '' long- 14 name)\"");
+    run("echo 00000001 | lockdb build --wheels 8 --name eight");
+    run("NO_COLOR=1 on-terminal 'stty cols 80; lockdb list; lockdb info 67cf2e; lockdb info eight' "
+        "> shown");
+    expect("grep -c " EXAMPLE_ID " shown", 0, "2\n", "");
+    expect("tr -d '\\r' < shown | LC_ALL=C.UTF-8 grep '.\\{81\\}'", 1, "", "");
+    expect("printf '0202\\n02o2\\n0009\\n\\4' > typed", 0, "", "");
+    expect("on-terminal 'lockdb query 67cf2e > answers' typed | grep -c 'is not a code'", 0, "1\n",
+           "");
+    expect("grep . answers", 0, "6\n1\n", "");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -257,8 +303,10 @@ int main(void)
         SANDBOXED(a_file_size_limit_is_a_full_disk),
         SANDBOXED(builders_and_readers_at_once_from_the_first_creation),
         SANDBOXED(a_busy_database_is_waited_for_and_then_reported),
+        SANDBOXED(a_batch_waits_once_for_a_locked_shard),
         SANDBOXED(a_read_only_file_in_a_read_only_directory),
         SANDBOXED(progress_and_colour_are_for_terminals),
+        SANDBOXED(rows_fit_a_terminal_and_a_typo_does_not_end_a_query),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,28 +1,8 @@
-/* `path --all` and `path --count` against each other, and against the oracle's table. */
+/* Routes, their number, and what lies behind a distance, all against brute force. */
 #include "lock/lock.h"
 #include "support/sandbox.h"
 
 enum { MOST_ROUTES = 3000 };
-
-/* For each code, by the textbook sum over its nearer neighbours. */
-static double *count_by_oracle(const struct puzzle *puzzle)
-{
-    struct lock lock;
-    assert_ok(lock_init(&lock, &puzzle->set.lock, NULL));
-    double *routes = must(calloc(puzzle->codes, sizeof *routes));
-    routes[lock.start] = 1;
-    for (int32_t distance = 1, most = puzzle->entries[puzzle_farthest(puzzle)]; distance <= most;
-         distance++) {
-        for (lockdb_code code = 0; code < puzzle->codes; code++) {
-            lockdb_code near[MAX_NEIGHBOURS];
-            const uint32_t count =
-                puzzle->entries[code] == distance ? lock_neighbours(&lock, code, near) : 0;
-            for (uint32_t i = 0; i < count; i += lock.slots == 2 ? 2 : 1)
-                routes[code] += puzzle->entries[near[i]] == distance - 1 ? routes[near[i]] : 0;
-        }
-    }
-    return routes;
-}
 
 static void assert_all_are_routes(const struct puzzle *puzzle, lockdb_code target, size_t due)
 {
@@ -55,7 +35,7 @@ TEST(the_count_is_the_number_of_routes_listed)
         target = puzzle.entries[target] < 0 ? puzzle_farthest(&puzzle) : target;
 
         char path[96], command[256], due[40];
-        double *routes = count_by_oracle(&puzzle);
+        double *routes = puzzle_count_routes(&puzzle);
         snprintf(path, sizeof path, "lockdb path %s %s --start %s", id.text,
                  code_text(&lock, target).text, code_text(&lock, lock.start).text);
         snprintf(command, sizeof command, "%s --count", path);
@@ -116,7 +96,7 @@ TEST(counts_of_different_scales_add_up)
     }
     struct puzzle lanes =
         puzzle_of((lockdb_lock){5, 10, 10 * snake.set.lock.start}, deadends, count);
-    double *routes = count_by_oracle(&lanes);
+    double *routes = puzzle_count_routes(&lanes);
     lockdb *db = open_db("lock.db", LOCKDB_CREATE);
     const struct id id = add_set(db, &lanes.set);
     lockdb_close(db);
@@ -138,10 +118,183 @@ TEST(counts_of_different_scales_add_up)
     puzzle_free(&snake);
 }
 
+/* Its table is built from another start, and any code may be dead. */
+struct question {
+    struct puzzle puzzle;
+    lockdb_table *table;
+    lockdb_code start, target;
+};
+
+static struct question random_question(uint32_t round)
+{
+    struct puzzle stored = puzzle_dense(random_lock(round % 8 ? 130 : 1000), round % 7 * 12);
+    struct question asked = {.start = random_below(stored.codes),
+                             .target = random_below(stored.codes)};
+    lockdb_lock lock = stored.set.lock;
+    asked.start = lock.start = round % 3 ? asked.start : lock.start;
+    asked.puzzle = puzzle_of(lock, stored.set.deadends, stored.set.count);
+    assert_ok(lockdb_table_of(&stored.set, &asked.table, NULL));
+    puzzle_free(&stored);
+    return asked;
+}
+
+static void question_free(struct question *asked)
+{
+    lockdb_unload(asked->table);
+    puzzle_free(&asked->puzzle);
+}
+
+static bool is_dead(const struct puzzle *puzzle, lockdb_code code)
+{
+    return puzzle->entries[code] == LOCKDB_DEADEND;
+}
+
+static int32_t distance_after_change(const struct question *asked, lockdb_code changed)
+{
+    const struct puzzle *puzzle = &asked->puzzle;
+    lockdb_code *deadends = must(calloc(puzzle->codes, sizeof *deadends));
+    size_t count = 0;
+    for (lockdb_code code = 0; code < puzzle->codes; code++) {
+        if (is_dead(puzzle, code) != (code == changed))
+            deadends[count++] = code;
+    }
+    struct puzzle other = puzzle_of(puzzle->set.lock, deadends, count);
+    const int32_t distance = MAX(other.entries[asked->target], -1);
+    puzzle_free(&other);
+    free(deadends);
+    return distance;
+}
+
+static bool write_change(void *text, lockdb_code code, bool is_dropped, int32_t distance)
+{
+    return fprintf(text, "%c%u: %d ", is_dropped ? '-' : '+', code, distance) > 0;
+}
+
+TEST(what_if_is_every_change_tried_in_turn)
+{
+    size_t changes[2] = {0};
+    for (uint32_t round = 0; round < 600; round++) {
+        struct question asked = random_question(round);
+        char *texts[2];
+        size_t sizes[2];
+        FILE *got = open_memstream(&texts[0], &sizes[0]);
+        FILE *due = open_memstream(&texts[1], &sizes[1]);
+        assert_ok(
+            lockdb_what_if(asked.table, asked.start, asked.target, NULL, write_change, got, NULL));
+        for (lockdb_code code = 0; code < asked.puzzle.codes; code++) {
+            const bool is_dropped = is_dead(&asked.puzzle, code);
+            const int32_t distance = distance_after_change(&asked, code);
+            if (distance != MAX(asked.puzzle.entries[asked.target], -1) &&
+                (is_dropped || (code != asked.start && code != asked.target)))
+                changes[is_dropped] += write_change(due, code, is_dropped, distance);
+        }
+        assert_true(fclose(got) == 0 && fclose(due) == 0);
+        assert_string_equal(texts[0], texts[1]);
+        free(texts[0]);
+        free(texts[1]);
+        question_free(&asked);
+    }
+    assert_true(changes[false] > 100 && changes[true] > 100);
+}
+
+enum { DEADEND_COST = 10000 }; /* more than any route is long */
+
+static uint32_t cost_of(const struct puzzle *puzzle, lockdb_code code)
+{
+    return is_dead(puzzle, code) ? DEADEND_COST + 1 : 1;
+}
+
+/* By Bellman and Ford. */
+static uint32_t least_cost(const struct question *asked)
+{
+    const struct puzzle *puzzle = &asked->puzzle;
+    uint32_t costs[1000];
+    for (lockdb_code code = 0; code < puzzle->codes; code++)
+        costs[code] = code == asked->start ? cost_of(puzzle, code) : UINT32_MAX / 2;
+    for (bool has_changed = true; has_changed;) {
+        has_changed = false;
+        for (lockdb_code code = 0; code < puzzle->codes; code++) {
+            lockdb_code near[16];
+            for (size_t i = list_neighbours(puzzle->set.lock, code, near); i-- > 0;) {
+                const uint32_t cost = costs[near[i]] + cost_of(puzzle, code);
+                has_changed |= cost < costs[code];
+                costs[code] = MIN(costs[code], cost);
+            }
+        }
+    }
+    return costs[asked->target];
+}
+
+TEST(a_breach_is_the_cheapest_route)
+{
+    size_t thick_walls = 0;
+    for (uint32_t round = 0; round < 600; round++) {
+        struct question asked = random_question(round);
+        const lockdb_lock *lock = &asked.puzzle.set.lock;
+        lockdb_code *route;
+        size_t length, passed, seen = 0;
+        assert_ok(lockdb_breach(asked.table, asked.start, asked.target, NULL, &route, &length,
+                                &passed, NULL));
+        assert_true(route[0] == asked.start && route[length - 1] == asked.target);
+        for (size_t step = 0; step < length; step++) {
+            assert_true(step == 0 || is_one_move(*lock, route[step - 1], route[step]));
+            if (is_dead(&asked.puzzle, route[step]))
+                assert_int_equal(route[length + seen++], route[step]);
+        }
+        assert_int_equal(seen, passed);
+        assert_int_equal(passed * DEADEND_COST + length, least_cost(&asked));
+        thick_walls += passed > 2;
+        lockdb_route_free(route);
+        question_free(&asked);
+    }
+    assert_true(thick_walls > 10);
+}
+
+TEST(one_pass_counts_the_routes_to_every_code)
+{
+    for (uint32_t round = 0; round < 200; round++) {
+        struct question asked = random_question(round);
+        lockdb_count counts[1000];
+        double *due = puzzle_count_routes(&asked.puzzle);
+        assert_ok(lockdb_count_routes(asked.table, asked.start, NULL, NULL, counts, NULL));
+        for (lockdb_code code = 0; code < asked.puzzle.codes; code++)
+            assert_true(counts[code].value == due[code] && counts[code].exponent == 0);
+        free(due);
+        question_free(&asked);
+    }
+}
+
+/* Distances are the same both ways, so the puzzle's start serves as the target. */
+TEST(moves_are_all_the_neighbours_with_the_best_first)
+{
+    for (uint32_t round = 0; round < 200; round++) {
+        struct question asked = random_question(round);
+        const lockdb_lock *lock = &asked.puzzle.set.lock;
+        lockdb_move moves[LOCKDB_MOST_MOVES];
+        size_t count;
+        assert_ok(lockdb_moves(asked.table, asked.target, asked.start, moves, &count, NULL));
+        assert_int_equal(count, lock->wheels * (lock->slots > 2 ? 2 : 1));
+        uint64_t before = 0;
+        for (const lockdb_move *move = moves; move < moves + count; move++) {
+            const uint64_t rank = (uint64_t)(uint32_t)move->distance << 32 | (move->code + 1);
+            assert_true(is_one_move(*lock, asked.target, move->code) && rank > before);
+            assert_int_equal(move->distance, MAX(asked.puzzle.entries[move->code], -1));
+            before = rank;
+        }
+        question_free(&asked);
+    }
+}
+
 int main(void)
 {
-    const struct CMUnitTest tests[] = {SANDBOXED(the_count_is_the_number_of_routes_listed),
-                                       SANDBOXED(a_count_past_the_range_of_a_double),
-                                       SANDBOXED(counts_of_different_scales_add_up)};
+    const struct CMUnitTest tests[] = {
+        SANDBOXED(the_count_is_the_number_of_routes_listed),
+        SANDBOXED(a_count_past_the_range_of_a_double),
+        SANDBOXED(counts_of_different_scales_add_up),
+        cmocka_unit_test(what_if_is_every_change_tried_in_turn),
+        cmocka_unit_test(a_breach_is_the_cheapest_route),
+        cmocka_unit_test(one_pass_counts_the_routes_to_every_code),
+        cmocka_unit_test(moves_are_all_the_neighbours_with_the_best_first),
+    };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

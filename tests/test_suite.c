@@ -65,7 +65,6 @@ TEST(a_suite_catches_every_mistake)
 
 TEST(a_short_suite_does_too_and_one_of_single_deadends_cannot)
 {
-
     if (IS_SANITIZED) /* it takes the paths of the test above, ten times as slowly */
         skip();
     assert_int_equal(check_suite(19, 500, UINT64_MAX, 150), 0);
@@ -144,6 +143,55 @@ TEST(the_solvers_make_the_mistakes_that_they_are_named_for)
     }
 }
 
+struct order {
+    int32_t distance;
+    bool is_unique;
+    size_t count;
+};
+
+static bool fills(const struct order *order, const lockdb_code *deadends, size_t count,
+                  lockdb_code target)
+{
+    struct puzzle puzzle = puzzle_of(example_set.lock, deadends, count);
+    double *routes = puzzle_count_routes(&puzzle);
+    const bool is_right =
+        puzzle.entries[target] == order->distance && (!order->is_unique || routes[target] == 1);
+    free(routes);
+    puzzle_free(&puzzle);
+    return is_right;
+}
+
+static bool check_puzzle(void *context, const lockdb_case *each)
+{
+    struct order *order = context;
+    const size_t count = each->set.count;
+    lockdb_code fewer[500];
+    assert_int_equal(each->expected, order->distance);
+    assert_true(each->expected > (int32_t)turns_between(0, each->target));
+    assert_true(fills(order, each->set.deadends, count, each->target));
+    for (size_t dropped = 0; dropped < count; dropped++) {
+        memcpy(fewer, each->set.deadends, count * sizeof *fewer);
+        fewer[dropped] = fewer[count - 1];
+        assert_false(fills(order, fewer, count - 1, each->target));
+    }
+    order->count++;
+    return true;
+}
+
+TEST(a_puzzle_is_as_ordered_and_needs_each_deadend)
+{
+    struct order orders[] = {{4, false, 0}, {5, true, 0},   {9, false, 0},
+                             {12, true, 0}, {25, false, 0}, {60, true, 0}};
+    for (struct order *order = orders; order < orders + COUNT_OF(orders); order++) {
+        const uint32_t count = order->distance > 20 ? 2 : 8;
+        assert_ok(lockdb_puzzles((uint32_t)order->distance, order->is_unique, count, 500, 752, NULL,
+                                 check_puzzle, order, NULL));
+        assert_int_equal(order->count, count);
+    }
+    run("lockdb generate --distance 12 --unique --jobs 1 > one");
+    run("lockdb generate --distance 12 --unique --jobs 3 | cmp - one");
+}
+
 TEST(what_cannot_be_done_is_refused)
 {
     static const uint32_t wishes[][2] = {{0, 500}, {100001, 1}, {60, 0}, {60, 9999}};
@@ -165,16 +213,15 @@ TEST(what_cannot_be_done_is_refused)
 
 TEST(threads_change_nothing)
 {
-
     if (IS_SANITIZED)
         skip();
     expect("lockdb generate --max-deadends 100 --jobs 1 > one", 0, "",
            "no case that catches list-cut-short");
     run("lockdb generate --max-deadends 100 --jobs 3 2>/dev/null | cmp - one");
-    expect("for i in 1 2 3 4 5 6 7 8 9 10; do cat one; done > many; lockdb coverage --jobs 1 one > "
-           "due;"
-           "lockdb coverage --jobs 3 many | sed s/many/one/ | cmp - due",
-           0, "", "");
+    run("yes one | head -10 | xargs cat > many");
+    expect("lockdb coverage --jobs 1 one > due", 1, "", "");
+    expect("lockdb coverage --jobs 3 many > got", 1, "", "");
+    run("sed s/many/one/ got | cmp - due");
 }
 
 int main(void)
@@ -184,6 +231,7 @@ int main(void)
         cmocka_unit_test(a_short_suite_does_too_and_one_of_single_deadends_cannot),
         cmocka_unit_test(every_mistake_has_a_case_that_no_seed_can_miss),
         cmocka_unit_test(the_solvers_make_the_mistakes_that_they_are_named_for),
+        SANDBOXED(a_puzzle_is_as_ordered_and_needs_each_deadend),
         SANDBOXED(what_cannot_be_done_is_refused),
         SANDBOXED(threads_change_nothing),
     };

@@ -8,16 +8,26 @@ static uint32_t count_codes(lockdb_lock lock)
     return codes;
 }
 
-static size_t list_neighbours(lockdb_lock lock, lockdb_code code, lockdb_code *out)
+size_t list_neighbours(lockdb_lock lock, lockdb_code code, lockdb_code *out)
 {
     size_t count = 0;
     for (uint32_t wheel = 0, unit = 1; wheel < lock.wheels; wheel++, unit *= lock.slots) {
         const uint32_t digit = code / unit % lock.slots;
         const lockdb_code rest = code - digit * unit;
         out[count++] = rest + (digit + 1) % lock.slots * unit;
-        out[count++] = rest + (digit + lock.slots - 1) % lock.slots * unit;
+        if (lock.slots > 2)
+            out[count++] = rest + (digit + lock.slots - 1) % lock.slots * unit;
     }
     return count;
+}
+
+bool is_one_move(lockdb_lock lock, lockdb_code from, lockdb_code to)
+{
+    lockdb_code near[16];
+    bool is_found = false;
+    for (size_t i = list_neighbours(lock, from, near); i-- > 0;)
+        is_found |= near[i] == to;
+    return is_found;
 }
 
 /* Takes over `deadends`. */
@@ -161,6 +171,24 @@ lockdb_code puzzle_farthest(const struct puzzle *puzzle)
     return farthest;
 }
 
+/* By the textbook sum over each code's nearer neighbours. */
+double *puzzle_count_routes(const struct puzzle *puzzle)
+{
+    const int32_t *entries = puzzle->entries;
+    double *routes = must(calloc(puzzle->codes, sizeof *routes));
+    routes[puzzle->set.lock.start] = entries[puzzle->set.lock.start] == 0;
+    for (int32_t moves = 1, most = entries[puzzle_farthest(puzzle)]; moves <= most; moves++) {
+        for (lockdb_code code = 0; code < puzzle->codes; code++) {
+            if (entries[code] != moves)
+                continue;
+            lockdb_code near[16];
+            for (size_t i = list_neighbours(puzzle->set.lock, code, near); i-- > 0;)
+                routes[code] += entries[near[i]] == moves - 1 ? routes[near[i]] : 0;
+        }
+    }
+    return routes;
+}
+
 void assert_answer(const struct puzzle *puzzle, lockdb_code target, lockdb_answer answer,
                    const lockdb_code *route)
 {
@@ -173,11 +201,7 @@ void assert_answer(const struct puzzle *puzzle, lockdb_code target, lockdb_answe
     assert_int_equal(route[0], puzzle->set.lock.start);
     assert_int_equal(route[due.distance], target);
     for (int32_t step = 1; step <= due.distance; step++) {
-        lockdb_code near[16];
-        bool is_move = false;
-        for (size_t i = list_neighbours(puzzle->set.lock, route[step - 1], near); i-- > 0;)
-            is_move |= near[i] == route[step];
-        assert_true(is_move);
+        assert_true(is_one_move(puzzle->set.lock, route[step - 1], route[step]));
         assert_int_not_equal(puzzle->entries[route[step]], LOCKDB_DEADEND);
     }
 }

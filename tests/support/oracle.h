@@ -31,6 +31,13 @@ lockdb_lock random_lock(uint32_t max_codes);
 lockdb_answer puzzle_answer(const struct puzzle *puzzle, lockdb_code target);
 lockdb_code puzzle_farthest(const struct puzzle *puzzle);
 
+/* Each once, in room for 16. */
+size_t list_neighbours(lockdb_lock lock, lockdb_code code, lockdb_code *out);
+bool is_one_move(lockdb_lock lock, lockdb_code from, lockdb_code to);
+
+/* How many shortest routes there are to each code. Free them. */
+double *puzzle_count_routes(const struct puzzle *puzzle);
+
 /* Checks the distance, the reason, and that the route is legal, alive and that long. */
 void assert_answer(const struct puzzle *puzzle, lockdb_code target, lockdb_answer answer,
                    const lockdb_code *route);
