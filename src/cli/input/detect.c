@@ -78,17 +78,21 @@ static bool holds_code(struct text title, const lockdb_lock *lock)
     return false;
 }
 
+static bool has_run_of_digits(struct text rest, uint32_t length)
+{
+    uint32_t run = 0;
+    for (; rest.at < rest.end && run < length; rest.at += text_glyph(&rest, 0).width)
+        run = is_digit(text_glyph(&rest, 0).c) ? run + 1 : 0;
+    return run == length;
+}
+
 static struct first_line examine_line(const struct detector *detector, struct span span)
 {
     const struct input_options *options = detector->options;
     const uint32_t wheels = options->lock.wheels;
     struct first_line line = {.span = span, .text = text_over(line_at(detector->text, span))};
     struct text rest = line.text;
-    for (uint32_t run = 0; rest.at < rest.end; rest.at += text_glyph(&rest, 0).width) {
-        run = is_digit(text_glyph(&rest, 0).c) ? run + 1 : 0;
-        line.has_code_lookalike |= run == wheels;
-    }
-    rest = line.text;
+    line.has_code_lookalike = has_run_of_digits(rest, wheels);
 
     /* A faulty token is read again, and reported, if the line turns out to be data. */
     for (struct token token; (void)token_next(&rest, &token, NULL), token.kind != TOKEN_END;) {

@@ -308,7 +308,7 @@ lockdb_status splitter_check(const struct splitter *splitter, uint32_t used, uin
 
 /* Notes a member that has a role, by its offsets for now. */
 static lockdb_status take_member(struct splitter *splitter, struct json_item *item,
-                                 struct json_item *members, lockdb_error *error)
+                                 lockdb_error *error)
 {
     struct json *json = &splitter->json;
     const struct vocabulary *vocabulary = &splitter->vocabulary;
@@ -337,7 +337,7 @@ static lockdb_status take_member(struct splitter *splitter, struct json_item *it
                 ? json_skip_codes(json, item, error)
                 : json_skip(json, item, error));
     if (is_kept)
-        members[slot] = *item;
+        splitter->items[slot] = *item;
     return LOCKDB_OK;
 }
 
@@ -355,14 +355,13 @@ static void make_cell(struct splitter *splitter, uint32_t slot, const struct jso
 static lockdb_status walk_object(struct splitter *splitter, lockdb_error *error)
 {
     struct json *json = &splitter->json;
-    struct json_item members[COUNT_OF(splitter->members)];
     splitter->rows = &splitter->object;
     splitter->cells = splitter->members;
     TRY(json_enter(json, error));
     for (struct json_item item; json->depth > 0;) {
         TRY(json_next(json, &item, error));
         if (item.type != JSON_CLOSE)
-            TRY(take_member(splitter, &item, members, error));
+            TRY(take_member(splitter, &item, error));
     }
     if (splitter->text->is_strict &&
         text_glyph(json->text, text_skip(json->text, json->at, " ")).c > '\n') {
@@ -372,7 +371,7 @@ static lockdb_status walk_object(struct splitter *splitter, lockdb_error *error)
     }
     for (uint32_t slot = 0; slot < ROLE_COUNT + splitter->columns.group_count; slot++) {
         if (slot >= ROLE_COUNT || splitter->columns.of[slot])
-            make_cell(splitter, slot, &members[slot]);
+            make_cell(splitter, slot, &splitter->items[slot]);
     }
     return LOCKDB_OK;
 }

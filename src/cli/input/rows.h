@@ -68,6 +68,8 @@ struct splitter {
     const struct cell *cells;
     struct input_row object;
     struct cell members[ROLE_COUNT + MAX_GROUPS];
+    struct json_item
+        items[ROLE_COUNT + MAX_GROUPS]; /* the same, by their offsets, until the object is whole */
 };
 
 /* How many cells a line has: with the empty ones at its end, and without. */

@@ -243,3 +243,29 @@ void output_format(const char *format, ...)
     va_end(arguments);
     output.used += (size_t)MIN(MAX(length, 0), OUTPUT_ROOM - 1);
 }
+
+void say(const char *format, ...)
+{
+    static struct sink errors = {.fd = STDERR_FILENO};
+    char line[2 * sizeof(lockdb_error)] = "lockdb: ";
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(line + strlen(line), sizeof line - sizeof "lockdb: \n", format, arguments);
+    va_end(arguments);
+    output_flush();
+    terminal_clear_progress();
+    stream_write(&errors, line, (size_t)(stpcpy(line + strlen(line), "\n") - line));
+}
+
+void say_summary(const char *format, ...)
+{
+    if (!isatty(STDERR_FILENO))
+        return;
+    output_flush();
+    terminal_clear_progress();
+    va_list arguments;
+    va_start(arguments, format);
+    vfprintf(stderr, format, arguments);
+    va_end(arguments);
+    fprintf(stderr, " in %.2f s\n", terminal_seconds());
+}

@@ -53,6 +53,7 @@ void say_summary(const char *format, ...) PRINTF_LIKE(1, 2);
 
 /* Progress is shown only after this. */
 void terminal_start_clock(void);
+double terminal_seconds(void);
 
 struct progress {
     const char *stage;

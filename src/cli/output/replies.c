@@ -224,6 +224,7 @@ uint32_t reply_to_questions(struct replies *replies, const struct input_row *row
                             const lockdb_questions *all, uint32_t first)
 {
     enum { AHEAD = 16 };
+    static const struct input_row no_row;
     if (replies->rows.format == FORMAT_TEXT && !replies->wants_routes && !replies->is_in_json)
         return rows ? print_distances(rows, all->distances, first, all->count)
                     : print_distances(NULL, all->distances, first, all->count);
@@ -234,7 +235,7 @@ uint32_t reply_to_questions(struct replies *replies, const struct input_row *row
         const lockdb_key *key = &all->keys[all->sets ? all->sets[row] : 0];
         lockdb_lock lock;
         const struct finding finding = finding_at(all, row, key, &lock);
-        reply(replies, rows ? &rows[row] : NULL, key->id, &finding);
+        reply(replies, rows ? &rows[row] : &no_row, key->id, &finding);
     }
     return row;
 }

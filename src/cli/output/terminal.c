@@ -5,7 +5,6 @@
 #include <inttypes.h>
 #include <langinfo.h>
 #include <locale.h>
-#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -34,37 +33,16 @@ void terminal_start_clock(void)
     meter.next_draw_ms = is_dumb() ? UINT64_MAX : meter.started_ms + QUIET_START_MS;
 }
 
+double terminal_seconds(void)
+{
+    return (double)(monotonic_ms() - meter.started_ms) / 1000;
+}
+
 void terminal_clear_progress(void)
 {
     if (meter.is_drawn)
         fputs("\r\033[K", stderr);
     meter.is_drawn = false;
-}
-
-void say(const char *format, ...)
-{
-    static struct sink errors = {.fd = STDERR_FILENO};
-    char line[2 * sizeof(lockdb_error)] = "lockdb: ";
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(line + strlen(line), sizeof line - sizeof "lockdb: \n", format, arguments);
-    va_end(arguments);
-    output_flush();
-    terminal_clear_progress();
-    stream_write(&errors, line, (size_t)(stpcpy(line + strlen(line), "\n") - line));
-}
-
-void say_summary(const char *format, ...)
-{
-    if (!meter.is_watched)
-        return;
-    output_flush();
-    terminal_clear_progress();
-    va_list arguments;
-    va_start(arguments, format);
-    vfprintf(stderr, format, arguments);
-    va_end(arguments);
-    fprintf(stderr, " in %.2f s\n", (double)(monotonic_ms() - meter.started_ms) / 1000);
 }
 
 struct bar terminal_bar(int fd, uint32_t filled, uint32_t width)

@@ -41,6 +41,7 @@ splitter_fn split_list, split_lines, split_rows;
 
 /* Makes a batch of up to that many rows. False if out of memory, which leaves it as it was. */
 bool batch_reserve(struct questions *questions, uint32_t rows);
+void batch_size_next(struct questions *questions);
 lockdb_status batch_hand_over(struct questions *questions);
 void questions_free(struct questions *questions);
 

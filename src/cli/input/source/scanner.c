@@ -426,6 +426,19 @@ static bool is_changed(struct scanner *scanner, const struct part *variable, boo
            (variable->label.field == FIELD_TARGET && text_match(text, 0, ".reverse"));
 }
 
+/* In `deadends = set(deadends)`, the assignment does not replace what the variable holds. */
+static bool keep_if_reassigned(struct scanner *scanner, const struct label *label)
+{
+    bool is_reassigned = false;
+    for (struct frame *each = scanner->frames; each <= top(scanner); each++) {
+        if (each->replaced.name == label->name) {
+            each->replaced.serial = 0;
+            is_reassigned = true;
+        }
+    }
+    return is_reassigned;
+}
+
 /* Takes a word for what it may say about the variables that hold cases. */
 static void follow_variable(struct scanner *scanner, const struct lexeme *lexeme, bool is_first,
                             bool is_lone)
@@ -434,13 +447,7 @@ static void follow_variable(struct scanner *scanner, const struct lexeme *lexeme
     struct text *text = scanner->lexer.text;
     const int32_t next = peek(scanner, " ");
     struct part variable = pairing_variable(&scanner->pairing, lexeme->label.name);
-    bool is_reassigned = false;
-    for (struct frame *each = scanner->frames; variable.kind && each <= frame; each++) {
-        if (each->replaced.name == lexeme->label.name) { /* as in `deadends = set(deadends)` */
-            each->replaced.serial = 0;
-            is_reassigned = true;
-        }
-    }
+    const bool is_reassigned = variable.kind && keep_if_reassigned(scanner, &lexeme->label);
     const bool is_list_name =
         lexeme->label.field == FIELD_DEADENDS || variable.label.field == FIELD_DEADENDS;
     const enum lexeme_kind last = scanner->last.kind;
