@@ -279,7 +279,9 @@ TEST(pairs_over_more_names_than_the_cache_holds)
 
     /* The other call goes past both, and says that the cache is too small. */
     static int32_t tried[PAIRS];
-    assert_in_range(lockdb_cache_try(cache, pairs, PAIRS, tried), SETS / 4, SETS);
+    assert_in_range(lockdb_cache_try(cache, pairs, PAIRS / 2, tried), SETS / 4, SETS);
+    /* So many names pass the cache by, and then each takes one load at most. */
+    assert_in_range(lockdb_cache_try(cache, pairs, PAIRS, tried), SETS, SETS * SPELLINGS);
     assert_memory_equal(tried, distances, done * sizeof *tried);
     for (size_t i = done; i < PAIRS; i++)
         assert_int_equal(tried[i] == LOCKDB_UNANSWERED, i == PAIRS - 9 || i == PAIRS - 5);

@@ -101,7 +101,7 @@ TEST(a_doubt_comes_once_and_in_its_place)
     write_table("\n", "north,0202,0000,\"a,b\nc\"", ROWS / 4);
     run("tr , '\\t' < rows > tabs");
     compare_jobs("file tabs", "north");
-    expect("grep -c 'holds separators and line breaks' 4", 0, "1\n", "");
+    expect("grep -c 'holds separators and line breaks' 4.out", 0, "1\n", "");
 }
 
 static lockdb_status count_rows(void *rows, struct batch *batch, lockdb_error *error)
@@ -152,7 +152,7 @@ TEST(rows_before_damage_are_answered)
     write_table("\n", "", ROWS);
     run("gzip -1 < rows | head -c 1000000 > cut");
     compare_jobs("file cut", "north --append");
-    expect("grep -c 'cut short' 4", 0, "1\n", "");
+    expect("grep -c 'cut short' 4.out", 0, "1\n", "");
 }
 
 TEST(a_pipe_that_pauses_after_many_rows_gets_every_reply)

@@ -40,7 +40,7 @@ struct code_array {
 #define ARRAY_RESERVE(array, extra)                                            \
     ((array)->capacity - (array)->count >= (extra) ||                          \
      array_grow(&(array)->items, &(array)->capacity, (array)->count + (extra), \
-                sizeof *(array)->items))
+                sizeof(__typeof__(*(array)->items))))
 
 bool array_grow(void *items_address, size_t *capacity, size_t needed, size_t item_size);
 bool byte_array_append(struct byte_array *array, const void *bytes, size_t count);

@@ -122,11 +122,13 @@ static lockdb_status answer_group(struct join *join, uint32_t key, lockdb_table 
     const lockdb_lock lock = all.keys[key].lock = table->lock->spec;
     const uint32_t codes = table->lock->codes;
     memcpy(all.keys[key].id, table->row.info.id, LOCKDB_ID_SIZE);
-    if (join->ends[key] == first_of(join, key))
+    const uint32_t count = join->ends[key] - first_of(join, key);
+    if (count == 0)
         return LOCKDB_OK;
-    if (!ARRAY_RESERVE(&join->group, join->ends[key] - first_of(join, key)))
+    struct question *const questions =
+        ARRAY_RESERVE(&join->group, count) ? join->group.items : NULL;
+    if (!questions)
         return FAIL_NO_MEMORY(join->error);
-    struct question *const questions = join->group.items;
     struct question *next = questions;
     for (uint32_t at = first_of(join, key), end = join->ends[key]; at < end; at++) {
         const uint32_t row = join->rows[at];

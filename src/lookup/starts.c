@@ -234,7 +234,7 @@ lockdb_status table_answer(lockdb_table *table, const struct question *questions
     if (alike == count)
         return answer_groups(table, questions, count, out, error);
 
-    const uint32_t buckets = (uint32_t)MIN(table->lock->codes, count | 1);
+    const uint32_t buckets = (uint32_t)MIN(table->lock->codes - 1, count) + 1;
     uint32_t *places = allocate_zeroed((size_t)buckets + 1, sizeof *places);
     struct question *grouped = places ? allocate(count, sizeof *grouped) : NULL;
     for (size_t i = 0; grouped && i < count; i++)

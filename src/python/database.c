@@ -16,7 +16,7 @@ static bool begin_work(struct work *work, const void *items)
         PyErr_NoMemory();
     if (work->handle->table)
         PyErr_SetString(PyExc_TypeError, "this is a table, and no database");
-    if (PyErr_Occurred() || !handle_enter(work->handle))
+    if (!items || PyErr_Occurred() || !handle_enter(work->handle))
         return false;
     leave_python(&work->handle->absence);
     return true;

@@ -23,6 +23,7 @@ static bool enter(struct visit *visit, PyObject *self, PyObject *key, PyObject *
     const char *id = handle->table ? "" : PyUnicode_AsUTF8AndSize(key, &length);
     if (!id || !handle_enter(handle))
         return false;
+    visit->target = 0;
     lockdb_status status = LOCKDB_OK;
     if (!(visit->table = handle->table)) {
         leave_python(&handle->absence);

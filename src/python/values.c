@@ -202,7 +202,7 @@ PyObject *result_finish(struct result *result, enum shape shape, const lockdb_lo
     if (!PyErr_Occurred())
         object = shape == AS_BYTES  ? PyBytes_FromStringAndSize(bytes, (Py_ssize_t)size)
                  : shape == AS_TEXT ? PyUnicode_DecodeUTF8(bytes, (Py_ssize_t)size, "replace")
-                                    : write_codes(lock, (const void *)result->bytes.items,
+                                    : write_codes(lock, (const void *)bytes,
                                                   size / sizeof(lockdb_code), shape == AS_DICT);
     free(result->bytes.items);
     return object;

@@ -191,7 +191,8 @@ lockdb_status lockdb_breach(lockdb_table *table, lockdb_code start, lockdb_code 
     free(breach.next_seeds.items);
     free(breach.level.items);
     free(breach.next_level.items);
-    TRY(table_finish(table, status));
+    table_finish(table, status);
+    TRY(status);
 
     lockdb_code *codes = *route;
     const size_t count = *length = (size_t)breach.best.moves + 1;

@@ -137,7 +137,7 @@ static lockdb_status open_in_folder(struct store *store, lockdb_error *error)
     }
     char settings[32];
     snprintf(settings, sizeof settings, "PRAGMA cache_size = -%u",
-             CACHE_KIB / MIN(files->count, MAX_OPEN));
+             CACHE_KIB / MIN(files->count + 1, MAX_OPEN));
     TRY(open_file(file, error));
     return store_execute(store, settings, error);
 }

@@ -56,10 +56,10 @@ static struct shared_file *file_of(sqlite3_file *handle)
     return ((struct handle *)handle)->file;
 }
 
-static int set_lock(int fd, short type, off_t first, off_t count)
+static int set_lock(int fd, int type, off_t first, off_t count)
 {
-    if (fcntl(fd, F_OFD_SETLK, &(struct flock){.l_type = type, .l_start = first, .l_len = count}) ==
-        0)
+    const struct flock lock = {.l_type = (short)type, .l_start = first, .l_len = count};
+    if (fcntl(fd, F_OFD_SETLK, &lock) == 0)
         return SQLITE_OK;
     return errno == EAGAIN || errno == EACCES || errno == EINTR ? SQLITE_BUSY : SQLITE_IOERR_LOCK;
 }
@@ -220,7 +220,7 @@ static void close_unused(void)
             close(file->wal_fd);
         if (file->fd >= 0)
             close(file->fd);
-        sqlite3_free_filename((char *)(uintptr_t)file->path);
+        sqlite3_free_filename(file->path);
         free((void *)file->regions.items);
         free(file);
     }

@@ -157,8 +157,9 @@ static lockdb_status fill(struct suite *suite, struct pool *pool, const lockdb_o
         choose(suite, &suite->candidates.items[next]);
         last = suite->candidates.items[next].is_chosen ? next : last;
     }
-    qsort(suite->candidates.items, suite->candidates.count, sizeof(struct candidate),
-          compare_sizes);
+    if (suite->candidates.items)
+        qsort(suite->candidates.items, suite->candidates.count, sizeof(struct candidate),
+              compare_sizes);
     return LOCKDB_OK;
 }
 

@@ -6,7 +6,7 @@
 
 static void check_cached(const struct decoded_block *lists)
 {
-    struct block_cache *cache = block_cache_new();
+    struct block_cache *cache = block_cache_new(NULL);
     struct cached_block block;
     REQUIRE(cache && block_cache_put(cache, &block, lists));
     for (uint32_t i = 0, dead = 0, indirect = 0; i < lists->size; i++) {

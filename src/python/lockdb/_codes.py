@@ -23,6 +23,7 @@ Array: TypeAlias = NDArray[Any]
 SMALL_LOCK_CODES = 10_000
 TOO_LARGE = 10**8
 UNANSWERED = -(2**31)
+MASKED_ARRAY: Callable[..., Array] = np.ma.MaskedArray  # older NumPy gives it no types
 
 
 def make_lock(wheels: int | None, slots: int, start: Code | None) -> Lock:
@@ -71,9 +72,9 @@ def as_array(values: Any, label: str, errors: Errors | None = "raise") -> Array:
     if not isinstance(values, Iterable) or isinstance(values, str):
         return np.array(values, dtype=object)
     items = list(values)
-    if items and isinstance(items[0], Iterable) and not isinstance(items[0], str):
-        with contextlib.suppress(TypeError if items[0] is np.ma.masked else ()):
-            return np.array([as_array(row, label, None).tolist() for row in items], dtype=object)
+    first = items[0] if items else None
+    if isinstance(first, Iterable) and not isinstance(first, str) and first is not np.ma.masked:
+        return np.array([as_array(row, label, None).tolist() for row in items], dtype=object)
     return np.fromiter(items, object, len(items))
 
 
@@ -128,7 +129,7 @@ def answer(
         raise ValueError(f'errors cannot be {errors!r}; give "raise" or "mask"')
     whole = dict(zip(columns, np.broadcast_arrays(*columns.values()), strict=True))
     shape = whole["targets"].shape
-    flat = {
+    flat: dict[str, Any] = {
         key: each.ravel() if each.flags.c_contiguous else each.flat for key, each in whole.items()
     }
     out = np.empty(whole["targets"].size, np.int32)
@@ -146,4 +147,4 @@ def answer(
                 check_item(lock, columns[label], indexes[label], label)
             fail_changed()
     out = out.reshape(shape)
-    return out if errors == "raise" else np.ma.MaskedArray(out, out == UNANSWERED)
+    return out if errors == "raise" else MASKED_ARRAY(out, out == UNANSWERED)

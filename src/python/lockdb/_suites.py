@@ -11,7 +11,7 @@ import sys
 import textwrap
 import threading
 from collections.abc import Callable, Iterator
-from typing import Any, TextIO, TypeAlias
+from typing import Any, TextIO, TypeAlias, cast
 
 from . import _core
 from ._table import Table, solve
@@ -110,16 +110,17 @@ class Muffler:
     @contextlib.contextmanager
     def muffling(self) -> Iterator[None]:
         with open(os.devnull, "w", encoding="utf-8", errors="replace") as sink:
+            stand_in = cast(TextIO, self)
             with self.mutex:
-                if not self.sinks and sys.stdout is not self:
-                    self.stdout, sys.stdout = sys.stdout, self
+                if not self.sinks and sys.stdout is not stand_in:
+                    self.stdout, sys.stdout = sys.stdout, stand_in
                 self.sinks[threading.get_ident()] = sink
             try:
                 yield
             finally:
                 with self.mutex:
                     self.sinks.pop(threading.get_ident(), None)
-                    sys.stdout = self if self.sinks else self.stdout
+                    sys.stdout = stand_in if self.sinks else self.stdout
 
 
 MUFFLER = Muffler()
