@@ -127,7 +127,7 @@ static lockdb_status add_row(struct cases *cases, size_t row, lockdb_error *erro
     const struct input_options *options = cases->options;
     struct splitter *splitter = &cases->splitter;
     const struct cell *cell = splitter_cell(splitter, row, FIELD_DEADENDS);
-    struct gathered *set;
+    struct gathered *set = NULL;
     TRY(find_set(cases, row, &set, error));
     if (splitter->columns.of[FIELD_START] && !options->has_start)
         TRY(splitter_judge_start(splitter, row, error));
