@@ -2,14 +2,14 @@
  * lockdb._core, the private module under the Python package. It only converts: the documented
  * interface is in lockdb/, and the work is done through lockdb.h.
  *
- * A function that gives NULL or false has set an exception. None of them uses Py_RETURN_NONE or its
- * kin: from Python 3.12 on those take no reference, and the wheel must also serve 3.11.
+ * A function that gives NULL or false has set an exception. A wheel from any Python must serve
+ * 3.11, so none uses Py_RETURN_NONE or its kin, which take no reference from 3.12 on, nor a format
+ * with a '#', which from 3.13 on compiles to a call that 3.11 refuses.
  */
 #ifndef PYTHON_CORE_H
 #define PYTHON_CORE_H
 
 #define Py_LIMITED_API 0x030b0000
-#define PY_SSIZE_T_CLEAN
 #include <Python.h>
 
 #include "base/memory.h"

@@ -195,9 +195,9 @@ PyObject *database_pairs(PyObject *self, PyObject *arguments)
     struct work work = {(struct handle *)self, .count = (size_t)PyTuple_Size(names)};
     lockdb_key *keys = allocate(work.count, sizeof *keys);
     for (size_t i = 0; keys && i < work.count && !PyErr_Occurred(); i++) {
-        Py_ssize_t length = 0;
-        PyArg_Parse(PyTuple_GetItem(names, (Py_ssize_t)i), "y#", &keys[i].name, &length);
-        keys[i].length = (uint32_t)MIN(length, INT32_MAX);
+        PyObject *name = PyTuple_GetItem(names, (Py_ssize_t)i);
+        keys[i].name = PyBytes_AsString(name);
+        keys[i].length = (uint32_t)MIN(PyBytes_Size(name), INT32_MAX);
     }
     lockdb_questions all = {keys,
                             (uint32_t)work.count,
