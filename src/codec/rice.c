@@ -114,39 +114,47 @@ size_t rice_encode(const struct fresh_table *table, lockdb_code first, uint32_t 
 
 struct reader {
     const uint8_t *bytes;
-    size_t length;
-    size_t bit;
+    size_t length, loaded;
+    uint64_t bits;
+    uint32_t count; /* of those bits that come from the loaded bytes */
 };
 
-/* The next MAX_BITS_AT_ONCE or more; zeros past the end. */
-static ALWAYS_INLINE uint64_t peek(const struct reader *reader)
+/* Makes MAX_BITS_AT_ONCE or more ready, without a branch on their number. Past the end are zeros.
+ */
+static ALWAYS_INLINE void refill(struct reader *reader)
 {
-    const size_t byte = reader->bit / 8;
-    if (byte + 8 <= reader->length)
-        return load_little(reader->bytes + byte, 8) >> reader->bit % 8;
-    if (byte < reader->length)
-        return load_little(reader->bytes + byte, reader->length - byte) >> reader->bit % 8;
-    return 0;
+    const size_t at = reader->loaded;
+    if (at + 8 <= reader->length)
+        reader->bits |= load_little(reader->bytes + at, 8) << reader->count;
+    else if (at < reader->length)
+        reader->bits |= load_short(reader->bytes + at, reader->length - at) << reader->count;
+    reader->loaded += (63 - reader->count) / 8;
+    reader->count |= MAX_BITS_AT_ONCE;
 }
 
 static ALWAYS_INLINE uint32_t take(struct reader *reader, uint32_t width)
 {
-    const uint32_t value = (uint32_t)peek(reader) & ((1U << width) - 1);
-    reader->bit += width;
+    const uint32_t value = (uint32_t)reader->bits & ((1U << width) - 1);
+    reader->bits >>= width;
+    reader->count -= width;
     return value;
 }
 
-/* Counts zeros and passes the one that ends them. Gives up at more than any block can have. */
+/*
+ * Counts zeros and passes the one that ends them, after which 40 bits are still ready. Gives up at
+ * more than any block can have.
+ */
 static ALWAYS_INLINE uint32_t take_zeros(struct reader *reader)
 {
     uint32_t zeros = 0;
-    uint64_t bits;
-    for (; (bits = peek(reader)) == 0; zeros += 32, reader->bit += 32) {
-        if (zeros > BLOCK_CODES)
+    for (refill(reader); (uint16_t)reader->bits == 0; refill(reader)) {
+        if ((zeros += 16) > BLOCK_CODES)
             return zeros;
+        take(reader, 16);
     }
-    reader->bit += lowest_bit(bits) + 1;
-    return zeros + lowest_bit(bits);
+    const uint32_t more = lowest_bit(reader->bits);
+    take(reader, more + 1);
+    return zeros + more;
 }
 
 /* Moves `at` past the next gap of a list. False if that leads out of the block. */
@@ -190,8 +198,9 @@ static ALWAYS_INLINE bool take_lists(struct reader *reader, struct decoded_block
 
 lockdb_status rice_decode(const uint8_t *payload, size_t length, struct decoded_block *block)
 {
-    struct reader reader = {payload, length, 0};
-    const bool sound =
-        take_lists(&reader, block) && (reader.bit + 7) / 8 == length && peek(&reader) == 0;
+    struct reader reader = {payload, length, .loaded = 0};
+    refill(&reader);
+    const bool sound = take_lists(&reader, block) && reader.loaded - reader.count / 8 == length &&
+                       reader.bits == 0;
     return sound ? LOCKDB_OK : LOCKDB_DAMAGED;
 }
