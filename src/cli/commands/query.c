@@ -1,13 +1,10 @@
-/* The middle step of a question: from a batch of rows to the library, and on to their replies. */
+/* query: takes each batch of rows to the library, and on to their replies. */
 #include "cli/input/text/token.h"
 #include "cli/output/replies.h"
 
 #include <stdio.h>
 #include <unistd.h>
 
-/* The middle step of a question: from a batch of rows to the library, and on to their replies. */
-
-/* Fill in the first four; the rest starts zeroed. */
 struct answering {
     struct call *call;
     struct replies replies;
@@ -17,9 +14,6 @@ struct answering {
     uint64_t asked;
     struct byte_array keys, starts, distances, reasons, routes; /* room for those arrays */
 };
-
-/* Takes a `struct answering` as its context. Its failures are explained in the call. */
-answer_fn answer_batch;
 
 enum {
     SMALL_LOCK_CODES = 10000,
@@ -248,7 +242,7 @@ static lockdb_status answer_prepared(struct answering *answering, struct batch *
     return LOCKDB_OK;
 }
 
-lockdb_status answer_batch(void *context, struct batch *batch, lockdb_error *error)
+static lockdb_status answer_batch(void *context, struct batch *batch, lockdb_error *error)
 {
     struct answering *answering = context;
     struct replies *replies = &answering->replies;
