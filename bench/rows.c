@@ -92,7 +92,8 @@ static void compare_formats(const char *id)
     write_targets("targets", 4, TARGETS);
     shell("mawk '{ print $0 + 0 }' targets > unpadded;"
           "mawk '{ print $0 \" # row \" NR }' targets > commented;"
-          "mawk 'BEGIN { print \"target,note\" } { print $0 \",rooms 4,floor \" NR }' targets > ragged");
+          "mawk 'BEGIN { print \"target,note\" } { print $0 \",rooms 4,floor \" NR }' targets > "
+          "ragged");
     const char *argvs[COUNT_OF(ways)][5];
     struct contender all[COUNT_OF(ways) + 1];
     struct contender *loop = &all[COUNT_OF(ways)];

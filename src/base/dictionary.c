@@ -42,6 +42,12 @@ uint32_t dictionary_add(struct dictionary *dictionary, const char *text, size_t 
     return dictionary->count++;
 }
 
+void dictionary_seal(struct dictionary *dictionary)
+{
+    free(dictionary->slots);
+    dictionary->slots = NULL;
+}
+
 void dictionary_clear(struct dictionary *dictionary)
 {
     free(dictionary->slots);

@@ -102,6 +102,9 @@ static ALWAYS_INLINE uint32_t dictionary_intern(struct dictionary *dictionary, c
     return number != NO_ENTRY ? number : dictionary_add(dictionary, text, length);
 }
 
+/* Frees most of its memory. Until it is cleared, its texts can only be had by their numbers. */
+void dictionary_seal(struct dictionary *dictionary);
+
 /* Frees its memory, and leaves it empty. */
 void dictionary_clear(struct dictionary *dictionary);
 

@@ -4,6 +4,9 @@
 
 #include <stdio.h>
 #include <unistd.h>
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 struct answering {
     struct call *call;
@@ -263,6 +266,10 @@ static lockdb_status answer_batch(void *context, struct batch *batch, lockdb_err
                               : answer_part(answering, batch, &all, 0));
     batch->wants_more = all.count >= MANY_ROWS && all.loads > MIN(all.count / 4, MANY_LOADS) &&
                         (!answering->set || answering->asked > MANY_STARTS);
+#ifdef __GLIBC__ /* left to itself, it holds on to what one large batch frees, beside the next */
+    if (batch->wants_more && !answering->set)
+        mallopt(M_MMAP_THRESHOLD, 1 << 20);
+#endif
     return LOCKDB_OK;
 }
 

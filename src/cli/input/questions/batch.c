@@ -11,8 +11,8 @@ enum {
     LARGE_TEXT_BYTES = 96 << 20,
     LARGE_ROWS_BYTES = 88 << 20,
     LARGE_BYTES = 232 << 20,
-    BYTES_PER_NAME = 104,
-    BYTES_PER_PAIR = 32, /* of text, about */
+    BYTES_PER_NAME = 124, /* its key, and what the join keeps for it */
+    BYTES_PER_PAIR = 32,  /* of text, about */
     MOST_BAD_BYTES = 8 << 20,
 };
 
@@ -107,13 +107,15 @@ lockdb_status batch_hand_over(struct questions *questions)
     /* A row that has met a failure of the file may be cut short. Those before it have gone out. */
     const bool is_cut_short = text_outcome(&questions->text, LOCKDB_OK, NULL) != LOCKDB_OK;
     const bool has_rows = batch->count > 0;
+    if (batch->names.count > MIN(FEW_NAMES, batch->count / 4))
+        dictionary_seal(&batch->names);
     if (questions->status == LOCKDB_OK && (has_rows || batch->header.text.bytes || batch->remark) &&
         !is_cut_short)
         questions->status = questions->answer(questions->context, batch, questions->error);
     batch->header.text = (struct excerpt){0};
     batch->remark = NULL;
     questions->has_had_rows |= has_rows;
-    if (batch->names.count > MIN(FEW_NAMES, batch->count / 4))
+    if (!batch->names.slots)
         dictionary_clear(&batch->names);
     batch->count = 0;
     questions->bad.count = questions->bad_texts.count = questions->next_bad = 0;
