@@ -5,7 +5,9 @@
 lockdb_status json_seek(struct json *json, bool *found, lockdb_error *error)
 {
     struct text *text = json->text;
-    text_advance(text, json->at);
+    /* With its line end, so that the columns of a whole object need not be counted. */
+    const bool is_last = json->at < text_rest(text).length && ends_line(text->at[json->at]);
+    text_advance(text, json->at + is_last);
     json->at = 0;
     for (*found = true; text_byte(text, 0) != '{';) {
         const int32_t next = text_glyph(text, 0).c;
