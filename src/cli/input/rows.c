@@ -423,7 +423,7 @@ static lockdb_status find_headless(struct splitter *splitter, lockdb_error *erro
 {
     for (size_t i = 0; i < splitter->headless.count; i++) {
         const struct cell *cell = &splitter->cells[splitter->headless.items[i] - 1];
-        if (cell->end > cell->begin && is_code(between(cell->begin, cell->end), splitter->options))
+        if (is_code(between(cell->begin, cell->end), splitter->options))
             return doubt_headless(splitter->options, splitter_place(splitter, 0, cell->begin),
                                   error);
     }

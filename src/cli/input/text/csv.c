@@ -178,10 +178,7 @@ static void note_surplus(struct csv *csv, struct cell cell, size_t count)
 {
     const struct input_options *options = csv->options;
     const struct excerpt text = between(cell.begin, cell.end);
-    bool has_digit = false;
-    for (size_t i = 0; i < text.length; i++)
-        has_digit |= is_digit(text.bytes[i]) || (uint8_t)text.bytes[i] >= 0x80;
-    const bool has_code = has_digit && !options->appends && is_code(text, options);
+    const bool has_code = !options->appends && is_code(text, options);
     if (has_code && !options->is_sure && !csv->oddities.headless)
         csv->oddities.headless = cell.begin;
     /* Under --append, the answer would stand under the wrong heading. */

@@ -189,10 +189,7 @@ static inline lockdb_digits read_digits(struct excerpt cell, bool pad)
     return digits != LOCKDB_NO_DIGITS ? digits : read_odd_digits(cell, pad);
 }
 
-static inline bool is_code(struct excerpt cell, const struct input_options *options)
-{
-    return read_code(cell, &options->lock, options->pad, &(lockdb_code){0}, NULL) == LOCKDB_OK;
-}
+bool is_code(struct excerpt cell, const struct input_options *options);
 
 /* Drops repeats, when they begin to take room. The adders below call it themselves. */
 lockdb_status make_room_for_deadends(const struct input_options *options,

@@ -315,6 +315,20 @@ lockdb_status read_odd_code(struct excerpt cell, const lockdb_lock *lock, bool p
     return token_code(&word, lock, pad, code, error);
 }
 
+/* Most cells that are none show it by a count, which spares reading them as words. */
+bool is_code(struct excerpt cell, const struct input_options *options)
+{
+    size_t at = 0;
+    size_t digits = 0;
+    for (size_t letters = 0; at < cell.length && is_plain_byte(cell.bytes[at]); at++) {
+        digits += is_digit(cell.bytes[at]);
+        if ((letters += is_ascii_letter(cell.bytes[at])) > options->pad) /* as in 2.01e+02 */
+            return false;
+    }
+    return (at < cell.length || (options->pad ? digits > 0 : digits == options->lock.wheels)) &&
+           read_code(cell, &options->lock, options->pad, &(lockdb_code){0}, NULL) == LOCKDB_OK;
+}
+
 lockdb_digits read_odd_digits(struct excerpt cell, bool pad)
 {
     struct text text = text_over(cell);
