@@ -101,12 +101,16 @@ void plan_for_size(struct plan *plan, const struct lock *lock)
     plan->rows = lock->codes / plan->row_codes;
     plan->whole = (struct row){{0}};
     memset(plan->showing, 0, inner * sizeof *plan->showing);
-    for (uint32_t bit = 0; bit < plan->row_codes; bit++) {
-        bits_add(plan->whole.words, bit);
-        const packed_code at = pack_code(lock, bit);
-        for (uint32_t wheel = 0; wheel < inner; wheel++)
-            bits_add(plan->showing[wheel][packed_digit(at, wheel)].words, bit);
+    for (uint32_t wheel = 0; wheel < inner; wheel++) {
+        const uint32_t run = lock->stride[wheel]; /* of codes that show one digit there */
+        for (uint32_t bit = 0, digit = 0; bit < plan->row_codes;
+             digit = lock_turn(lock, digit, 0)) {
+            for (const uint32_t end = bit + run; bit < end; bit++)
+                bits_add(plan->showing[wheel][digit].words, bit);
+        }
     }
+    for (uint32_t digit = 0; digit < lock->slots; digit++)
+        add_row(&plan->whole, &plan->showing[0][digit]);
 }
 
 void plan_for_start(struct plan *plan, const struct lock *lock)
