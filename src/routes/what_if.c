@@ -35,13 +35,14 @@ static lockdb_status add_change(struct what_if *all, struct change change, lockd
     return LOCKDB_OK;
 }
 
-/* The fewest moves from the table's start to a deadend, were that one live. */
+/* Turns a deadend's free distance into the distance that it would have if it were live. */
 static lockdb_status way_to(lockdb_table *table, lockdb_code dead, int32_t *moves,
                             lockdb_error *error)
 {
     lockdb_code neighbours[MAX_NEIGHBOURS];
+    const bool is_near = *moves <= table->row.info.max_distance + 1;
     *moves = dead == table->lock->start ? 0 : NO_WAY;
-    for (uint32_t i = lock_neighbours(table->lock, dead, neighbours); i-- > 0;) {
+    for (uint32_t i = is_near ? lock_neighbours(table->lock, dead, neighbours) : 0; i-- > 0;) {
         int32_t entry;
         TRY(table_entry(table, neighbours[i], &entry, error));
         *moves = entry < 0 ? *moves : MIN(*moves, entry + 1);
