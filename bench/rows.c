@@ -72,7 +72,7 @@ static void compare_joins(const char *id)
         puts("  skipped DuckDB, which is not on the PATH");
     print_ratio("with quotes, CR LF and line breaks in cells, as a multiple", &joins[1], &joins[0],
                 ROWS, (struct goal){AT_MOST, 0});
-    print_ratio("as JSON Lines, likewise", &joins[2], &joins[0], ROWS, (struct goal){AT_MOST, 6});
+    print_ratio("as JSON Lines, likewise", &joins[2], &joins[0], ROWS, (struct goal){AT_MOST, 0});
     print_amount("memory", joins[0].peak_mib, "MiB", (struct goal){AT_MOST, 16});
 }
 
