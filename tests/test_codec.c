@@ -191,6 +191,8 @@ static void check_damage(struct puzzle puzzle)
     for (size_t length = 0; length <= whole + 2; length++)
         assert_int_equal(decode_resealed(&encoded, blob->bytes, length),
                          length == whole ? LOCKDB_OK : LOCKDB_DAMAGED);
+    blob->bytes[whole - 1] ^= 0x80; /* in both samples, this bit only pads */
+    assert_int_equal(decode_resealed(&encoded, blob->bytes, whole), LOCKDB_DAMAGED);
     blob->bytes[0] = 3;
     assert_int_equal(decode_resealed(&encoded, blob->bytes, whole), LOCKDB_NEWER);
     record_free(encoded.record);

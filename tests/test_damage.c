@@ -379,13 +379,13 @@ static void note_id(void *ids_so_far, const lockdb_receipt *receipts, size_t cou
 
 TEST(a_damaged_index_loses_no_id_that_was_given_out)
 {
-    enum { NEW_SETS = 600 };
-    write_random_sets("sets", 600, 3);
+    enum { NEW_SETS = 600, FEW_SETS = 350 }; /* so few are read back; for more, all is checked */
+    write_random_sets("sets", 6000, 3);
     run("lockdb build sets");
     size_t size;
     char *bytes = read_file("lock.db", &size);
-    size_t refused = 0;
-    for (uint32_t round = 0; round < 40; round++) {
+    size_t refused[2] = {0};
+    for (uint32_t round = 0; round < 60; round++) {
         char *byte = bytes + INDEX_AT + PAGE_BYTES - 1 - random_below(48); /* the root's cells */
         const char sound = *byte;
         *byte = (char)(sound ^ 1 << random_below(8));
@@ -397,19 +397,20 @@ TEST(a_damaged_index_loses_no_id_that_was_given_out)
         lockdb_batch *batch;
         assert_ok(store_execute(database_store(db), "PRAGMA synchronous = OFF", NULL));
         lockdb_status status = lockdb_batch_open(db, note_id, given, &batch, NULL);
-        for (lockdb_code set = 0; set < NEW_SETS && status == LOCKDB_OK; set++)
+        for (lockdb_code set = 0; set < (round % 2 ? FEW_SETS : NEW_SETS) && status == LOCKDB_OK;
+             set++)
             status = lockdb_batch_add(batch, &(lockdb_set){example_set.lock, &set, 1}, set, NULL);
         status = status == LOCKDB_OK ? lockdb_batch_flush(batch, NULL) : status;
         lockdb_batch_close(batch);
         assert_true(status == LOCKDB_OK || status == LOCKDB_DAMAGED);
-        refused += status == LOCKDB_DAMAGED;
+        refused[round % 2] += status == LOCKDB_DAMAGED;
         for (size_t set = 0; set < NEW_SETS; set++) {
             if (given[set].text[0])
                 assert_ok(lockdb_resolve(db, given[set].text, (char[LOCKDB_ID_SIZE]){0}, NULL));
         }
         lockdb_close(db);
     }
-    assert_true(refused > 0);
+    assert_true(refused[0] > 0 && refused[1] > 0);
     free(bytes);
 }
 
