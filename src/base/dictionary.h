@@ -61,7 +61,7 @@ static inline size_t dictionary_length(const struct dictionary *dictionary, uint
     return dictionary->ends.items[number] - (number ? dictionary->ends.items[number - 1] : 0) - 1;
 }
 
-/* Where a search begins, for a caller with many texts to prefetch. It must not be empty. */
+/* Where a search begins. The dictionary must not be empty. */
 static inline struct dictionary_slot *dictionary_home(const struct dictionary *dictionary,
                                                       const char *text, size_t length)
 {

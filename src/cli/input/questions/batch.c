@@ -76,11 +76,7 @@ void batch_size_next(struct questions *questions)
 static bool number_names(struct dictionary *names, const struct excerpt *texts, size_t count,
                          uint32_t *numbers)
 {
-    enum { AHEAD = 16 };
     for (size_t i = 0; i < count; i++) {
-        if (names->count > FEW_NAMES && i + AHEAD < count)
-            __builtin_prefetch(
-                dictionary_home(names, texts[i + AHEAD].bytes, texts[i + AHEAD].length));
         if ((numbers[i] = dictionary_intern(names, texts[i].bytes, texts[i].length)) == NO_ENTRY)
             return false;
     }

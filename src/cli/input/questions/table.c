@@ -57,23 +57,6 @@ static size_t take_targets(struct questions *questions, size_t row)
     return count;
 }
 
-/* A row of a table whose cells need no trimming or unescaping skips most of add_row. */
-static ALWAYS_INLINE lockdb_status add_plain_row(struct questions *questions, size_t row)
-{
-    const struct splitter *splitter = &questions->splitter;
-    const struct batch *batch = &questions->batch;
-    const struct cell *target = splitter_cell(splitter, row, FIELD_TARGET);
-    const struct cell *start = batch->starts ? splitter_cell(splitter, row, FIELD_START) : target;
-    const struct cell *name = batch->sets ? splitter_cell(splitter, row, ROLE_NAME) : target;
-    const bool pad = questions->options->pad;
-    const lockdb_digits to = digits_read(target->begin, (size_t)(target->end - target->begin), pad);
-    const lockdb_digits from = digits_read(start->begin, (size_t)(start->end - start->begin), pad);
-    if (batch->has_codes || to == LOCKDB_NO_DIGITS || from == LOCKDB_NO_DIGITS || name->escaped ||
-        !has_plain_ends(between(name->begin, name->end)))
-        return add_row(questions, row, LOCKDB_OK);
-    return batch_push(questions, between(name->begin, name->end), &splitter->rows[row], from, to);
-}
-
 static lockdb_status add_rows(struct questions *questions)
 {
     const struct splitter *splitter = &questions->splitter;
@@ -81,9 +64,7 @@ static lockdb_status add_rows(struct questions *questions)
         const bool is_plain = !splitter->is_json &&
                               (splitter->has_judged_start || !splitter->columns.of[FIELD_START]);
         count = is_plain && questions->batch.has_codes ? take_targets(questions, row) : 0;
-        TRY(count > 0  ? batch_keep(questions, count)
-            : is_plain ? add_plain_row(questions, row)
-                       : add_row(questions, row, LOCKDB_OK));
+        TRY(count > 0 ? batch_keep(questions, count) : add_row(questions, row, LOCKDB_OK));
     }
     return LOCKDB_OK;
 }
