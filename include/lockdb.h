@@ -432,6 +432,7 @@ typedef struct lockdb_questions {
     int32_t *distances;
     uint8_t *reasons;     /* each a lockdb_reason; NULL unless they are wanted */
     lockdb_code **routes; /* NULL unless wanted. Free each, even on failure; it may be NULL */
+    size_t keep_bytes;    /* of tables that the cache may keep; 0 for as many as it can */
     size_t loads;         /* filled in: how many tables were loaded or searched */
 } lockdb_questions;
 

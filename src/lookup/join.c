@@ -12,11 +12,11 @@
 
 enum {
     LOADS_PER_LOCK = 4096,
-    /* More tables than this would only push one another out of the cache, so they pass it by. */
-    MOST_KEPT = 12000,
-    KEPT_BYTES = 32 << 20, /* a large batch needs the rest of the memory */
+    /* With less room, tables would only push one another out, so they pass the cache by. */
+    ROOM_PER_TABLE = 2048,
     LARGE_BATCH = 1 << 19,
-    AHEAD = 16, /* rows, so that no look waits for memory */
+    FEW_STARTS_BYTES = 32 << 20, /* a large batch needs the rest of the memory */
+    AHEAD = 16,                  /* rows, so that no look waits for memory */
     ROUND_PAIRS = 1 << 20,
 };
 
@@ -155,7 +155,7 @@ static lockdb_status load_and_answer(struct join *join, uint32_t key)
 {
     lockdb_cache *cache = join->cache;
     lockdb_key *set = &join->all->keys[key];
-    const bool keeps = join->misses.count <= MOST_KEPT;
+    const bool keeps = join->misses.count <= cache->tables.budget / ROOM_PER_TABLE;
     lockdb_table *table;
     lockdb_error cause;
     lockdb_status status = set->status =
@@ -251,9 +251,9 @@ lockdb_status lockdb_cache_answer(lockdb_cache *cache, lockdb_questions *questio
     struct block_cache *blocks = cache->tables.blocks;
     const size_t loads = blocks->loads;
     const size_t starts_budget = blocks->starts_budget;
-    blocks->starts_budget = questions->count < LARGE_BATCH ? starts_budget : KEPT_BYTES;
+    blocks->starts_budget = questions->count < LARGE_BATCH ? starts_budget : FEW_STARTS_BYTES;
     const size_t budget = cache->tables.budget;
-    cache->tables.budget = MIN(budget, KEPT_BYTES);
+    cache->tables.budget = questions->keep_bytes ? MIN(budget, questions->keep_bytes) : budget;
     const lockdb_status status = answer_all(&join);
     cache->tables.budget = budget;
     blocks->starts_budget = starts_budget;

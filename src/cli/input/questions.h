@@ -28,7 +28,7 @@ struct batch {
     struct dictionary names;
     struct input_row *rows; /* if the options append; TEXT_SLACK bytes may be loaded past each */
 
-    bool wants_more; /* whoever answers sets this, to have the next batch as large as can be */
+    bool is_large; /* from now on, as large as can be; whoever answers may set this too */
 };
 
 typedef lockdb_status answer_fn(void *context, struct batch *batch, lockdb_error *error);

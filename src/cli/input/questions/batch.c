@@ -4,6 +4,8 @@
 
 enum {
     USUAL_PAIRS = 1 << 14,  /* few enough that other threads split the next ones meanwhile */
+    ROWS_PER_NAME = 16,     /* or so many, over which the work for each name is spread */
+    MOST_PAIRS = 1 << 19,   /* but no more than fit beside a full cache */
     FEW_NAMES = 4096,       /* they stay in a near cache, and from one batch to the next */
     USUAL_STARTS = 1 << 18, /* so that on the standard lock each start has a group */
     NEW_NAMES = 256,
@@ -66,8 +68,9 @@ void batch_size_next(struct questions *questions)
     /* Each start takes a search in each batch, unless the lock is so small that all can be kept. */
     const bool has_costly_starts =
         options->start_column && (options->has_pairs || code_count(&options->lock) > 10000);
-    const bool is_large = questions->batch.wants_more || has_costly_starts;
-    const size_t usual = options->start_column ? USUAL_STARTS : USUAL_PAIRS;
+    const bool is_large = questions->batch.is_large |= has_costly_starts;
+    const size_t pairs = MAX((size_t)questions->batch.names.count * ROWS_PER_NAME, USUAL_PAIRS);
+    const size_t usual = options->start_column ? USUAL_STARTS : MIN(pairs, MOST_PAIRS);
     const size_t rows = is_large ? LARGE_ROWS_BYTES / bytes_per_row(options) : usual;
     if (batch_reserve(questions, (uint32_t)rows) && questions->text.stream)
         text_widen(&questions->text, is_large ? LARGE_TEXT_BYTES : rows * BYTES_PER_PAIR);
@@ -111,12 +114,12 @@ lockdb_status batch_hand_over(struct questions *questions)
     batch->header.text = (struct excerpt){0};
     batch->remark = NULL;
     questions->has_had_rows |= has_rows;
-    if (!batch->names.slots)
-        dictionary_clear(&batch->names);
     batch->count = 0;
     questions->bad.count = questions->bad_texts.count = questions->next_bad = 0;
     if (questions->status == LOCKDB_OK && has_rows)
         batch_size_next(questions);
+    if (!batch->names.slots)
+        dictionary_clear(&batch->names);
     return questions->status;
 }
 
