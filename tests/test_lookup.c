@@ -284,6 +284,11 @@ TEST(pairs_over_more_names_than_the_cache_holds)
     assert_memory_equal(tried, distances, done * sizeof *tried);
     for (size_t i = done; i < PAIRS; i++)
         assert_int_equal(tried[i] == LOCKDB_UNANSWERED, i == PAIRS - 9 || i == PAIRS - 5);
+
+    /* With room to keep them, all the names of a set share one load. */
+    cache->tables.budget = TABLE_CACHE_BYTES;
+    assert_in_range(lockdb_cache_try(cache, pairs, PAIRS / 2, tried), SETS / 4, SETS);
+    cache->tables.budget = 1 << 20;
     lockdb_cache_try(cache, pairs, 2, tried);
     assert_int_equal(lockdb_cache_try(cache, pairs, 2, tried), 0);
     lockdb_cache_close(cache);
