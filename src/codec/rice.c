@@ -119,8 +119,7 @@ struct reader {
     uint32_t count; /* of those bits that come from the loaded bytes */
 };
 
-/* Makes MAX_BITS_AT_ONCE or more ready, without a branch on their number. Past the end are zeros.
- */
+/* Makes MAX_BITS_AT_ONCE or more ready. Past the end they are zeros. */
 static ALWAYS_INLINE void refill(struct reader *reader)
 {
     const size_t at = reader->loaded;

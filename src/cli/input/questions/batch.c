@@ -68,7 +68,8 @@ void batch_size_next(struct questions *questions)
     /* Each start takes a search in each batch, unless the lock is so small that all can be kept. */
     const bool has_costly_starts =
         options->start_column && (options->has_pairs || code_count(&options->lock) > 10000);
-    const bool is_large = questions->batch.is_large |= has_costly_starts;
+    questions->batch.is_large |= has_costly_starts;
+    const bool is_large = questions->batch.is_large;
     const size_t pairs = MAX((size_t)questions->batch.names.count * ROWS_PER_NAME, USUAL_PAIRS);
     const size_t usual = options->start_column ? USUAL_STARTS : MIN(pairs, MOST_PAIRS);
     const size_t rows = is_large ? LARGE_ROWS_BYTES / bytes_per_row(options) : usual;
@@ -106,7 +107,8 @@ lockdb_status batch_hand_over(struct questions *questions)
     /* A row that has met a failure of the file may be cut short. Those before it have gone out. */
     const bool is_cut_short = text_outcome(&questions->text, LOCKDB_OK, NULL) != LOCKDB_OK;
     const bool has_rows = batch->count > 0;
-    if (batch->names.count > MIN(FEW_NAMES, batch->count / 4))
+    const bool forgets_names = batch->names.count > MIN(FEW_NAMES, batch->count / 4);
+    if (forgets_names)
         dictionary_seal(&batch->names);
     if (questions->status == LOCKDB_OK && (has_rows || batch->header.text.bytes || batch->remark) &&
         !is_cut_short)
@@ -118,7 +120,7 @@ lockdb_status batch_hand_over(struct questions *questions)
     questions->bad.count = questions->bad_texts.count = questions->next_bad = 0;
     if (questions->status == LOCKDB_OK && has_rows)
         batch_size_next(questions);
-    if (!batch->names.slots)
+    if (forgets_names)
         dictionary_clear(&batch->names);
     return questions->status;
 }

@@ -61,9 +61,9 @@ static lockdb_status add_rows(struct questions *questions)
 {
     const struct splitter *splitter = &questions->splitter;
     for (size_t row = 0, count; row < splitter->count; row += MAX(count, 1)) {
-        const bool is_plain = !splitter->is_json &&
+        const bool is_plain = questions->batch.has_codes && !splitter->is_json &&
                               (splitter->has_judged_start || !splitter->columns.of[FIELD_START]);
-        count = is_plain && questions->batch.has_codes ? take_targets(questions, row) : 0;
+        count = is_plain ? take_targets(questions, row) : 0;
         TRY(count > 0 ? batch_keep(questions, count) : add_row(questions, row, LOCKDB_OK));
     }
     return LOCKDB_OK;
