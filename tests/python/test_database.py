@@ -215,3 +215,19 @@ def test_a_clash_of_names_stops_nothing_else(db):
     assert db.names == {"north": EXAMPLE_ID, "south": south}
     db.merge("other.db", names="theirs")
     assert (db.names["north"], db.verify()) == (north, [])
+
+
+def test_a_set_is_never_paired_with_other_items(db):
+    table = db["north"]
+    for label, call in [
+        ("sets", lambda: db.distances({"north", EXAMPLE_ID}, [202, 9])),
+        ("targets", lambda: db.distances(["north", EXAMPLE_ID], {202, 9})),
+        ("starts", lambda: db.distances("north", iter([202, 9]), frozenset({0, 203}))),
+        ("targets", lambda: table.distances({202, 9}, [0, 203])),
+        ("starts", lambda: table.distances([202, 9], {0, 203})),
+    ]:
+        with pytest.raises(TypeError, match=f"{label} cannot be a (frozen)?set"):
+            call()
+    assert db.distances({"north", EXAMPLE_ID}, "0202").tolist() == [6, 6]
+    assert sorted(db.distances("north", {202, 9})) == [1, 6]
+    assert sorted(table.distances({202, 9}, np.array(203))) == [1, 6]

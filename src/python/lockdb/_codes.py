@@ -48,6 +48,14 @@ def refuse_unordered(values: object, label: str) -> None:
         raise TypeError(f"{label} cannot be a {type(values).__name__}; give a list or one column")
 
 
+def refuse_unpaired(**arguments: object) -> None:
+    """The items of a set have no places by which to pair them with those of another argument."""
+    many = (each for each in arguments.values() if np.iterable(each) and not isinstance(each, str))
+    for label, values in arguments.items():
+        if isinstance(values, (set, frozenset)) and any(each is not values for each in many):
+            refuse_unordered(values, label)
+
+
 def as_array(values: Any, label: str, errors: Errors | None = "raise") -> Array:
     """Leaves each item as it is, where NumPy would turn True into 1, or 202 into "202"."""
     if isinstance(values, np.ma.MaskedArray) and errors is None:

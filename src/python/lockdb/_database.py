@@ -201,6 +201,7 @@ class Database(Mapping[str, Table]):
 
         With `errors="mask"`, a row with a missing or bad value or an unknown set is masked.
         """
+        _codes.refuse_unpaired(sets=sets, targets=targets, starts=starts)
         distinct, indexes = factorize(sets, errors)
         keys = tuple(map(as_key, distinct))
         columns = {"sets": indexes, "targets": _codes.as_array(targets, "targets", errors)}

@@ -165,7 +165,7 @@ class Table:
         columns = {"targets": (many := _codes.as_array(targets, "targets", errors))}
         is_plain = errors == "raise" and self.slots == 10 and many.dtype.kind == "i"
         if starts is not None:
-            _codes.refuse_unordered(starts, "starts")
+            _codes.refuse_unpaired(targets=targets, starts=starts)
             columns["starts"] = _codes.as_array(starts, "starts", errors)
         elif is_plain and many.size >= self._codes and many.min() >= 0:
             with contextlib.suppress(IndexError):  # nothing beats an array of all the answers
