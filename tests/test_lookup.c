@@ -325,6 +325,79 @@ TEST(all_names_of_a_set_share_one_table)
     lockdb_close(db);
 }
 
+/* A code as the integer that reads as its digits. */
+static lockdb_digits digits_of(lockdb_lock lock, lockdb_code code)
+{
+    lockdb_digits digits = 0;
+    for (lockdb_digits unit = 1; code > 0; unit *= 10, code /= lock.slots)
+        digits += code % lock.slots * unit;
+    return digits;
+}
+
+TEST(one_call_answers_any_mix_of_sets_and_starts)
+{
+    enum { SETS = 6, STARTS = 3, ROWS = 600, BAD_TARGET = 200, BAD_SET = 400 };
+    struct puzzle puzzles[SETS][STARTS];
+    struct id ids[SETS];
+    lockdb_key keys[SETS + 1] = {[SETS] = {.name = "unknown", .length = 7}};
+    lockdb *db = open_db("lock.db", LOCKDB_CREATE);
+    for (size_t set = 0; set < SETS; set++) {
+        const struct puzzle own = puzzles[set][0] = puzzle_dense(random_lock(30000), 55);
+        ids[set] = add_set(db, &own.set);
+        keys[set] = (lockdb_key){.name = ids[set].text, .length = LOCKDB_ID_SIZE - 1};
+        for (size_t start = 1; start < STARTS; start++) {
+            lockdb_lock lock = own.set.lock;
+            lock.start = random_below(own.codes);
+            puzzles[set][start] = puzzle_of(lock, own.set.deadends, own.set.count);
+        }
+    }
+
+    const struct puzzle *asked[ROWS];
+    lockdb_code codes[ROWS];
+    uint32_t sets[ROWS];
+    lockdb_digits starts[ROWS];
+    lockdb_digits targets[ROWS];
+    for (size_t row = 0; row < ROWS; row++) {
+        const uint32_t start = random_below(STARTS);
+        sets[row] = random_below(SETS);
+        asked[row] = &puzzles[sets[row]][start];
+        const lockdb_lock lock = asked[row]->set.lock;
+        codes[row] = random_below(asked[row]->codes);
+        starts[row] = start ? digits_of(lock, lock.start) : LOCKDB_OWN_START;
+        targets[row] = digits_of(lock, codes[row]);
+    }
+    targets[BAD_TARGET] = LOCKDB_NO_DIGITS;
+    sets[BAD_SET] = SETS;
+
+    int32_t distances[ROWS];
+    uint8_t reasons[ROWS];
+    lockdb_code *routes[ROWS];
+    lockdb_questions all = {keys,    SETS + 1,  ROWS,    sets,   starts,
+                            targets, distances, reasons, routes, .keep_bytes = 0};
+    lockdb_cache *cache;
+    assert_ok(lockdb_cache_open(db, &cache, NULL));
+    /* First with no room for tables, then loading them, and then with all at hand. */
+    for (size_t round = 0; round < 3; round++) {
+        all.keep_bytes = round == 0;
+        assert_int_equal(lockdb_cache_answer(cache, &all, NULL), LOCKDB_INVALID);
+        assert_int_equal(keys[SETS].status, LOCKDB_NOT_FOUND);
+        for (size_t set = 0; set < SETS; set++)
+            assert_string_equal(keys[set].id, ids[set].text);
+        for (size_t row = 0; row < ROWS; row++) {
+            const lockdb_answer answer = {distances[row], (lockdb_reason)reasons[row]};
+            if (row == BAD_TARGET || row == BAD_SET)
+                assert_int_equal(answer.distance, LOCKDB_UNANSWERED);
+            else
+                assert_answer(asked[row], codes[row], answer, routes[row]);
+            lockdb_route_free(routes[row]);
+        }
+    }
+    lockdb_cache_close(cache);
+    lockdb_close(db);
+    for (size_t i = 0; i < (size_t)SETS * STARTS; i++)
+        puzzle_free(&puzzles[i / STARTS][i % STARTS]);
+}
+
 TEST(codes_as_text)
 {
     const lockdb_lock lock = {3, 7, 0};
@@ -356,6 +429,7 @@ int main(void)
         SANDBOXED(a_loaded_table_outlives_the_place_of_its_set),
         SANDBOXED(pairs_over_more_names_than_the_cache_holds),
         SANDBOXED(all_names_of_a_set_share_one_table),
+        SANDBOXED(one_call_answers_any_mix_of_sets_and_starts),
         cmocka_unit_test(codes_as_text),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
