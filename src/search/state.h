@@ -4,8 +4,6 @@
 
 #include "search/search.h"
 
-/* A lock's moves, worked out ahead so that a search needs no division. */
-
 /* Every move of a lock, worked out ahead, so that a search needs no division. */
 
 /*

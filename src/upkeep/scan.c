@@ -6,8 +6,6 @@
 #include "build/commit_queue.h"
 #include "upkeep/verify_record.h"
 
-/* Reading a database's sets and proving each one: what verify and merge share. */
-
 struct set_scan {
     lockdb *db;
     const lockdb_options *options;

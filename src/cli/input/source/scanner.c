@@ -339,7 +339,7 @@ static bool calls_one_of(struct text *text, size_t offset, const char *const *me
     return text_byte(text, offset) == '.' && *methods;
 }
 
-/* a method such as .clone, which keeps a list */
+/* Whether a method such as .clone stands at `offset`, which leaves a list as it is. */
 static bool converts_at(struct text *text, size_t offset)
 {
     static const char *const keepers[] = {"to", "into",  "iter", "map",    "collect",
