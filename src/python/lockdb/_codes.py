@@ -50,10 +50,11 @@ def refuse_unordered(values: object, label: str) -> None:
 
 def refuse_unpaired(**arguments: object) -> None:
     """The items of a set have no places by which to pair them with those of another argument."""
-    many = (each for each in arguments.values() if np.iterable(each) and not isinstance(each, str))
     for label, values in arguments.items():
-        if isinstance(values, (set, frozenset)) and any(each is not values for each in many):
-            refuse_unordered(values, label)
+        if isinstance(values, (set, frozenset)):
+            others = [each for each in arguments.values() if each is not values]
+            if any(np.iterable(each) and not isinstance(each, str) for each in others):
+                refuse_unordered(values, label)
 
 
 def as_array(values: Any, label: str, errors: Errors | None = "raise") -> Array:
