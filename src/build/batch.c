@@ -3,9 +3,10 @@
  *
  *     add (caller) -> identify (pool) -> look up (caller) -> build (pool) -> queue (caller)
  *
- * The commit queue writes behind. While it has the database, sets are not looked up: new ones have
- * been coming, and writing a set that is stored after all does no harm. A large set goes alone,
- * with all the threads.
+ * A look-up only spares the search: the stored copy takes the place of the record that would have
+ * been built. The commit queue writes behind. While it has the database, sets are not looked up:
+ * new ones have been coming, and writing a set that is stored after all does no harm. A large set
+ * goes alone, with all the threads.
  */
 #include "build/builder.h"
 #include "build/commit_queue.h"
@@ -25,7 +26,7 @@ struct job {
     uint64_t tag;
     lockdb_lock lock;
     struct deadends deadends; /* its bits are among the chunk's words */
-    bool is_stored;
+    bool was_stored;
     struct record *record;
     struct byte_array names; /* one after the other, each with its terminator */
 };
@@ -77,17 +78,21 @@ static void chunk_identify(struct task *task, uint32_t worker)
         deadends_identify(&job->deadends, &job->lock);
 }
 
+static lockdb_status look_up(struct job *job, struct store *store, lockdb_error *error)
+{
+    const struct digest *digest = &job->deadends.digest;
+    TRY(sets_read_copy(store, digest->id, digest->tail, &job->record, error));
+    job->was_stored = job->record != NULL;
+    return LOCKDB_OK;
+}
+
 static void chunk_look_up(struct chunk *chunk, struct store *store)
 {
     note_outcome(chunk, 0, store_begin_read(store, &chunk->error));
     if (chunk->status != LOCKDB_OK)
         return;
-    for (uint32_t i = 0; i < chunk->count; i++) {
-        struct job *job = &chunk->jobs[i];
-        note_outcome(chunk, i,
-                     sets_contain(store, job->deadends.digest.id, job->deadends.digest.tail,
-                                  &job->is_stored, &chunk->error));
-    }
+    for (uint32_t i = 0; i < chunk->count; i++)
+        note_outcome(chunk, i, look_up(&chunk->jobs[i], store, &chunk->error));
     store_end_read(store);
 }
 
@@ -96,7 +101,7 @@ static void chunk_build(struct task *task, uint32_t worker)
     struct chunk *chunk = (struct chunk *)task;
     for (uint32_t i = 0; i < chunk->count; i++) {
         struct job *job = &chunk->jobs[i];
-        if (!job->is_stored)
+        if (!job->was_stored)
             note_outcome(chunk, i,
                          build_record(chunk->builder, worker, NULL, NULL, &job->lock,
                                       &job->deadends, &job->record, &chunk->error));
@@ -106,8 +111,11 @@ static void chunk_build(struct task *task, uint32_t worker)
 /* Frees any records that it still has, and makes it ready for chunk_add. */
 static void chunk_empty(struct chunk *chunk)
 {
-    for (uint32_t i = 0; i < chunk->count; i++)
-        record_free(chunk->jobs[i].record);
+    /* A failure may have cut `count` back, past jobs that were looked up. */
+    for (struct job *job = chunk->jobs; job < chunk->jobs + CHUNK_SETS; job++) {
+        record_free(job->record);
+        job->record = NULL;
+    }
     chunk->count = 0;
     chunk->words_used = chunk->places_used = 0;
 }
@@ -195,8 +203,11 @@ void lockdb_batch_close(lockdb_batch *batch)
 
 static lockdb_status enqueue(lockdb_batch *batch, struct job *job)
 {
-    const struct arrival set = {job->deadends.digest.id, job->tag,         job->record,
-                                job->names.items,        job->names.count, false};
+    const struct arrival set = {.record = job->record,
+                                .was_stored = job->was_stored,
+                                .tag = job->tag,
+                                .names = job->names.items,
+                                .names_bytes = job->names.count};
     job->record = NULL;
     return commit_queue_add(&batch->queue, &set, &batch->error);
 }
@@ -240,14 +251,13 @@ static lockdb_status advance(lockdb_batch *batch, uint32_t depth)
 static lockdb_status finish_large(lockdb_batch *batch)
 {
     struct job *job = &batch->large;
-    const struct digest *digest = &job->deadends.digest;
     lockdb_error *error = &batch->error;
     if (!job->deadends.bits)
         return LOCKDB_OK;
     deadends_identify(&job->deadends, &job->lock);
     TRY(commit_queue_wait(&batch->queue, error));
-    TRY(sets_contain(database_store(batch->db), digest->id, digest->tail, &job->is_stored, error));
-    if (!job->is_stored)
+    TRY(look_up(job, database_store(batch->db), error));
+    if (!job->was_stored)
         TRY(build_record(&batch->builder, 0, batch->pool, &batch->db->files.options, &job->lock,
                          &job->deadends, &job->record, error));
     free(job->deadends.bits);

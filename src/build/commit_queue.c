@@ -6,12 +6,17 @@
 
 enum { BYTES_PER_SET = 192 }; /* a receipt, a record's head, and malloc's share */
 
-static uint64_t first_half(const char *id)
+static uint64_t rank_of(const char *id, size_t place)
 {
     uint64_t half = 0;
     for (size_t i = 0; i < ID_DIGITS / 2; i++) /* letters have bit 6 set, and begin at 1 */
         half = half << 4 | (uint64_t)((id[i] & 15) + 9 * (id[i] >> 6));
-    return half;
+    return half << 32 | place;
+}
+
+static size_t place_of(const struct placed_record *placed)
+{
+    return (uint32_t)placed->rank;
 }
 
 /* Adds all of the set or nothing. Either way it owns the record from now on. */
@@ -20,7 +25,9 @@ static lockdb_status transaction_add(struct transaction *transaction, const stru
 {
     const size_t place = transaction->receipts.count;
     size_t offset = transaction->name_texts.count;
-    if (!ARRAY_RESERVE(&transaction->receipts, 1) || !ARRAY_RESERVE(&transaction->records, 1) ||
+    const lockdb_info *info = &set->record->row.info;
+    struct placed_records *records = set->was_stored ? &transaction->copies : &transaction->records;
+    if (!ARRAY_RESERVE(&transaction->receipts, 1) || !ARRAY_RESERVE(records, 1) ||
         !ARRAY_RESERVE(&transaction->names, set->names_bytes / 2) || /* a name takes two or more */
         !byte_array_append(&transaction->name_texts, set->names, set->names_bytes)) {
         record_free(set->record);
@@ -28,13 +35,10 @@ static lockdb_status transaction_add(struct transaction *transaction, const stru
     }
     lockdb_receipt *receipt = &transaction->receipts.items[transaction->receipts.count++];
     *receipt = (lockdb_receipt){.tag = set->tag};
-    memcpy(receipt->id, set->id, LOCKDB_ID_SIZE);
-    transaction->bytes += BYTES_PER_SET + set->names_bytes;
-    if (set->record) {
-        transaction->records.items[transaction->records.count++] =
-            (struct placed_record){first_half(set->id) << 32 | place, set->record};
-        transaction->bytes += set->record->row.info.bytes;
-    }
+    memcpy(receipt->id, info->id, LOCKDB_ID_SIZE);
+    records->items[records->count++] =
+        (struct placed_record){rank_of(info->id, place), set->record};
+    transaction->bytes += BYTES_PER_SET + set->names_bytes + info->bytes;
     for (; offset < transaction->name_texts.count;
          offset += strlen(transaction->name_texts.items + offset) + 1) {
         transaction->names.items[transaction->names.count++] =
@@ -56,7 +60,7 @@ static lockdb_status insert_some(struct transaction *transaction, struct store *
     if (count == GROUP_SETS && *end == transaction->receipts.count)
         TRY(sets_insert_group(store, records, is_new, error));
     for (size_t i = 0; i < count; i++) {
-        const size_t place = (uint32_t)some[i].rank;
+        const size_t place = place_of(&some[i]);
         const lockdb_status status = place < *end && !is_new[i]
                                          ? sets_insert(store, records[i], &is_new[i], error)
                                          : LOCKDB_OK;
@@ -67,6 +71,18 @@ static lockdb_status insert_some(struct transaction *transaction, struct store *
     return LOCKDB_OK;
 }
 
+/* Stores a set again if it has gone since it was found. */
+static lockdb_status keep_stored(struct transaction *transaction, struct store *store,
+                                 const struct placed_record *copy, size_t *end, lockdb_error *error)
+{
+    const char *id = copy->record->row.info.id;
+    const lockdb_status status = sets_have(store, id, error);
+    if (status != LOCKDB_NOT_FOUND || place_of(copy) >= *end)
+        return status == LOCKDB_NOT_FOUND ? LOCKDB_OK : status;
+    TRY(insert_some(transaction, store, copy, 1, end, error));
+    return sets_read_back(store, id, error);
+}
+
 /* Inserts the sets whose receipts stand before `end`. */
 static lockdb_status insert_sets(struct transaction *transaction, struct store *store, size_t *end,
                                  lockdb_error *error)
@@ -75,8 +91,13 @@ static lockdb_status insert_sets(struct transaction *transaction, struct store *
     for (size_t i = 0; i < transaction->records.count; i += GROUP_SETS)
         TRY(insert_some(transaction, store, transaction->records.items + i,
                         MIN(transaction->records.count - i, GROUP_SETS), end, error));
-    for (size_t place = 0; place < *end; place++)
-        TRY(sets_read_back(store, transaction->receipts.items[place].id, error));
+    for (size_t i = 0; i < transaction->records.count; i++) {
+        const struct placed_record *each = &transaction->records.items[i];
+        if (place_of(each) < *end)
+            TRY(sets_read_back(store, each->record->row.info.id, error));
+    }
+    for (size_t i = 0; i < transaction->copies.count; i++)
+        TRY(keep_stored(transaction, store, &transaction->copies.items[i], end, error));
     for (size_t i = 0; i < transaction->names.count && transaction->names.items[i].place < *end;
          i++) {
         struct placed_name *each = &transaction->names.items[i];
@@ -91,13 +112,8 @@ static lockdb_status insert_sets(struct transaction *transaction, struct store *
 static lockdb_status transaction_write(struct transaction *transaction, struct store *store,
                                        lockdb_error *error)
 {
-    size_t end = transaction->stored = transaction->receipts.count;
-    for (size_t i = 0; i < transaction->records.count; i++)
-        transaction->stored =
-            MIN(transaction->stored, (uint32_t)transaction->records.items[i].rank);
-    if (transaction->names.count > 0)
-        transaction->stored = MIN(transaction->stored, transaction->names.items[0].place);
-    if (transaction->stored == end)
+    size_t end = transaction->receipts.count;
+    if (end == 0)
         return LOCKDB_OK;
     /* In order of id, each page of the index is visited once. */
     sort_by_key(transaction->records.items, transaction->records.count,
@@ -118,8 +134,10 @@ static void transaction_empty(struct transaction *transaction)
 {
     for (size_t i = 0; i < transaction->records.count; i++)
         record_free(transaction->records.items[i].record);
-    transaction->receipts.count = transaction->records.count = transaction->names.count =
-        transaction->name_texts.count = 0;
+    for (size_t i = 0; i < transaction->copies.count; i++)
+        record_free(transaction->copies.items[i].record);
+    transaction->receipts.count = transaction->records.count = transaction->copies.count = 0;
+    transaction->names.count = transaction->name_texts.count = 0;
     transaction->bytes = transaction->stored = 0;
 }
 
@@ -127,6 +145,7 @@ static void transaction_free(struct transaction *transaction)
 {
     transaction_empty(transaction);
     free(transaction->records.items);
+    free(transaction->copies.items);
     free(transaction->receipts.items);
     free(transaction->names.items);
     free(transaction->name_texts.items);
@@ -154,7 +173,7 @@ void commit_queue_free(struct commit_queue *queue)
 lockdb_status commit_queue_add(struct commit_queue *queue, const struct arrival *set,
                                lockdb_error *error)
 {
-    queue->total += set->record != NULL;
+    queue->total += !set->was_stored;
     return transaction_add(&queue->filling, set, error);
 }
 

@@ -2,6 +2,9 @@
  * Finished sets that wait for their commit. They are written in transactions, so that the database
  * is locked only briefly, and never while input is awaited.
  *
+ * Every set comes with its record, even one that was found stored: by the time of the commit,
+ * another command may have removed it.
+ *
  * While one transaction fills, a thread of its own may be writing the one before. It then has the
  * store to itself, and calls no callback: a transaction that would have to wait is left to the
  * owner.
@@ -12,14 +15,12 @@
 #include "base/pool.h"
 #include "store/database.h"
 
-/* The sets of one transaction, with their receipts. */
-
 /* A set on its way into the database. */
 struct arrival {
-    const char *id;
+    struct record *record;
+    bool was_stored; /* the record is the database's own copy */
     uint64_t tag;
-    struct record *record; /* NULL if it was found stored */
-    const char *names;     /* one after the other, each with its terminator */
+    const char *names; /* one after the other, each with its terminator */
     size_t names_bytes;
     bool names_yield; /* to the sets that have them already */
 };
@@ -29,16 +30,21 @@ struct placed_record {
     struct record *record;
 };
 
+struct placed_records {
+    struct placed_record *items;
+    size_t count, capacity;
+};
+
 struct placed_name {
     size_t place;         /* of its set's receipt */
     size_t offset;        /* in `name_texts` */
     struct naming naming; /* its texts are filled in when the arrays have stopped moving */
 };
 
-/* A zeroed one is empty. */
+/* The sets of one transaction, with their receipts. A zeroed one is empty. */
 struct transaction {
     ARRAY_OF(lockdb_receipt) receipts;
-    ARRAY_OF(struct placed_record) records; /* a set that was found stored has none */
+    struct placed_records records, copies; /* of new sets, and of those that were found stored */
     ARRAY_OF(struct placed_name) names;
     struct byte_array name_texts;
     size_t bytes;
@@ -54,7 +60,7 @@ struct commit_queue {
 
     struct transaction filling;
     uint64_t oldest_ms;
-    size_t total; /* records that have come so far */
+    size_t total; /* new sets that have come so far */
 
     struct pool *writer;
     struct writing {

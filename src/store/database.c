@@ -1,6 +1,7 @@
 /* Opening a database, and finding its sets. */
 #include "store/database.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -95,8 +96,13 @@ lockdb_status resolver_verdict(const struct resolver *resolver, const char *wher
                                lockdb_error *error)
 {
     const char *id = resolver->row.info.id;
-    if (resolver->rank == MATCH_NAME_OF_LOST_SET)
-        return sets_fail_missing(where, id, error);
+    if (resolver->rank == MATCH_NAME_OF_LOST_SET) {
+        struct found_name name;
+        snprintf(name.spelling, sizeof name.spelling, "%.*s", (int)resolver->length,
+                 resolver->word);
+        memcpy(name.id, id, LOCKDB_ID_SIZE);
+        return names_fail_lost(resolver->store->name, &name, error);
+    }
     if (resolver->rival[0] && resolver->rank == MATCH_NAME)
         return FAIL(error, LOCKDB_AMBIGUOUS,
                     "the name %s is ambiguous: %s gives it to set %s, and another database to %s; "

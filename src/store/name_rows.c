@@ -76,6 +76,12 @@ static lockdb_status prepare(struct store *store, const char *sql, const char *t
                         error);
 }
 
+static void copy_name(const struct name_row *row, struct found_name *found)
+{
+    memcpy(found->spelling, row->name, row->length + 1);
+    memcpy(found->id, row->id, LOCKDB_ID_SIZE);
+}
+
 static lockdb_status find_spelling(struct store *store, const char *name, size_t length,
                                    struct found_name *found, lockdb_error *error)
 {
@@ -85,10 +91,8 @@ static lockdb_status find_spelling(struct store *store, const char *name, size_t
     lockdb_status status = next_name(store, statement, &row, error);
     if (status == LOCKDB_OK && (row.length != length || memcmp(row.name, name, length) != 0))
         status = LOCKDB_NOT_FOUND;
-    if (status == LOCKDB_OK) {
-        memcpy(found->spelling, row.name, length + 1);
-        memcpy(found->id, row.id, LOCKDB_ID_SIZE);
-    }
+    if (status == LOCKDB_OK)
+        copy_name(&row, found);
     sqlite3_reset(statement);
     return status;
 }
@@ -188,6 +192,35 @@ lockdb_status names_read(struct store *store, const char *id, struct byte_array 
     }
     sqlite3_reset(statement);
     return status == LOCKDB_NOT_FOUND ? verdict : status;
+}
+
+lockdb_status names_without_sets(struct store *store, struct found_names *lost, lockdb_error *error)
+{
+    sqlite3_stmt *statement = NULL;
+    struct name_row row;
+    /* The inner query walks both indexes in order of id. */
+    lockdb_status status = prepare(store,
+                                   SELECT_NAMES "WHERE id IN (SELECT id FROM @.lockdb_names WHERE "
+                                                "id NOT IN (SELECT id FROM @.lockdb_sets))",
+                                   NULL, 0, &statement, error);
+    while (status == LOCKDB_OK &&
+           (status = next_name(store, statement, &row, error)) == LOCKDB_OK) {
+        if (ARRAY_RESERVE(lost, 1))
+            copy_name(&row, &lost->items[lost->count++]);
+        else
+            status = FAIL_NO_MEMORY(error);
+    }
+    sqlite3_reset(statement);
+    return status == LOCKDB_NOT_FOUND ? LOCKDB_OK : status;
+}
+
+lockdb_status names_fail_lost(const char *database, const struct found_name *name,
+                              lockdb_error *error)
+{
+    return FAIL(error, LOCKDB_NOT_FOUND,
+                "%s: the name %s has lost its set %s; build that set again, or take the name away "
+                "with `lockdb name --delete`",
+                show_bare(database).text, show_string(name->spelling).text, name->id);
 }
 
 /* These two add up the checksums: as the table has them, and as the index implies them. */

@@ -33,7 +33,15 @@ lockdb_status sets_name(struct store *store, struct naming *naming, lockdb_error
 lockdb_status sets_find(struct store *store, const char *id, struct set_row *row,
                         lockdb_error *error);
 
-/* Whether the set is stored, with all its checksums good. Another under its id is an error. */
+/*
+ * Reads the stored copy of a set, if it has one with all its checksums good; else gives NULL.
+ * Another set under its id is an error.
+ */
+lockdb_status sets_read_copy(struct store *store, const char *id,
+                             const uint8_t tail[DIGEST_TAIL_BYTES], struct record **copy,
+                             lockdb_error *error);
+
+/* Whether there is such a copy. */
 lockdb_status sets_contain(struct store *store, const char *id,
                            const uint8_t tail[DIGEST_TAIL_BYTES], bool *is_stored,
                            lockdb_error *error);
@@ -102,6 +110,19 @@ lockdb_status names_look_for_table(struct store *store, lockdb_error *error);
 struct found_name {
     char spelling[LOCKDB_NAME_SIZE], id[LOCKDB_ID_SIZE];
 };
+
+struct found_names {
+    struct found_name *items;
+    size_t count, capacity;
+};
+
+/* Adds each name whose set is not stored to `lost`. */
+lockdb_status names_without_sets(struct store *store, struct found_names *lost,
+                                 lockdb_error *error);
+
+/* Says so of one such name, with the cure. */
+lockdb_status names_fail_lost(const char *database, const struct found_name *name,
+                              lockdb_error *error);
 
 /*
  * Finds the name as it is spelled, else in any equivalent spelling. LOCKDB_NOT_FOUND leaves `error`

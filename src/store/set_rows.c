@@ -222,12 +222,11 @@ lockdb_status sets_find_with_block(struct store *store, const char *id, struct s
     return status;
 }
 
-lockdb_status sets_read_record(struct store *store, const char *id, struct record **record,
-                               lockdb_error *error)
+static lockdb_status read_record(struct store *store, const char *id, struct record **record,
+                                 lockdb_error *error)
 {
     struct set_row row;
     struct blob first;
-    *record = NULL;
     TRY(sets_find_with_block(store, id, &row, &first, error));
     struct record *made = record_new(&row, code_count(&row.info.lock));
     if (!made) {
@@ -245,21 +244,46 @@ lockdb_status sets_read_record(struct store *store, const char *id, struct recor
     return status;
 }
 
+lockdb_status sets_read_record(struct store *store, const char *id, struct record **record,
+                               lockdb_error *error)
+{
+    *record = NULL;
+    TRY(store_begin_read(store, error));
+    const lockdb_status status = read_record(store, id, record, error);
+    store_end_read(store);
+    return status;
+}
+
+lockdb_status sets_read_copy(struct store *store, const char *id,
+                             const uint8_t tail[DIGEST_TAIL_BYTES], struct record **copy,
+                             lockdb_error *error)
+{
+    struct record *record;
+    lockdb_status status = sets_read_record(store, id, &record, error);
+    *copy = NULL;
+    if (status == LOCKDB_NOT_FOUND || status == LOCKDB_DAMAGED)
+        return LOCKDB_OK; /* if the file itself is damaged, writing the set will say so */
+    TRY(status);
+    bool is_sound = true;
+    for (uint32_t block = 0; block < record->block_count; block++)
+        is_sound &= block_is_sealed(&record->row.info, block, &record->blocks[block]);
+    status = row_check_same(&record->row, tail, error);
+    if (status == LOCKDB_OK && is_sound)
+        *copy = record;
+    else
+        record_free(record);
+    return status;
+}
+
 lockdb_status sets_contain(struct store *store, const char *id,
                            const uint8_t tail[DIGEST_TAIL_BYTES], bool *is_stored,
                            lockdb_error *error)
 {
-    struct record *record;
-    lockdb_status status = sets_read_record(store, id, &record, error);
-    *is_stored = status == LOCKDB_OK;
-    if (status == LOCKDB_NOT_FOUND || status == LOCKDB_DAMAGED)
-        return LOCKDB_OK; /* if the file itself is damaged, writing the set will say so */
-    TRY(status);
-    for (uint32_t block = 0; block < record->block_count; block++)
-        *is_stored &= block_is_sealed(&record->row.info, block, &record->blocks[block]);
-    status = row_check_same(&record->row, tail, error);
-    record_free(record);
-    return status;
+    struct record *copy;
+    TRY(sets_read_copy(store, id, tail, &copy, error));
+    *is_stored = copy != NULL;
+    record_free(copy);
+    return LOCKDB_OK;
 }
 
 static lockdb_status insert_blocks(struct store *store, int64_t key, const struct record *record,

@@ -1,38 +1,7 @@
-/*
- * Verify and merge, which both read a database's sets and prove each. The caller's thread reads
- * parcels of sets, and passes on each once the pool has proved it.
- */
+#include "upkeep/scan.h"
+
 #include "base/progress.h"
-#include "build/commit_queue.h"
 #include "upkeep/verify_record.h"
-
-struct set_scan {
-    lockdb *db;
-    const lockdb_options *options;
-    const char *stage;
-    /*
-     * SQLite's own check of a file shows whether its index has hidden sets. Made first, it lets
-     * each fault be told with its cure; made last, it overlaps the work of a writer.
-     */
-    bool checks_file_first;
-
-    /* Damage in the source is told here, unless this is NULL, and the scan goes on. */
-    lockdb_damage_fn *damaged;
-    void *damage_context;
-    uint64_t faults;
-
-    struct store *source; /* the file that is being read */
-    bool has_names;       /* found out before its first set */
-
-    /*
-     * Either may be NULL. A set is not proved if it has a copy in the store that `copies` gives, if
-     * any. `keep` gets each sound set, with no record if it has a copy; its failure ends the scan.
-     */
-    struct store *(*copies)(void *context);
-    lockdb_status (*keep)(void *context, const char *id, struct record *record,
-                          lockdb_error *error);
-    void *context;
-};
 
 enum {
     PARCEL_IDS = 128,
@@ -44,7 +13,8 @@ enum {
 
 struct item {
     struct set_id id;
-    struct record *record; /* NULL if it could not be read, or need not be */
+    struct record *record; /* NULL if it could not be read */
+    bool is_copy;          /* the record is the destination's own, and needs no proof */
     uint32_t codes;
     lockdb_status status;
     lockdb_error error;
@@ -103,9 +73,7 @@ static lockdb_status scan_tolerate(struct set_scan *scan, const char *id, lockdb
     return LOCKDB_OK;
 }
 
-/* LOCKDB_DAMAGED, with `sequel` at the end of its message, if there were faults. */
-static lockdb_status scan_verdict(const struct set_scan *scan, const char *sequel,
-                                  lockdb_error *error)
+lockdb_status scan_verdict(const struct set_scan *scan, const char *sequel, lockdb_error *error)
 {
     if (scan->faults == 0)
         return LOCKDB_OK;
@@ -120,6 +88,7 @@ static lockdb_status read_item(const struct pipeline *pipeline, struct item *ite
 {
     struct store *source = pipeline->scan->source;
     item->status = sets_read_record(source, item->id.text, &item->record, &item->error);
+    item->is_copy = false;
     item->codes = item->record ? code_count(&item->record->row.info.lock) : 0;
     if (item->status == LOCKDB_NOT_FOUND && store_version(source) == pipeline->listed_in)
         item->status = sets_fail_unindexed(item->id.text, &item->error);
@@ -148,19 +117,19 @@ static lockdb_status read_parcel(const struct pipeline *pipeline, struct parcel 
     return status;
 }
 
-static lockdb_status skip_copied(struct parcel *parcel, struct store *copies, lockdb_error *error)
+static lockdb_status take_copies(struct parcel *parcel, struct store *copies, lockdb_error *error)
 {
     lockdb_status status = LOCKDB_OK;
     TRY(store_begin_read(copies, error));
     for (struct item *item = parcel->items;
          status == LOCKDB_OK && item < parcel->items + parcel->count; item++) {
-        bool has_copy = false;
+        struct record *copy = NULL;
         if (item->record)
-            status = sets_contain(copies, item->id.text, item->record->row.digest_tail, &has_copy,
-                                  error);
-        if (has_copy) {
+            status =
+                sets_read_copy(copies, item->id.text, item->record->row.digest_tail, &copy, error);
+        if ((item->is_copy = copy != NULL)) {
             record_free(item->record);
-            item->record = NULL;
+            item->record = copy;
         }
     }
     store_end_read(copies);
@@ -171,7 +140,7 @@ static void prove_small_sets(struct task *task, uint32_t worker)
 {
     struct parcel *parcel = (struct parcel *)task;
     for (struct item *item = parcel->items; item < parcel->items + parcel->count; item++) {
-        if (item->record && item->codes < PARCEL_CODES)
+        if (item->record && !item->is_copy && item->codes < PARCEL_CODES)
             item->status =
                 verify_record(&parcel->verifiers[worker], item->record, NULL, NULL, &item->error);
     }
@@ -185,14 +154,14 @@ static lockdb_status pass_on_parcel(struct pipeline *pipeline, lockdb_error *err
     for (struct item *item = parcel->items; item < parcel->items + parcel->count; item++) {
         if (item->status == LOCKDB_NOT_FOUND)
             continue;
-        if (item->record && item->codes >= PARCEL_CODES)
+        if (item->record && !item->is_copy && item->codes >= PARCEL_CODES)
             item->status = verify_record(&pipeline->verifiers[0], item->record, pipeline->pool,
                                          scan->options, &item->error);
         TRY(scan_tolerate(scan, item->id.text, item->status, &item->error, error));
         struct record *record = item->record;
         item->record = NULL;
         if (item->status == LOCKDB_OK && scan->keep)
-            TRY(scan->keep(scan->context, item->id.text, record, error));
+            TRY(scan->keep(scan->context, record, item->is_copy, error));
         else
             record_free(record);
     }
@@ -210,7 +179,7 @@ static lockdb_status scan_listed(struct pipeline *pipeline, size_t count, lockdb
         TRY(read_parcel(pipeline, parcel, pipeline->ids + done, count - done, error));
         struct store *copies = scan->copies ? scan->copies(scan->context) : NULL;
         if (copies)
-            TRY(skip_copied(parcel, copies, error));
+            TRY(take_copies(parcel, copies, error));
         parcel->task.run = prove_small_sets;
         parcel->verifiers = pipeline->verifiers;
         pool_submit(pipeline->pool, &parcel->task);
@@ -272,6 +241,21 @@ static lockdb_status check_pages(struct set_scan *scan, lockdb_error *error)
                          &cause, error);
 }
 
+/* Releases before 3.0.0 could leave such names, and so can a DELETE by hand. */
+static lockdb_status report_lost_names(struct set_scan *scan, lockdb_error *error)
+{
+    struct found_names lost = {0};
+    lockdb_error cause;
+    const lockdb_status status = names_without_sets(scan->source, &lost, &cause);
+    for (size_t i = 0; i < lost.count; i++) {
+        lockdb_error fault;
+        names_fail_lost(scan->source->name, &lost.items[i], &fault);
+        report_fault(scan, lost.items[i].id, &fault);
+    }
+    free(lost.items);
+    return scan_tolerate(scan, NULL, status, &cause, error);
+}
+
 static lockdb_status scan_file(struct pipeline *pipeline, uint32_t file, lockdb_error *error)
 {
     struct set_scan *scan = pipeline->scan;
@@ -287,11 +271,13 @@ static lockdb_status scan_file(struct pipeline *pipeline, uint32_t file, lockdb_
         TRY(check_pages(scan, error));
     source->names_checked_in = 0;
     TRY(scan_tolerate(scan, NULL, names_check(source, NULL, NULL, &cause), &cause, error));
-    const lockdb_status looked = names_look_for_table(source, error);
-    if (looked != LOCKDB_DAMAGED) /* which has just been told */
-        TRY(looked);
-    scan->has_names = source->has_names;
+    if (pipeline->named_count == 0 && !source->is_damaged)
+        TRY(report_lost_names(scan, error));
+    if (scan->begin_file)
+        TRY(scan->begin_file(scan->context, error));
     TRY(pipeline->named_count == 0 ? scan_all(pipeline, error) : scan_named(pipeline, file, error));
+    if (scan->end_file)
+        TRY(scan->end_file(scan->context, error));
     return scan->checks_file_first ? LOCKDB_OK : check_pages(scan, error);
 }
 
@@ -314,9 +300,8 @@ static lockdb_status scan_files(struct pipeline *pipeline, const char *const *na
     return LOCKDB_OK;
 }
 
-/* Checks the sets in `names`, or all with a `count` of 0, and the files that may hold them. */
-static lockdb_status scan_sets(struct set_scan *scan, const char *const *names, size_t count,
-                               lockdb_error *error)
+lockdb_status scan_sets(struct set_scan *scan, const char *const *names, size_t count,
+                        lockdb_error *error)
 {
     struct pipeline pipeline = {
         .scan = scan, .named_count = count, .total = count, .pool = pool_new(scan->options->jobs)};
@@ -349,75 +334,4 @@ lockdb_status lockdb_verify(lockdb *db, const char *const *names, size_t count,
                             .damage_context = context};
     TRY(scan_sets(&scan, names, count, error));
     return scan_verdict(&scan, "", error);
-}
-
-struct merge {
-    struct commit_queue queue;
-    struct set_scan scan;
-    struct byte_array names;
-    bool names_yield;
-};
-
-static struct store *destination(void *merge)
-{
-    return commit_queue_store(&((struct merge *)merge)->queue);
-}
-
-static lockdb_status copy_in(void *context, const char *id, struct record *record,
-                             lockdb_error *error)
-{
-    struct merge *merge = context;
-    struct commit_queue *queue = &merge->queue;
-    struct byte_array *names = &merge->names;
-    names->count = 0;
-    const lockdb_status status =
-        merge->scan.has_names ? names_read(merge->scan.source, id, names, error) : LOCKDB_OK;
-    if (status != LOCKDB_OK && status != LOCKDB_DAMAGED) { /* which the scan has reported */
-        record_free(record);
-        return status;
-    }
-    TRY(commit_queue_add(
-        queue, &(struct arrival){id, 0, record, names->items, names->count, merge->names_yield},
-        error));
-    return commit_queue_is_late(queue) ? commit_queue_flush(queue, error)
-                                       : commit_queue_tend(queue, error);
-}
-
-lockdb_status lockdb_merge_names(lockdb *db, lockdb *source, lockdb_winner winner,
-                                 lockdb_damage_fn *damaged, void *context, lockdb_error *error)
-{
-    TRY(database_prepare_to_write(db, error));
-    const bool is_alone = db == source || pool_jobs(db->files.options.jobs) == 1;
-    struct merge merge = {.queue = {.db = db, .is_alone = is_alone},
-                          .names_yield = winner != LOCKDB_THEIRS};
-    db->clashes = 0;
-    merge.scan = (struct set_scan){.db = source,
-                                   .options = &db->files.options,
-                                   .stage = "merging",
-                                   .damaged = damaged,
-                                   .damage_context = context,
-                                   .copies = destination,
-                                   .keep = copy_in,
-                                   .context = &merge};
-    lockdb_status status = scan_sets(&merge.scan, NULL, 0, error);
-    /* What was proved before a failure is kept, but one wait for a busy database is enough. */
-    const lockdb_status stored =
-        status == LOCKDB_BUSY ? status : commit_queue_flush(&merge.queue, error);
-    commit_queue_free(&merge.queue);
-    free(merge.names.items);
-    TRY(stored);
-    TRY(status);
-    TRY(scan_verdict(&merge.scan, "; all that is sound was copied", error));
-    if (winner != LOCKDB_NEITHER || db->clashes == 0)
-        return LOCKDB_OK;
-    return FAIL(error, LOCKDB_CLASH,
-                "%s: all else was copied, but %llu name%s kept the meaning that %s gives",
-                show_bare(source->files.name).text, (unsigned long long)db->clashes,
-                plural(db->clashes), show_bare(db->files.name).text);
-}
-
-lockdb_status lockdb_merge(lockdb *db, lockdb *source, lockdb_damage_fn *damaged, void *context,
-                           lockdb_error *error)
-{
-    return lockdb_merge_names(db, source, LOCKDB_OURS, damaged, context, error);
 }
