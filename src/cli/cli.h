@@ -87,7 +87,7 @@ struct call {
     struct loaded_set sets[2];
     size_t file;            /* the operand that is being read */
     struct case_rows rows;  /* of the case in hand */
-    bool is_merging;        /* so signals are caught whenever there is work to save */
+    bool heeds_signals;     /* they are caught whenever there is work to save or undo */
     enum exit_code verdict; /* for a command that ends without a failure */
     lockdb_error error;
 };

@@ -9,9 +9,9 @@
 static bool report_progress(void *context, const char *stage, uint64_t done, uint64_t total)
 {
     const struct call *call = context;
-    if (call->is_merging && strcmp(stage, STAGE_CHECKING) == 0)
+    if (call->heeds_signals && strcmp(stage, STAGE_CHECKING) == 0)
         signals_release();
-    else if (call->is_merging)
+    else if (call->heeds_signals)
         signals_catch();
     terminal_show_progress(&(struct progress){.stage = stage, .done = done, .total = total});
     return !signals_caught();

@@ -11,7 +11,7 @@
 #include "lookup/table_cache.h"
 
 enum {
-    LOADS_PER_LOCK = 4096,
+    LOADS_PER_REPORT = 4096,
     /* With less room, tables would only push one another out, so they pass the cache by. */
     ROOM_PER_TABLE = 2048,
     LARGE_BATCH = 1 << 19,
@@ -41,6 +41,7 @@ struct join {
     ARRAY_OF(struct question) group;
     ARRAY_OF(struct miss) misses;
 
+    bool is_reading;     /* so all names mean what they did at one moment */
     uint32_t failed_row; /* the earliest so far, or the count */
     lockdb_status failure;
     lockdb_error *error;
@@ -187,15 +188,22 @@ static lockdb_status answer_misses(struct join *join)
         struct store *store = files_store(&db->files, file);
         lockdb_status status = store_begin_read(store, join->error);
         TRY(status);
-        for (const size_t end = MIN(done + LOADS_PER_LOCK, count);
+        for (const size_t end = MIN(done + LOADS_PER_REPORT, count);
              status == LOCKDB_OK && done < end && misses[done].rank >> 40 == file;)
             status = load_and_answer(join, misses[done++].key);
         store_end_read(store);
         TRY(status);
-        if (done >= LOADS_PER_LOCK && done < count)
+        if (done >= LOADS_PER_REPORT && done < count)
             TRY(progress_report(&db->files.options, "loading", done, count, join->error));
     }
     return LOCKDB_OK;
+}
+
+static void stop_reading(struct join *join)
+{
+    if (join->is_reading)
+        database_end_read(join->cache->db);
+    join->is_reading = false;
 }
 
 static lockdb_status answer_all(struct join *join)
@@ -209,16 +217,23 @@ static lockdb_status answer_all(struct join *join)
         return FAIL(join->error, LOCKDB_INVALID, "a question is about a set that has no key");
     /* Only a lone id that is at hand needs no look at the database, which may well be busy. */
     if (all->key_count != 1 || !is_whole_id(all->keys->name, all->keys->length) ||
-        !table_cache_find(&cache->tables, &cache->names, all->keys->name, ID_DIGITS))
+        !table_cache_find(&cache->tables, &cache->names, all->keys->name, ID_DIGITS)) {
+        TRY(database_begin_read(cache->db, join->error));
+        join->is_reading = true;
         TRY(cache_refresh(cache, join->error));
+    }
     if (!(join->at_hand = allocate_zeroed(all->key_count, sizeof *join->at_hand)))
         return FAIL_NO_MEMORY(join->error);
+    bool has_misses = false;
     for (uint32_t key = 0; key < all->key_count; key++) {
         lockdb_table *table = table_cache_find(&cache->tables, &cache->names, all->keys[key].name,
                                                all->keys[key].length);
         if (table)
             join->at_hand[key] = (struct at_hand){table, table->lock, *table->blocks};
+        has_misses |= !table;
     }
+    if (!has_misses)
+        stop_reading(join);
     if (all->sets && !all->starts && !all->routes)
         look_all(*all, join->at_hand);
     TRY(group_by_set(join));
@@ -255,6 +270,7 @@ lockdb_status lockdb_cache_answer(lockdb_cache *cache, lockdb_questions *questio
     const size_t budget = cache->tables.budget;
     cache->tables.budget = questions->keep_bytes ? MIN(budget, questions->keep_bytes) : budget;
     const lockdb_status status = answer_all(&join);
+    stop_reading(&join);
     cache->tables.budget = budget;
     blocks->starts_budget = starts_budget;
     questions->loads = blocks->loads - loads;

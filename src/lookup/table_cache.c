@@ -5,23 +5,6 @@ enum {
     MOST_NAMES = 1 << 18,
 };
 
-lockdb_status name_map_add(struct name_map *map, const char *name, size_t length, const char *id,
-                           lockdb_error *error)
-{
-    if (!ARRAY_RESERVE(&map->ids, 1) || dictionary_intern(&map->names, name, length) == NO_ENTRY)
-        return FAIL_NO_MEMORY(error);
-    if (map->ids.count < map->names.count)
-        memcpy(map->ids.items[map->ids.count++], id, LOCKDB_ID_SIZE);
-    return LOCKDB_OK;
-}
-
-void name_map_clear(struct name_map *map)
-{
-    dictionary_clear(&map->names);
-    free(map->ids.items);
-    *map = (struct name_map){0};
-}
-
 void table_cache_clear(struct table_cache *cache)
 {
     for (size_t i = 0; i < cache->tables.count; i++)
@@ -141,6 +124,10 @@ lockdb_status lockdb_cache_get(lockdb_cache *cache, const char *name, size_t len
                  : NULL;
     if (*table)
         return LOCKDB_OK;
-    TRY(cache_refresh(cache, error));
-    return table_cache_get(&cache->tables, &cache->names, name, length, table, error);
+    TRY(database_begin_read(cache->db, error));
+    lockdb_status status = cache_refresh(cache, error);
+    if (status == LOCKDB_OK)
+        status = table_cache_get(&cache->tables, &cache->names, name, length, table, error);
+    database_end_read(cache->db);
+    return status;
 }

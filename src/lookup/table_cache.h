@@ -7,27 +7,7 @@
 #define LOOKUP_TABLE_CACHE_H
 
 #include "lookup/table.h"
-
-/* A zeroed one is empty. */
-struct name_map {
-    struct dictionary names;
-    struct {
-        char (*items)[LOCKDB_ID_SIZE];
-        size_t count, capacity;
-    } ids;
-};
-
-/* NULL if it has no such name. */
-static inline const char *name_map_find(const struct name_map *map, const char *name, size_t length)
-{
-    const uint32_t number = dictionary_find(&map->names, name, length);
-    return number == NO_ENTRY ? NULL : map->ids.items[number];
-}
-
-/* A name that it has keeps its id. */
-lockdb_status name_map_add(struct name_map *map, const char *name, size_t length, const char *id,
-                           lockdb_error *error);
-void name_map_clear(struct name_map *map);
+#include "store/name_map.h"
 
 /* As database_look_up. */
 typedef lockdb_status look_up_fn(void *context, struct resolver *resolver, lockdb_error *error);
@@ -73,7 +53,7 @@ struct lockdb_cache {
     uint64_t version; /* of the database, when the names were looked up */
 };
 
-/* Forgets the names, unless they are sure to mean what they did. */
+/* Inside a read of the database. Forgets the names, unless they still mean what they did. */
 lockdb_status cache_refresh(lockdb_cache *cache, lockdb_error *error);
 
 #endif

@@ -165,13 +165,15 @@ lockdb_status database_prepare_to_write(lockdb *db, lockdb_error *error)
     if (db->files.mode == LOCKDB_READ)
         return FAIL(error, LOCKDB_INVALID, "%s: opened only to read; open it with LOCKDB_WRITE",
                     show_bare(db->files.name).text);
+    database_refresh(db);
+    TRY(store_keep_open(store, error));
     store->read_back = 0;
     return store->has_tables ? LOCKDB_OK : store_create_tables(store, error);
 }
 
 void database_refresh(lockdb *db)
 {
-    for (uint32_t file = 0; db->files.is_folder && file < db->files.count; file++) {
+    for (uint32_t file = 0; file < db->files.count; file++) {
         if (file_has_changed(&db->files.members[file])) {
             bloom_forget(&db->bloom, &db->files, file);
             db->changes++;
@@ -179,9 +181,20 @@ void database_refresh(lockdb *db)
     }
 }
 
-lockdb_status database_version(lockdb *db, uint64_t *version, lockdb_error *error)
+lockdb_status database_begin_read(lockdb *db, lockdb_error *error)
 {
     database_refresh(db);
+    return db->files.is_folder ? LOCKDB_OK : store_begin_read(database_store(db), error);
+}
+
+void database_end_read(lockdb *db)
+{
+    if (!db->files.is_folder)
+        store_end_read(database_store(db));
+}
+
+lockdb_status database_version(lockdb *db, uint64_t *version, lockdb_error *error)
+{
     if (!db->files.is_folder) /* SQLite notices another's commit when it next reads */
         TRY(store_ask(database_store(db), "PRAGMA @.data_version", &(int64_t){0}, error));
     *version = db->files.is_folder ? db->changes : store_version(database_store(db));

@@ -13,9 +13,9 @@
 struct store_file {
     struct store store;
     struct files *files;
-    char *path; /* begins with "/" or "./", so that it is no URI to SQLite; its name follows */
+    char *path; /* in full: no URI to SQLite, and good after a chdir; its name follows */
     uint64_t busy_since_ms;
-    uint64_t bytes, stamp; /* in a folder, when it was last looked at */
+    uint64_t bytes, stamp; /* when it was last looked at */
     bool has_wal;
 };
 
@@ -33,7 +33,10 @@ lockdb_status files_open(struct files *files, const char *path, lockdb_mode mode
                          const lockdb_options *options, lockdb_error *error);
 void files_close(struct files *files);
 
-/* Whether a folder's file may have changed since the last call. It need not be opened for that. */
+/*
+ * Whether the file may have changed since the last call, in a way that its connection would not
+ * notice. It is then closed, unless it is being read, so that its next use opens it anew.
+ */
 bool file_has_changed(struct store_file *file);
 
 static inline struct store *files_store(const struct files *files, uint32_t number)
@@ -98,7 +101,7 @@ struct lockdb {
     lockdb_clash_fn *clashed;   /* may be NULL */
     lockdb_removal_fn *removed; /* may be NULL */
     void *clash_context, *removal_context;
-    uint64_t changes, clashes; /* that have been noticed in a folder, and met in naming */
+    uint64_t changes, clashes; /* that have been noticed in files, and met in naming */
 };
 
 /* Fails for a handle that was opened only to read. Any other has just one store. */
@@ -109,10 +112,17 @@ static inline struct store *database_store(const lockdb *db)
     return files_store(&db->files, 0);
 }
 
-/* Notices which files of a folder have changed. Each public call that looks words up begins so. */
+/* Notices which files have changed or been replaced. Each call that looks words up begins so. */
 void database_refresh(lockdb *db);
 
-/* The same, and gives a number that differs from the last if anything may have been committed. */
+/*
+ * The same, and until the end a single file is seen at one moment. A folder's files cannot all be
+ * open at once, so each of them needs a read of its own.
+ */
+lockdb_status database_begin_read(lockdb *db, lockdb_error *error);
+void database_end_read(lockdb *db);
+
+/* Between those two: a number that differs from the last if anything may have been committed. */
 lockdb_status database_version(lockdb *db, uint64_t *version, lockdb_error *error);
 
 /* Consults every file that may know the word, and gives the verdict. */

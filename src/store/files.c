@@ -113,6 +113,7 @@ static lockdb_status open_file(struct store_file *file, lockdb_error *error)
 {
     file->store.times_opened++;
     file->store.has_names = false;
+    file->store.read_back = 0;
     TRY(check_path(file, file->files->mode, error));
     const lockdb_status status = connect_to(file, file->files->mode, error);
     if (status != LOCKDB_OK)
@@ -142,28 +143,70 @@ static lockdb_status open_in_folder(struct store *store, lockdb_error *error)
     return store_execute(store, settings, error);
 }
 
+static uint64_t stamp_of(const struct stat *facts, bool with_time)
+{
+    const int64_t changed_ns = facts->st_ctim.tv_sec * INT64_C(1000000000) + facts->st_ctim.tv_nsec;
+    const uint64_t place = mix_bits(mix_bits(facts->st_dev) ^ facts->st_ino);
+    return with_time ? mix_bits(place ^ (uint64_t)changed_ns) : place;
+}
+
 /*
  * As git does, this goes by a file's times, and distrusts one so recent that a second change could
  * have the same. Some file systems count only whole seconds, or two.
  */
-bool file_has_changed(struct store_file *file)
+static bool shard_has_changed(struct store_file *file)
 {
     struct timespec now;
     struct stat facts = {0};
     clock_gettime(CLOCK_REALTIME, &now);
     const bool exists = stat(file->path, &facts) == 0;
-    const int64_t changed_ns = facts.st_ctim.tv_sec * INT64_C(1000000000) + facts.st_ctim.tv_nsec;
     const int64_t age_ms = (now.tv_sec - facts.st_ctim.tv_sec) * INT64_C(1000) +
                            (now.tv_nsec - facts.st_ctim.tv_nsec) / 1000000;
     const bool is_sure = exists && !file->has_wal && age_ms > (facts.st_ctim.tv_nsec ? 30 : 2000);
-    const uint64_t stamp = is_sure ? mix_bits(mix_bits((uint64_t)changed_ns) ^ facts.st_ino) : 0;
+    const uint64_t stamp = is_sure ? stamp_of(&facts, true) : 0;
     const bool has_changed =
         !is_sure || stamp != file->stamp || file->bytes != (uint64_t)facts.st_size;
     file->stamp = stamp;
     file->bytes = (uint64_t)facts.st_size;
-    if (has_changed && file->store.read_depth == 0) /* another file may have taken its place */
+    return has_changed;
+}
+
+/*
+ * SQLite notices every commit to a file that is open, but not a `mv` or a `cp` over it. A writer
+ * changes the file's time itself, so only a reader can go by that. While there is no file at all,
+ * the old one serves.
+ */
+static bool was_replaced(struct store_file *file)
+{
+    struct stat facts;
+    if (file->store.read_depth > 0 || stat(file->path, &facts) != 0)
+        return false;
+    const uint64_t before = file->stamp;
+    file->stamp = stamp_of(&facts, file->files->mode == LOCKDB_READ);
+    return before != 0 && file->stamp != before;
+}
+
+bool file_has_changed(struct store_file *file)
+{
+    const bool has_changed = file->files->is_folder ? shard_has_changed(file) : was_replaced(file);
+    if (has_changed && file->store.read_depth == 0)
         close_file(file);
     return has_changed;
+}
+
+static void follow_file(struct store *store)
+{
+    file_has_changed((struct store_file *)store);
+}
+
+static lockdb_status open_alone(struct store *store, lockdb_error *error)
+{
+    struct store_file *file = (struct store_file *)store;
+    was_replaced(file); /* before, so that a replacement at any later moment shows */
+    TRY(open_file(file, error));
+    if (file->stamp == 0) /* it has just been created */
+        was_replaced(file);
+    return LOCKDB_OK;
 }
 
 /* The file is shown as `shown`, and found in `place`; each is then followed by `leaf`. */
@@ -181,10 +224,13 @@ static lockdb_status add_member(struct files *files, const char *shown, const ch
     if (stat(path, &facts) == 0 && S_ISDIR(facts.st_mode))
         free(path);
     else
-        files->members[files->count++] = (struct store_file){
-            .store = {.schema = "main", .name = path + path_size, .reopen = open_in_folder},
-            .files = files,
-            .path = path};
+        files->members[files->count++] =
+            (struct store_file){.store = {.schema = "main",
+                                          .name = path + path_size,
+                                          .reopen = files->is_folder ? open_in_folder : open_alone,
+                                          .follow_file = follow_file},
+                                .files = files,
+                                .path = path};
     return LOCKDB_OK;
 }
 
@@ -192,8 +238,16 @@ static lockdb_status open_one_file(struct files *files, lockdb_error *error)
 {
     if (!(files->members = allocate(1, sizeof *files->members)))
         return FAIL_NO_MEMORY(error);
-    TRY(add_member(files, "", *files->name == '/' ? "" : "./", files->name, error));
-    return files->count ? open_file(files->members, error) : store_fail_foreign(files->name, error);
+    /* By its full path: it may be opened again later, and the program may move meanwhile. */
+    char place[PATH_MAX + 1] = "";
+    if (*files->name != '/') {
+        if (!getcwd(place, PATH_MAX))
+            return store_fail_to_open(files->name, errno, error);
+        memcpy(strchr(place, '\0'), "/", 2);
+    }
+    TRY(add_member(files, "", place, files->name, error));
+    return files->count ? open_alone(files_store(files, 0), error)
+                        : store_fail_foreign(files->name, error);
 }
 
 static int is_database_name(const struct dirent *entry)
@@ -209,7 +263,6 @@ static int compare_entries(const struct dirent **a, const struct dirent **b)
 
 static lockdb_status list_folder(struct files *files, lockdb_error *error)
 {
-    /* By its full path: files are opened again later, and the program may move meanwhile. */
     char place[PATH_MAX];
     struct dirent **entries;
     const int count = realpath(files->name, place)

@@ -1,11 +1,14 @@
 /*
- * Listing and exporting sets, with their names. Each file is read a page at a time, in one
- * transaction, and the pages are merged by id and visited once that has ended.
+ * Listing and exporting sets, with their names. Each file is copied to a spool in one read, and the
+ * sets are visited from there. The copies of a set that several files hold come out side by side.
  */
+#include "base/progress.h"
 #include "codec/codec.h"
 #include "store/database.h"
+#include "store/name_map.h"
+#include "store/spool.h"
 
-enum { PAGE_SETS = 128, SETS_IN_ALL_PAGES = 1 << 16 };
+enum { PAGE_IDS = 1024 };
 
 /* The names that one set has in any file. */
 struct name_pile {
@@ -54,18 +57,26 @@ static void pile_free(struct name_pile *pile)
     free((void *)pile->order.items);
 }
 
+/* Inside a read. LOCKDB_NOT_FOUND if the file lacks the set. */
+static lockdb_status read_names_of_set(struct store *store, const char *id,
+                                       struct byte_array *names, lockdb_error *error)
+{
+    TRY(sets_have(store, id, error));
+    TRY(names_read(store, id, names, error));
+    return names_check(store, NULL, NULL, error);
+}
+
 static lockdb_status gather_names(lockdb *db, const char *id, struct name_pile *pile,
                                   lockdb_error *error)
 {
     for (uint32_t file = 0; (file = bloom_next(&db->bloom, id, strlen(id), file)) < db->files.count;
          file++) {
         struct store *store = files_store(&db->files, file);
-        const lockdb_status status = sets_have(store, id, error);
-        if (status == LOCKDB_NOT_FOUND)
-            continue;
-        TRY(status);
-        TRY(names_read(store, id, &pile->texts, error));
-        TRY(names_check(store, NULL, NULL, error));
+        TRY(store_begin_read(store, error));
+        const lockdb_status status = read_names_of_set(store, id, &pile->texts, error);
+        store_end_read(store);
+        if (status != LOCKDB_NOT_FOUND)
+            TRY(status);
     }
     return LOCKDB_OK;
 }
@@ -81,55 +92,161 @@ lockdb_status lockdb_names(lockdb *db, const char *id, lockdb_name_fn *visit, vo
     return visited == LOCKDB_OK ? gathered : visited;
 }
 
-struct listed {
-    struct set_row row;
-    struct store *store;
-    struct blob first_block; /* only for an export */
-    size_t names_begin, names_end;
-};
-
-/* One file's place in the listing. It has ended once its page is empty. */
-struct file_cursor {
-    struct store *store;
-    struct id_scan scan;
-    struct listed *sets;
-    size_t at, count;
-    uint64_t listed; /* on all its pages */
-    struct byte_array names;
-};
-
 struct listing {
-    struct file_cursor *pages;
-    uint32_t page_count;
-    size_t page_sets;
-    struct name_pile pile;
-    struct code_array deadends;
-
+    lockdb *db;
     lockdb_info_fn *visit; /* with `named`, unless that is NULL; or else `export` alone */
     lockdb_name_fn *named;
     lockdb_set_fn *export;
     void *context;
+
+    struct set_id *chosen; /* NULL for all; a `key` counts the files that have the set */
+    size_t chosen_count;
+
+    struct spool spool;
+    struct name_map exported; /* in the spelling that `build` will give them */
+    struct name_pile pile;
+    struct code_array deadends;
 };
 
-static lockdb_status add_deadends(struct listing *listing, const struct listed *set, uint32_t block,
-                                  lockdb_error *error)
+/* Fails unless `build` can give this name to this set, beside all the others. */
+static lockdb_status note_exported_name(struct listing *listing, const char *name, const char *id,
+                                        lockdb_error *error)
 {
-    struct blob blob = set->first_block;
-    struct decoded_block decoded;
-    if (block > 0)
-        TRY(sets_read_block(set->store, set->row.info.id, block, &blob, error));
-    const lockdb_status status = decode_block(&set->row.info, block, &blob, &decoded, error);
-    free(block > 0 ? blob.bytes : NULL);
-    TRY(status);
-    if (!ARRAY_RESERVE(&listing->deadends, decoded.dead_count))
-        return FAIL_NO_MEMORY(error);
-    for (uint32_t i = 0; i < decoded.dead_count; i++)
-        listing->deadends.items[listing->deadends.count++] = block * BLOCK_CODES + decoded.dead[i];
+    const char *where = listing->db->files.name;
+    char normal[LOCKDB_NAME_SIZE];
+    if (lockdb_name_check(name, strlen(name), normal, NULL) != LOCKDB_OK)
+        return FAIL(error, LOCKDB_AMBIGUOUS,
+                    "%s: the name %s of set %s can no longer be given, so no build could restore "
+                    "it; take it away with `lockdb name --delete`",
+                    show_bare(where).text, show_string(name).text, id);
+    TRY(name_map_add(&listing->exported, normal, strlen(normal), id, error));
+    const char *first = name_map_find(&listing->exported, normal, strlen(normal));
+    if (strcmp(first, id) == 0)
+        return LOCKDB_OK;
+    return FAIL(error, LOCKDB_AMBIGUOUS,
+                "%s: the name %s means both set %s and set %s, so no build could restore it; %s",
+                show_bare(where).text, show_string(name).text, first, id,
+                listing->db->files.is_folder
+                    ? "merge the folder with --names ours or --names theirs, and export that"
+                    : "it has two spellings, so take one away with `lockdb name --delete`");
+}
+
+/* Inside a read. LOCKDB_NOT_FOUND if the file lacks the set. */
+static lockdb_status spool_set(struct listing *listing, struct store *store, const char *id,
+                               int64_t rank, lockdb_error *error)
+{
+    struct byte_array *names = &listing->pile.texts;
+    struct record *record = NULL;
+    struct set_row row = {0};
+    TRY(listing->export ? sets_read_record(store, id, &record, error)
+                        : sets_find(store, id, &row, error));
+    const bool wants_names = store->has_names && (listing->named || listing->export);
+    lockdb_status status = wants_names ? names_read(store, id, names, error) : LOCKDB_OK;
+    for (size_t at = 0; status == LOCKDB_OK && listing->export && at < names->count;
+         at += strlen(names->items + at) + 1)
+        status = note_exported_name(listing, names->items + at, id, error);
+    if (status == LOCKDB_OK)
+        status =
+            spool_add(&listing->spool, rank, record ? &record->row : &row, names, record, error);
+    names->count = 0;
+    record_free(record);
+    return status;
+}
+
+/* Sorts as the id does. */
+static int64_t rank_of_id(const char *id)
+{
+    return (int64_t)(strtoull(id, NULL, 16) ^ UINT64_C(1) << 63);
+}
+
+static lockdb_status spool_all(struct listing *listing, struct store *store, lockdb_error *error)
+{
+    uint64_t done = 0;
+    uint64_t total;
+    TRY(sets_count(store, &total, error));
+    for (struct id_scan left = {0};;) {
+        struct set_id ids[PAGE_IDS];
+        size_t count;
+        TRY(id_scan_page(&left, store, ids, PAGE_IDS, &count, error));
+        if (count == 0)
+            break;
+        for (const struct set_id *id = ids; id < ids + count; id++) {
+            const lockdb_status status =
+                spool_set(listing, store, id->text, rank_of_id(id->text), error);
+            TRY(status == LOCKDB_NOT_FOUND ? sets_fail_unindexed(id->text, error) : status);
+        }
+        id_scan_pass(&left, &ids[count - 1]);
+        done += count;
+        TRY(progress_report(&listing->db->files.options, "reading", done, MAX(done, total), error));
+    }
+    return done == total ? LOCKDB_OK
+                         : store_fail_damaged(store, "its sets differ from their index", error);
+}
+
+static lockdb_status spool_chosen(struct listing *listing, uint32_t file, lockdb_error *error)
+{
+    const lockdb *db = listing->db;
+    for (size_t i = 0; i < listing->chosen_count; i++) {
+        struct set_id *id = &listing->chosen[i];
+        if (bloom_next(&db->bloom, id->text, ID_DIGITS, file) != file)
+            continue;
+        const lockdb_status status =
+            spool_set(listing, files_store(&db->files, file), id->text, (int64_t)i, error);
+        if (status != LOCKDB_NOT_FOUND)
+            TRY(status);
+        id->key += status == LOCKDB_OK;
+    }
+    return LOCKDB_OK;
+}
+
+/* Inside a read. */
+static lockdb_status spool_file(struct listing *listing, uint32_t file, lockdb_error *error)
+{
+    struct store *store = files_store(&listing->db->files, file);
+    TRY(store_check_format(store, error));
+    TRY(names_look_for_table(store, error));
+    TRY(listing->chosen ? spool_chosen(listing, file, error) : spool_all(listing, store, error));
+    return listing->named || listing->export ? names_check(store, NULL, NULL, error) : LOCKDB_OK;
+}
+
+static lockdb_status spool_files(struct listing *listing, const char *const *words,
+                                 lockdb_error *error)
+{
+    lockdb *db = listing->db;
+    if (listing->chosen_count > 0)
+        TRY(database_resolve_all(db, words, listing->chosen_count, &listing->chosen, error));
+    for (uint32_t file = 0; file < db->files.count; file++) {
+        TRY(store_begin_read(files_store(&db->files, file), error));
+        const lockdb_status status = spool_file(listing, file, error);
+        store_end_read(files_store(&db->files, file));
+        TRY(status);
+    }
+    for (size_t i = 0; i < listing->chosen_count; i++) {
+        if (listing->chosen[i].key == 0)
+            return sets_fail_missing(db->files.name, listing->chosen[i].text, error);
+    }
+    return LOCKDB_OK;
+}
+
+static lockdb_status decode_deadends(const struct spooled_set *set, struct code_array *deadends,
+                                     lockdb_error *error)
+{
+    deadends->count = 0;
+    size_t at = 0;
+    for (uint32_t block = 0; at < set->blocks.count; block++) {
+        const struct blob blob = spooled_block(set, &at);
+        struct decoded_block decoded;
+        TRY(decode_block(&set->row.info, block, &blob, &decoded, error));
+        if (!ARRAY_RESERVE(deadends, decoded.dead_count))
+            return FAIL_NO_MEMORY(error);
+        for (uint32_t i = 0; i < decoded.dead_count; i++)
+            deadends->items[deadends->count++] = block * BLOCK_CODES + decoded.dead[i];
+    }
     return LOCKDB_OK;
 }
 
 /* Its names are on the pile. */
-static lockdb_status visit_set(struct listing *listing, const struct listed *set,
+static lockdb_status visit_set(struct listing *listing, const struct spooled_set *set,
                                lockdb_error *error)
 {
     const lockdb_info *info = &set->row.info;
@@ -140,9 +257,7 @@ static lockdb_status visit_set(struct listing *listing, const struct listed *set
         return listing->named ? pile_visit(pile, listing->named, listing->context, error)
                               : LOCKDB_OK;
     }
-    listing->deadends.count = 0;
-    for (uint32_t block = 0; block < block_count(code_count(&info->lock)); block++)
-        TRY(add_deadends(listing, set, block, error));
+    TRY(decode_deadends(set, &listing->deadends, error));
     TRY(pile_sort(pile, error));
     const lockdb_set whole = {info->lock, listing->deadends.items, listing->deadends.count};
     return listing->export(listing->context, info->id, &whole, pile->order.items, pile->order.count)
@@ -150,162 +265,70 @@ static lockdb_status visit_set(struct listing *listing, const struct listed *set
                : FAIL_STOPPED(error);
 }
 
-static lockdb_status read_page(const struct listing *listing, struct file_cursor *page,
-                               lockdb_error *error)
+/* A set is visited once the next shows that no other file has more names for it. */
+static lockdb_status visit_spooled(struct listing *listing, struct spooled_set *set,
+                                   struct spooled_set *next, lockdb_error *error)
 {
-    struct store *store = page->store;
-    struct set_id ids[PAGE_SETS];
-    size_t found;
-    TRY(id_scan_page(&page->scan, store, ids, listing->page_sets, &found, error));
-    const bool wants_names = listing->named || listing->export;
-    if (wants_names)
-        TRY(names_look_for_table(store, error));
-    const bool has_names = wants_names && store->has_names;
-    for (const struct set_id *id = ids; id < ids + found; id++) {
-        struct listed *set = &page->sets[page->count];
-        free(set->first_block.bytes);
-        *set = (struct listed){.store = store};
-        const lockdb_status status =
-            listing->export
-                ? sets_find_with_block(store, id->text, &set->row, &set->first_block, error)
-                : sets_find(store, id->text, &set->row, error);
-        TRY(status == LOCKDB_NOT_FOUND ? sets_fail_unindexed(id->text, error) : status);
-        set->names_begin = page->names.count;
-        if (has_names)
-            TRY(names_read(store, id->text, &page->names, error));
-        set->names_end = page->names.count;
-        page->count++;
-        page->listed++;
-        id_scan_pass(&page->scan, id);
-    }
-    if (found > 0)
-        return LOCKDB_OK;
-    /* All came through indexes. If sets are missing, either a writer or damage has been at work. */
-    if (page->listed != sets_count(store))
-        TRY(store_check_integrity(store, &(lockdb_options){0}, error));
-    return has_names ? names_check(store, NULL, NULL, error) : LOCKDB_OK;
-}
-
-static lockdb_status turn_page(const struct listing *listing, struct file_cursor *page,
-                               lockdb_error *error)
-{
-    page->at = page->count = page->names.count = 0;
-    TRY(store_begin_read(page->store, error));
-    const lockdb_status status = read_page(listing, page, error);
-    store_end_read(page->store);
-    return page->count > 0 ? LOCKDB_OK : status; /* a failure comes up again on the next page */
-}
-
-/* NULL once all pages have ended. */
-static const struct listed *lowest_set(const struct listing *listing)
-{
-    const struct listed *lowest = NULL;
-    const char *lowest_id = "g"; /* after every id */
-    for (const struct file_cursor *page = listing->pages;
-         page < listing->pages + listing->page_count; page++) {
-        if (page->count > 0 && strcmp(page->sets[page->at].row.info.id, lowest_id) < 0) {
-            lowest = &page->sets[page->at];
-            lowest_id = lowest->row.info.id;
-        }
-    }
-    return lowest;
-}
-
-/* Takes the set off every page that has it next, and piles up its names. */
-static lockdb_status take_set(struct listing *listing, const struct set_row *row,
-                              lockdb_error *error)
-{
-    for (struct file_cursor *page = listing->pages; page < listing->pages + listing->page_count;
-         page++) {
-        const struct listed *set = &page->sets[page->at];
-        if (page->count == 0 || strcmp(set->row.info.id, row->info.id) != 0)
-            continue;
-        TRY(row_check_same(row, set->row.digest_tail, error));
-        if (set->names_end > set->names_begin &&
-            !byte_array_append(&listing->pile.texts, page->names.items + set->names_begin,
-                               set->names_end - set->names_begin))
+    lockdb_status status = spool_next(&listing->spool, set, error);
+    while (status == LOCKDB_OK) {
+        if (!byte_array_append(&listing->pile.texts, set->names.items, set->names.count))
             return FAIL_NO_MEMORY(error);
-        page->at++;
+        if ((status = spool_next(&listing->spool, next, error)) != LOCKDB_NOT_FOUND)
+            TRY(status);
+        if (status == LOCKDB_OK && next->rank == set->rank)
+            TRY(row_check_same(&set->row, next->row.digest_tail, error));
+        else
+            TRY(visit_set(listing, set, error));
+        struct spooled_set *const done = set;
+        set = next;
+        next = done;
     }
-    return LOCKDB_OK;
+    return status == LOCKDB_NOT_FOUND ? LOCKDB_OK : status;
 }
 
-static lockdb_status visit_sets(struct listing *listing, lockdb_error *error)
+static lockdb_status fill_spool(struct listing *listing, const char *const *words,
+                                lockdb_error *error)
 {
-    for (bool is_first = true;; is_first = false) {
-        for (struct file_cursor *page = listing->pages; page < listing->pages + listing->page_count;
-             page++) {
-            if (is_first || (page->count > 0 && page->at == page->count))
-                TRY(turn_page(listing, page, error));
-        }
-        const struct listed *set = lowest_set(listing);
-        if (!set)
-            return LOCKDB_OK;
-        TRY(take_set(listing, &set->row, error));
-        TRY(visit_set(listing, set, error));
-    }
-}
-
-static lockdb_status list_all(lockdb *db, struct listing *listing, lockdb_error *error)
-{
-    const uint32_t count = listing->page_count = db->files.count;
-    const size_t page_sets = listing->page_sets = MIN(SETS_IN_ALL_PAGES / count + 1, PAGE_SETS);
-    struct file_cursor *pages = listing->pages =
-        allocate_zeroed(count, sizeof *pages + page_sets * sizeof(struct listed));
-    if (!pages)
-        return FAIL_NO_MEMORY(error);
-    struct listed *sets = (void *)(pages + count);
-    for (uint32_t i = 0; i < count; i++)
-        pages[i] =
-            (struct file_cursor){.store = files_store(&db->files, i), .sets = sets + i * page_sets};
-    database_refresh(db);
-    const lockdb_status status = visit_sets(listing, error);
-    for (size_t i = 0; i < count * page_sets; i++)
-        free(sets[i].first_block.bytes);
-    for (uint32_t i = 0; i < count; i++)
-        free(pages[i].names.items);
-    free(pages);
+    TRY(spool_open(&listing->spool, error));
+    TRY(database_begin_read(listing->db, error));
+    const lockdb_status status = spool_files(listing, words, error);
+    database_end_read(listing->db);
     return status;
 }
 
-static lockdb_status export_one(lockdb *db, struct listing *listing, const char *id,
-                                lockdb_error *error)
+static lockdb_status list(struct listing *listing, const char *const *words, lockdb_error *error)
 {
-    struct listed set = {0};
-    struct resolver resolver = {id, ID_DIGITS, .wants_row = true, .first_block = &set.first_block};
-    lockdb_status status = database_look_up(db, &resolver, error);
-    set.row = resolver.row;
-    set.store = resolver.store;
-    if (status == LOCKDB_OK)
-        status = gather_names(db, id, &listing->pile, error);
-    if (status == LOCKDB_OK)
-        status = visit_set(listing, &set, error);
-    free(set.first_block.bytes);
+    struct spooled_set sets[2] = {0};
+    lockdb_status status = fill_spool(listing, words, error);
+    name_map_clear(&listing->exported);
+    if (status == LOCKDB_OK ||
+        status == LOCKDB_DAMAGED) { /* what came before the damage is right */
+        const lockdb_status visited = visit_spooled(listing, &sets[0], &sets[1], error);
+        status = visited == LOCKDB_OK ? status : visited;
+    }
+    for (size_t i = 0; i < COUNT_OF(sets); i++) {
+        free(sets[i].names.items);
+        free(sets[i].blocks.items);
+    }
+    spool_close(&listing->spool);
+    pile_free(&listing->pile);
+    free(listing->deadends.items);
+    free(listing->chosen);
     return status;
 }
 
 lockdb_status lockdb_export(lockdb *db, const char *const *names, size_t count,
                             lockdb_set_fn *visit, void *context, lockdb_error *error)
 {
-    struct listing listing = {.export = visit, .context = context};
-    struct set_id *ids = NULL;
-    lockdb_status status =
-        count ? database_resolve_all(db, names, count, &ids, error) : list_all(db, &listing, error);
-    for (size_t i = 0; i < count && status == LOCKDB_OK; i++)
-        status = export_one(db, &listing, ids[i].text, error);
-    free(ids);
-    free(listing.deadends.items);
-    pile_free(&listing.pile);
-    return status;
+    struct listing listing = {db, .export = visit, .context = context, .chosen_count = count};
+    return list(&listing, names, error);
 }
 
 lockdb_status lockdb_list_named(lockdb *db, lockdb_info_fn *visit, lockdb_name_fn *named,
                                 void *context, lockdb_error *error)
 {
-    struct listing listing = {.visit = visit, .named = named, .context = context};
-    const lockdb_status status = list_all(db, &listing, error);
-    pile_free(&listing.pile);
-    return status;
+    return list(&(struct listing){db, .visit = visit, .named = named, .context = context}, NULL,
+                error);
 }
 
 lockdb_status lockdb_list(lockdb *db, lockdb_info_fn *visit, void *context, lockdb_error *error)

@@ -172,6 +172,18 @@ lockdb_status names_delete_all(struct store *store, const char *id, lockdb_error
     return store_run(store, statement, error);
 }
 
+lockdb_status names_exist_for(struct store *store, const char *id, bool *exist, lockdb_error *error)
+{
+    sqlite3_stmt *statement = NULL;
+    lockdb_status status = prepare(store, "SELECT 1 FROM @.lockdb_names WHERE id = ?1", id,
+                                   ID_DIGITS, &statement, error);
+    if (status == LOCKDB_OK)
+        status = store_next_row(store, statement, error);
+    sqlite3_reset(statement);
+    *exist = status == LOCKDB_OK;
+    return status == LOCKDB_NOT_FOUND ? LOCKDB_OK : status;
+}
+
 lockdb_status names_read(struct store *store, const char *id, struct byte_array *sound,
                          lockdb_error *error)
 {
@@ -198,7 +210,7 @@ lockdb_status names_without_sets(struct store *store, struct found_names *lost, 
 {
     sqlite3_stmt *statement = NULL;
     struct name_row row;
-    /* The inner query walks both indexes in order of id. */
+    /* The inner query needs only the two indexes. */
     lockdb_status status = prepare(store,
                                    SELECT_NAMES "WHERE id IN (SELECT id FROM @.lockdb_names WHERE "
                                                 "id NOT IN (SELECT id FROM @.lockdb_sets))",

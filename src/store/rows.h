@@ -14,8 +14,8 @@ struct set_id {
 lockdb_status sets_ids_from(struct store *store, const char *lowest, struct set_id *ids,
                             size_t capacity, size_t *count, lockdb_error *error);
 
-/* Counts without the index. 0 if the sets cannot be counted. */
-uint64_t sets_count(struct store *store);
+/* Counts without the index. Gives 0 on failure. */
+lockdb_status sets_count(struct store *store, uint64_t *count, lockdb_error *error);
 
 /* Asks the index alone, so it works for a damaged set. LOCKDB_NOT_FOUND leaves `error` alone. */
 lockdb_status sets_have(struct store *store, const char *id, lockdb_error *error);
@@ -73,8 +73,7 @@ lockdb_status sets_delete(struct store *store, const char *id, lockdb_error *err
 lockdb_status sets_read_back(struct store *store, const char *id, lockdb_error *error);
 lockdb_status sets_expect_read_back(struct store *store, size_t count, lockdb_error *error);
 
-/* In a write transaction. Adds the id of each to `gone`, in order, with two terminators. There must
- * be names. */
+/* In a write transaction, where there are names. Adds each id to `gone`, with its terminator. */
 lockdb_status sets_delete_unnamed(struct store *store, struct byte_array *gone,
                                   lockdb_error *error);
 
@@ -135,6 +134,9 @@ lockdb_status names_find(struct store *store, const char *name, size_t length,
 lockdb_status names_put(struct store *store, const char *name, const char *id, lockdb_error *error);
 lockdb_status names_delete(struct store *store, const char *name, lockdb_error *error);
 lockdb_status names_delete_all(struct store *store, const char *id, lockdb_error *error);
+
+lockdb_status names_exist_for(struct store *store, const char *id, bool *exist,
+                              lockdb_error *error);
 
 /* Adds the set's sound names to `sound`, in order and terminated, even if others fail. */
 lockdb_status names_read(struct store *store, const char *id, struct byte_array *sound,

@@ -88,11 +88,15 @@ lockdb_status sets_ids_from(struct store *store, const char *lowest, struct set_
     return status == LOCKDB_NOT_FOUND ? LOCKDB_OK : status;
 }
 
-uint64_t sets_count(struct store *store)
+lockdb_status sets_count(struct store *store, uint64_t *count, lockdb_error *error)
 {
-    int64_t count = 0;
-    store_ask(store, "SELECT count(*) FROM @.lockdb_sets NOT INDEXED", &count, NULL);
-    return (uint64_t)count;
+    int64_t rows = 0;
+    const lockdb_status status =
+        store->has_tables
+            ? store_ask(store, "SELECT count(*) FROM @.lockdb_sets NOT INDEXED", &rows, error)
+            : LOCKDB_OK;
+    *count = (uint64_t)rows;
+    return status;
 }
 
 lockdb_status sets_have(struct store *store, const char *id, lockdb_error *error)
@@ -477,20 +481,16 @@ lockdb_status sets_insert_group(struct store *store, const struct record *const 
 
 lockdb_status sets_delete(struct store *store, const char *id, lockdb_error *error)
 {
-    /* A damaged index can lead to another set's row, which must not be deleted in its place. */
     sqlite3_stmt *statement;
+    TRY(store_check_before_deleting(store, PART_SETS, NULL, error));
     TRY(prepare_for_id(store,
                        "DELETE FROM @.lockdb_blocks WHERE key BETWEEN (SELECT key * 10000 FROM "
                        "@.lockdb_sets WHERE id = ?1)"
                        " AND (SELECT key * 10000 + 9999 FROM @.lockdb_sets WHERE id = ?1)",
                        id, &statement, error));
     TRY(store_run(store, statement, error));
-    TRY(prepare_for_id(store,
-                       "DELETE FROM @.lockdb_sets NOT INDEXED WHERE id = ?1 AND key = (SELECT key "
-                       "FROM @.lockdb_sets WHERE id = ?1)",
-                       id, &statement, error));
-    TRY(store_run(store, statement, error));
-    return sqlite3_changes(store->sql) == 1 ? LOCKDB_OK : fail_index(store, id, error);
+    TRY(prepare_for_id(store, "DELETE FROM @.lockdb_sets WHERE id = ?1", id, &statement, error));
+    return store_run(store, statement, error);
 }
 
 #define IS_UNNAMED "id NOT IN (SELECT id FROM @.lockdb_names)"
@@ -505,8 +505,7 @@ lockdb_status sets_delete_unnamed(struct store *store, struct byte_array *gone, 
         const char *id = (const char *)sqlite3_column_text(statement, 0);
         if (id && (!is_id(id) || id[ID_DIGITS]))
             status = store_fail_damaged(store, "an id is no id", error);
-        else if (!id || !byte_array_append(gone, id, LOCKDB_ID_SIZE) ||
-                 !byte_array_append(gone, "", 1))
+        else if (!id || !byte_array_append(gone, id, LOCKDB_ID_SIZE))
             status = FAIL_NO_MEMORY(error);
         if (status != LOCKDB_OK)
             break;
@@ -514,11 +513,10 @@ lockdb_status sets_delete_unnamed(struct store *store, struct byte_array *gone, 
     sqlite3_reset(statement);
     if (status != LOCKDB_NOT_FOUND)
         return status;
-    /* The keys come from the rows themselves, since a damaged index could lead to a named set. */
     return store_execute(store,
                          "DELETE FROM @.lockdb_blocks WHERE key / 10000 IN (SELECT key FROM "
-                         "@.lockdb_sets NOT INDEXED WHERE " IS_UNNAMED
-                         "); DELETE FROM @.lockdb_sets NOT INDEXED WHERE " IS_UNNAMED,
+                         "@.lockdb_sets WHERE " IS_UNNAMED
+                         "); DELETE FROM @.lockdb_sets WHERE " IS_UNNAMED,
                          error);
 }
 

@@ -1,7 +1,5 @@
 #include "store/store.h"
 
-#include "base/progress.h"
-
 #include <errno.h>
 #include <string.h>
 
@@ -96,11 +94,6 @@ lockdb_status store_status(struct store *store, int result, lockdb_error *error)
     }
 }
 
-static lockdb_status keep_open(struct store *store, lockdb_error *error)
-{
-    return store->sql ? LOCKDB_OK : store->reopen(store, error);
-}
-
 /* Puts the schema's name for every @. NULL if out of memory; else for sqlite3_free. */
 static char *expand(const struct store *store, const char *text)
 {
@@ -118,7 +111,7 @@ lockdb_status store_prepare(struct store *store, const char *text, sqlite3_stmt 
     while (at < store->statement_count && store->statements[at].text != text)
         at++;
     if (at == store->statement_count) {
-        TRY(keep_open(store, error)); /* which prepares some of its own */
+        TRY(store_keep_open(store, error)); /* which prepares some of its own */
         at = store->statement_count;
         char *sql = at < MAX_STATEMENTS ? expand(store, text) : NULL;
         const int result =
@@ -136,6 +129,7 @@ void store_forget(struct store *store)
 {
     dictionary_clear(&store->odd_names);
     store->knows_odd_names = false;
+    store->sound_parts = 0;
 }
 
 void store_release(struct store *store)
@@ -149,7 +143,7 @@ void store_release(struct store *store)
 
 lockdb_status store_execute(struct store *store, const char *text, lockdb_error *error)
 {
-    TRY(keep_open(store, error));
+    TRY(store_keep_open(store, error));
     char *sql = expand(store, text);
     const int result = sql ? sqlite3_exec(store->sql, sql, NULL, NULL, NULL) : SQLITE_NOMEM;
     sqlite3_free(sql);
@@ -261,7 +255,7 @@ static lockdb_status hold_as_guest(struct store *store, lockdb_error *error)
 
 lockdb_status store_begin_read(struct store *store, lockdb_error *error)
 {
-    TRY(keep_open(store, error));
+    TRY(store_keep_open(store, error));
     if (store->read_depth == 0 && store->is_guest)
         TRY(hold_as_guest(store, error));
     /* For want of memory the last may not have ended, and then it serves again. */
@@ -303,15 +297,33 @@ static lockdb_status begin_as_guest(struct store *store, lockdb_error *error)
     return primary_result(result) == SQLITE_BUSY ? LOCKDB_OK : store_status(store, result, error);
 }
 
+/* What is committed to a file that has lost its name would never be seen again. */
+static lockdb_status check_in_place(struct store *store, lockdb_error *error)
+{
+    int has_moved = false;
+    sqlite3_file_control(store->sql, store->schema, SQLITE_FCNTL_HAS_MOVED, &has_moved);
+    if (!has_moved)
+        return LOCKDB_OK;
+    return FAIL(error, LOCKDB_IO,
+                "%s: the database was moved or deleted while it was in use; put it back, and try "
+                "again",
+                show_bare(store->name).text);
+}
+
 lockdb_status store_begin_write(struct store *store, lockdb_error *error)
 {
-    if (!store->is_guest) /* a read that could not be ended */
-        roll_back(store);
+    if (!store->is_guest) {
+        store->follow_file(store);
+        TRY(store_keep_open(store, error));
+        roll_back(store); /* a read that could not be ended */
+    }
     /* IMMEDIATE, because a reader that turns writer fails at once rather than wait its turn. */
     lockdb_status status = store->is_guest ? begin_as_guest(store, error)
                                            : store_execute(store, "BEGIN IMMEDIATE", error);
     if (status == LOCKDB_OK)
         status = check_format(store, error); /* a later release may have migrated it meanwhile */
+    if (status == LOCKDB_OK && !store->is_guest)
+        status = check_in_place(store, error);
     if (status != LOCKDB_OK)
         roll_back(store);
     store->read_depth += status == LOCKDB_OK; /* so that a read inside it does not end it */
@@ -328,71 +340,5 @@ lockdb_status store_end_write(struct store *store, lockdb_status status, lockdb_
         status = store_execute(store, "RELEASE lockdb", error);
     if (status != LOCKDB_OK)
         roll_back(store);
-    return status;
-}
-
-enum { STEPS_BETWEEN_REPORTS = 100000 };
-
-static lockdb_status check_table(struct store *store, const char *pragma, lockdb_error *error)
-{
-    sqlite3_stmt *statement = NULL;
-    lockdb_status status = store_prepare(store, pragma, &statement, error);
-    /* A table that is yet to be made, or a user's index on it that needs what we lack. */
-    if (sqlite3_errcode(store->sql) == SQLITE_ERROR)
-        return LOCKDB_OK;
-    TRY(status);
-    status = store_status(store, sqlite3_step(statement), error);
-    if (status == LOCKDB_OK) {
-        const char *verdict = (const char *)sqlite3_column_text(statement, 0);
-        const char *heading_end = verdict ? strchr(verdict, '\n') : NULL;
-        if (!verdict)
-            status = FAIL_NO_MEMORY(error);
-        else if (strstr(verdict, "unable to get the page") ||
-                 strstr(verdict, "failed to get page")) /* a read error */
-            status = store_status(store, SQLITE_IOERR, error);
-        else if (strcmp(verdict, "ok") != 0)
-            status = store_fail_damaged(store, heading_end ? heading_end + 1 : verdict, error);
-    }
-    sqlite3_reset(statement);
-    return status;
-}
-
-/* A flipped bit in the words PRIMARY KEY leaves a schema that is valid, and all its keys NULL. */
-static lockdb_status check_keys(struct store *store, lockdb_error *error)
-{
-    int64_t has_lost_keys = false;
-    if (store->has_tables)
-        TRY(store_ask(store,
-                      "SELECT (SELECT key IS NOT rowid FROM @.lockdb_sets) OR (SELECT key IS "
-                      "NOT rowid FROM @.lockdb_blocks)",
-                      &has_lost_keys, error));
-    return has_lost_keys ? store_fail_damaged(store, "its schema has lost a key", error)
-                         : LOCKDB_OK;
-}
-
-static int is_asked_to_stop(void *options)
-{
-    return progress_report(options, STAGE_CHECKING, 0, 0, NULL) != LOCKDB_OK;
-}
-
-lockdb_status store_check_integrity(struct store *store, const lockdb_options *report_to,
-                                    lockdb_error *error)
-{
-    /* Table by table, since the user's may need collations, functions or modules that we lack. */
-    static const char *const pragmas[] = {
-        "PRAGMA @.integrity_check(sqlite_master)", /* which covers the free pages */
-        "PRAGMA @.integrity_check(lockdb_sets)",
-        "PRAGMA @.integrity_check(lockdb_blocks)",
-        "PRAGMA @.integrity_check(lockdb_names)",
-    };
-    lockdb_options options = *report_to;
-    TRY(progress_report(&options, STAGE_CHECKING, 0, 0, error));
-    TRY(store_begin_read(store, error));
-    lockdb_status status = check_keys(store, error);
-    sqlite3_progress_handler(store->sql, STEPS_BETWEEN_REPORTS, is_asked_to_stop, &options);
-    for (size_t i = 0; i < COUNT_OF(pragmas) && status == LOCKDB_OK; i++)
-        status = check_table(store, pragmas[i], error);
-    sqlite3_progress_handler(store->sql, 0, NULL, NULL);
-    store_end_read(store);
     return status;
 }

@@ -25,11 +25,12 @@ static inline int primary_result(int result)
     return result & 0xff;
 }
 
-enum { MAX_STATEMENTS = 48 };
+enum { MAX_STATEMENTS = 56 };
 
 struct store {
     sqlite3 *sql; /* NULL while the file is closed to spare a descriptor; any use opens it again */
     lockdb_status (*reopen)(struct store *store, lockdb_error *error);
+    void (*follow_file)(struct store *store); /* closes it if another has taken its path; or NULL */
     uint32_t times_opened;
     const char *schema;               /* "main", or the name of an attached database */
     const char *name;                 /* for messages */
@@ -42,6 +43,8 @@ struct store {
     bool was_stopped;                 /* the busy handler gave up because it was asked to */
     bool may_not_wait;         /* for longer than another commit takes: no callback can be asked */
     uint64_t names_checked_in; /* a store_version, or 0 */
+    unsigned sound_parts;      /* that have passed the check before a deletion */
+    int64_t sound_in;          /* the data_version in which they did */
     /* Releases before 2.0.0 stored names as they were spelled. These are the ones not in NFC. */
     struct dictionary odd_names;
     bool knows_odd_names;
@@ -54,6 +57,11 @@ struct store {
         sqlite3_stmt *prepared;
     } statements[MAX_STATEMENTS];
 };
+
+static inline lockdb_status store_keep_open(struct store *store, lockdb_error *error)
+{
+    return store->sql ? LOCKDB_OK : store->reopen(store, error);
+}
 
 /* Refuses a foreign or newer database, and sets `has_tables`. */
 lockdb_status store_check_format(struct store *store, lockdb_error *error);
@@ -110,8 +118,18 @@ lockdb_status store_end_write(struct store *store, lockdb_status status, lockdb_
 /* The name of the VFS through which our own connections open their files, or NULL for the usual. */
 const char *store_vfs(void);
 
-/* SQLite's own check of our pages and indexes. */
-lockdb_status store_check_integrity(struct store *store, const lockdb_options *report_to,
-                                    lockdb_error *error);
+/* Bits. */
+enum part { PART_SETS = 1, PART_NAMES = 2, ALL_PARTS = PART_SETS | PART_NAMES };
+
+/* SQLite's own check of the pages and indexes of those parts. `report_to` may be NULL. */
+lockdb_status store_check_integrity(struct store *store, unsigned parts,
+                                    const lockdb_options *report_to, lockdb_error *error);
+
+/*
+ * A DELETE on a damaged page can lose that page's other rows without an error, so this comes before
+ * each. A part that has passed is checked again only once someone else has written to the file.
+ */
+lockdb_status store_check_before_deleting(struct store *store, unsigned parts,
+                                          const lockdb_options *report_to, lockdb_error *error);
 
 #endif

@@ -200,7 +200,9 @@ static lockdb_status scan_all(struct pipeline *pipeline, lockdb_error *error)
 {
     struct store *source = pipeline->scan->source;
     struct id_scan ids_left = {0};
-    pipeline->total += sets_count(source);
+    uint64_t sets;
+    sets_count(source, &sets, NULL); /* only for the reports */
+    pipeline->total += sets;
     for (;;) {
         lockdb_error cause;
         size_t count;
@@ -237,7 +239,8 @@ static lockdb_status scan_named(struct pipeline *pipeline, uint32_t file, lockdb
 static lockdb_status check_pages(struct set_scan *scan, lockdb_error *error)
 {
     lockdb_error cause;
-    return scan_tolerate(scan, NULL, store_check_integrity(scan->source, scan->options, &cause),
+    return scan_tolerate(scan, NULL,
+                         store_check_integrity(scan->source, ALL_PARTS, scan->options, &cause),
                          &cause, error);
 }
 
@@ -261,7 +264,7 @@ static lockdb_status scan_file(struct pipeline *pipeline, uint32_t file, lockdb_
     struct set_scan *scan = pipeline->scan;
     lockdb_error cause;
     struct store *source = scan->source = files_store(&scan->db->files, file);
-    const lockdb_status opened = source->sql ? LOCKDB_OK : source->reopen(source, &cause);
+    const lockdb_status opened = store_keep_open(source, &cause);
     if (opened == LOCKDB_DAMAGED) /* with a cure of its own */
         report_fault(scan, NULL, &cause);
     if (opened != LOCKDB_OK)

@@ -17,6 +17,7 @@ static lockdb_status name(struct call *call)
 {
     if (call->given[OPTION_DELETE]) {
         TRY(open_database(call, call->db_path, LOCKDB_WRITE, &call->db));
+        call->heeds_signals = true;
         signals_catch();
         return lockdb_unname(call->db, call->operands, call->operand_count, &call->error);
     }
@@ -58,6 +59,7 @@ static void print_id(void *rows, const char *id, const char *name)
 
 static lockdb_status remove_sets(struct call *call, const char *const *sets)
 {
+    call->heeds_signals = true;
     signals_catch();
     if (!call->given[OPTION_UNNAMED]) {
         lockdb_on_removal(call->db, note_name, NULL);
@@ -141,7 +143,7 @@ static lockdb_status merge(struct call *call)
     terminal_start_clock();
     for (size_t i = 0; i < call->operand_count; i++)
         TRY(merge_one(call, (struct source){call->operands[i], winner}));
-    call->is_merging = true;
+    call->heeds_signals = true;
     TRY(open_database(call, call->db_path, LOCKDB_CREATE, &call->db));
     for (size_t i = 0; i < call->operand_count; i++)
         TRY(merge_one(call, (struct source){call->operands[i], winner}));
