@@ -9,6 +9,7 @@ struct schema {
     struct store store;
     uint64_t checked_in; /* an epoch */
     bool is_foreign;
+    bool is_held; /* a read is open until the last scope ends */
     char name[];
 };
 
@@ -57,6 +58,24 @@ static lockdb_status begin_reading(struct connection *connection, int number, st
     return LOCKDB_OK;
 }
 
+/* Takes over a read that has begun. */
+static void hold_read(struct store *store)
+{
+    struct schema *schema = (void *)((char *)store - offsetof(struct schema, store));
+    if (schema->is_held)
+        store_end_read(store);
+    schema->is_held = true;
+}
+
+static void end_held_reads(struct connection *connection)
+{
+    for (struct schema *each = connection->schemas; each; each = each->next) {
+        if (each->is_held)
+            store_end_read(&each->store);
+        each->is_held = false;
+    }
+}
+
 static lockdb_status fail_no_database(lockdb_error *error)
 {
     return FAIL(error, LOCKDB_NOT_FOUND,
@@ -73,10 +92,9 @@ static lockdb_status look_up(void *context, struct resolver *resolver, lockdb_er
         if (!store)
             continue;
         met_lockdb |= store->has_tables;
-        const lockdb_status status =
-            store->has_tables ? resolver_consult(resolver, store, error) : LOCKDB_OK;
-        store_end_read(store);
-        TRY(status);
+        hold_read(store);
+        if (store->has_tables)
+            TRY(resolver_consult(resolver, store, error));
     }
     if (!met_lockdb)
         return fail_no_database(error);
@@ -149,6 +167,7 @@ lockdb_status connection_add(struct connection *connection, const struct deadend
 {
     struct store *store;
     struct naming naming = {.name = name, .id = deadends->digest.id};
+    end_held_reads(connection); /* a reader that turns writer cannot wait its turn */
     TRY(find_store_to_write(connection, &store, error));
     TRY(store_begin_write(store, error));
     lockdb_status status = insert_set(store, deadends, error);
@@ -224,6 +243,8 @@ void scope_end(struct scope *scope)
         link = &(*link)->next;
     *link = scope->next;
     name_map_clear(&scope->names);
+    if (!scope->connection->scopes)
+        end_held_reads(scope->connection);
     connection_tidy(scope->connection);
     connection_release(scope->connection);
 }

@@ -5,8 +5,9 @@
  *     SELECT lock_distance('67cf2e8fb930da9d', '0202');
  *
  * No counter of SQLite's shows every way in which a database can be replaced or rolled back. So
- * each statement finds out anew what a name stands for, and keeps to that until it ends. Only
- * tables outlive it, under their ids.
+ * each statement finds out anew what a name stands for, and keeps to that until it ends. Like any
+ * statement, it keeps its read lock meanwhile, so all its names are of one moment. Only tables
+ * outlive it, under their ids.
  */
 #ifndef SQLITE_EXTENSION_H
 #define SQLITE_EXTENSION_H

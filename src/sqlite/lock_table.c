@@ -68,36 +68,50 @@ static int report(sqlite3_vtab *table, lockdb_status status, lockdb_error *error
     return result;
 }
 
+static bool is_usable_equality(sqlite3_index_info *plan, int i, enum column column)
+{
+    const struct sqlite3_index_constraint *constraint = &plan->aConstraint[i];
+    return constraint->usable && constraint->iColumn == (int)column &&
+           constraint->op == SQLITE_INDEX_CONSTRAINT_EQ &&
+           sqlite3_stricmp(sqlite3_vtab_collation(plan, i), "BINARY") == 0;
+}
+
 /* The first constraint `column = ...` that is usable, or -1. */
 static int find_equality(sqlite3_index_info *plan, enum column column, bool *is_mentioned)
 {
     for (int i = 0; i < plan->nConstraint; i++) {
-        const struct sqlite3_index_constraint *constraint = &plan->aConstraint[i];
-        if (constraint->iColumn != (int)column || constraint->op != SQLITE_INDEX_CONSTRAINT_EQ)
-            continue;
-        *is_mentioned = true;
-        if (constraint->usable && sqlite3_stricmp(sqlite3_vtab_collation(plan, i), "BINARY") == 0)
+        *is_mentioned |= plan->aConstraint[i].iColumn == (int)column &&
+                         plan->aConstraint[i].op == SQLITE_INDEX_CONSTRAINT_EQ;
+        if (is_usable_equality(plan, i, column))
             return i;
     }
     return -1;
 }
 
 /*
- * In `(code, distance) IN (SELECT ...)` SQLite would check a lookup as text, and so drop 0202 for
- * the number 202. It shows as an equality on another column, with a value that is no literal.
- * Without one, nothing that SQLite passes tells it from a join, which has to stay a lookup.
+ * A lookup by code is right for a literal and for a whole list. Any other value may be a member of
+ * `(code, x) IN (SELECT ...)`, for which SQLite would drop and repeat rows, and nothing tells that
+ * from a join. But SQLite always asks for a plan without the IN as well. So a plan costs more for
+ * each such value that it could use, and is then taken only where there is no other: for a
+ * parameter, a correlated subquery, a LEFT JOIN or a CROSS JOIN.
  */
-static bool may_be_row_value(sqlite3_index_info *plan)
+static int choose_lookup(sqlite3_index_info *plan)
 {
+    int doubtful = 0;
+    int chosen = -1;
     for (int i = 0; i < plan->nConstraint; i++) {
-        const struct sqlite3_index_constraint *each = &plan->aConstraint[i];
-        if (each->op == SQLITE_INDEX_CONSTRAINT_EQ &&
-            (each->iColumn == COLUMN_DISTANCE || each->iColumn == COLUMN_REASON ||
-             each->iColumn == COLUMN_ROWID) &&
-            sqlite3_vtab_rhs_value(plan, i, &(sqlite3_value *){NULL}) != SQLITE_OK)
-            return true;
+        if (!is_usable_equality(plan, i, COLUMN_CODE))
+            continue;
+        if (sqlite3_vtab_in(plan, i, -1) ||
+            sqlite3_vtab_rhs_value(plan, i, &(sqlite3_value *){NULL}) == SQLITE_OK) {
+            plan->estimatedRows = 1;
+            return i;
+        }
+        chosen = i;
+        doubtful++;
     }
-    return false;
+    plan->estimatedRows = (sqlite3_int64)BLOCK_CODES << MIN(2 * doubtful, 32);
+    return chosen;
 }
 
 static int plan_scan(sqlite3_vtab *table, sqlite3_index_info *plan)
@@ -105,10 +119,8 @@ static int plan_scan(sqlite3_vtab *table, sqlite3_index_info *plan)
     (void)table;
     bool has_set = false;
     bool has_start = false;
-    bool has_code = false;
     const int set = find_equality(plan, COLUMN_SET, &has_set);
     const int start = find_equality(plan, COLUMN_START, &has_start);
-    const int code = may_be_row_value(plan) ? -1 : find_equality(plan, COLUMN_CODE, &has_code);
     /*
      * SQLite also asks about each side of an OR alone, so a plan without a set fails only if it
      * runs.
@@ -125,15 +137,12 @@ static int plan_scan(sqlite3_vtab *table, sqlite3_index_info *plan)
         plan->aConstraintUsage[start] =
             (struct sqlite3_index_constraint_usage){.argvIndex = 2, .omit = 1};
     plan->idxNum = has_start ? PLAN_START : 0;
-    /*
-     * A join on the code is a lookup, and SQLite still checks the match. It does so by the right
-     * affinity for IN only if the whole list is taken at once.
-     */
+    /* SQLite still checks each match. For IN it has the right affinity only with the whole list. */
+    const int code = choose_lookup(plan);
     if (code >= 0) {
         plan->aConstraintUsage[code].argvIndex = 2 + has_start;
         plan->idxNum |= sqlite3_vtab_in(plan, code, 1) ? PLAN_LIST_OF_CODES : PLAN_ONE_CODE;
     }
-    plan->estimatedRows = code >= 0 ? 1 : BLOCK_CODES;
     plan->estimatedCost = (double)plan->estimatedRows;
     return SQLITE_OK;
 }
