@@ -51,14 +51,20 @@ endif
 
 sources = $(wildcard $(1:%=src/%/*.c) $(1:%=src/%/*/*.c) $(1:%=src/%/*/*/*.c))
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
-LIBRARY_SOURCES := $(call sources,base lock search codec store build lookup routes upkeep suite map)
-LIBRARY_OBJECTS := $(call objects,$(LIBRARY_SOURCES))
+CORE_SOURCES := $(filter-out src/store/vfs/% src/store/usual_vfs.c, \
+	$(call sources,base lock search codec store build lookup routes upkeep suite map))
+CORE_OBJECTS := $(call objects,$(CORE_SOURCES))
+# Only the library can meet a second copy of SQLite, and only Linux has the locks that make that safe.
+USUAL_VFS := $(call objects,src/store/usual_vfs.c)
+LIBRARY_VFS := $(if $(filter Linux,$(shell uname -s)),$(call objects,$(call sources,store/vfs)),$(USUAL_VFS))
+LIBRARY_OBJECTS := $(CORE_OBJECTS) $(LIBRARY_VFS)
 INPUT_OBJECTS := $(call objects,$(call sources,cli/input))
 CLI_OBJECTS := $(call objects,$(call sources,cli))
 
 # The extension compiles the store again, to reach SQLite only through its host.
-EXTENSION_OBJECTS := $(patsubst %.c,$(BUILD)/sqlite/obj/%.o,$(call sources,sqlite store)) \
-	$(filter-out $(BUILD)/obj/src/store/% $(BUILD)/obj/src/suite/% $(BUILD)/obj/src/map/%,$(LIBRARY_OBJECTS))
+EXTENSION_OBJECTS := $(USUAL_VFS) \
+	$(patsubst %.c,$(BUILD)/sqlite/obj/%.o,$(call sources,sqlite) $(filter src/store/%,$(CORE_SOURCES))) \
+	$(call objects,$(filter-out src/store/% src/suite/% src/map/%,$(CORE_SOURCES)))
 
 PROGRAM := $(BUILD)/lockdb
 EXTENSION := $(BUILD)/sqlite/lockdb.so
@@ -91,7 +97,7 @@ $(BUILD)/sqlite/obj/%.o: %.c | $(READY)
 	$(COMPILE)
 
 # The library is linked in, so that the program runs from anywhere.
-$(PROGRAM): $(CLI_OBJECTS) $(LIBRARY_OBJECTS)
+$(PROGRAM): $(CLI_OBJECTS) $(CORE_OBJECTS) $(USUAL_VFS)
 	$(LINK) $(call libs,$(PACKAGES)) $(ICONV) $(LDLIBS)
 
 # One object, so that the names which the sources share can be hidden in an archive too.

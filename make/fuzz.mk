@@ -11,7 +11,7 @@ fuzz: $(PROGRAM)
 
 $(BUILD)/fuzz_%: $(BUILD)/obj/tests/fuzz/%.o $(call objects,tests/support/reading.c) \
 		$(INPUT_OBJECTS) $(LIBRARY_OBJECTS)
-	$(LINK) -fsanitize=fuzzer $(call libs,$(PACKAGES)) $(ICONV) $(FEED_READS)
+	$(LINK) -fsanitize=fuzzer $(call libs,$(PACKAGES)) $(ICONV) $(WRAPS)
 
 run-fuzz-%: $(BUILD)/fuzz_%
 	@ASAN_OPTIONS=quarantine_size_mb=8 $< $(BUILD)/corpus/$* $(addprefix -dict=,$(wildcard tests/fuzz/$*.dict)) -timeout=60 $(FUZZ_FLAGS) \

@@ -15,7 +15,7 @@ lint: $(TIDY_STAMPS) strict
 strict:
 	$(MAKE) BUILD=$(STRICT_BUILD) CC=gcc CFLAGS='-O3 -g -Werror' all python test-programs bench-programs layers
 
-layers: $(PROGRAM) $(EXTENSION)
+layers: $(PROGRAM) $(LIBRARY_OBJECTS) $(EXTENSION)
 	scripts/check-layers $(CLI_OBJECTS) $(LIBRARY_OBJECTS)
 	scripts/check-layers $(EXTENSION_OBJECTS)
 

@@ -12,8 +12,8 @@ PLAIN_EXTENSION ?= $(EXTENSION)
 TEST_NEEDS ?= $(PROGRAM) $(EXTENSION)
 COMMA := ,
 
-# For tests/support/reading.c, which cuts the input into pieces.
-FEED_READS := -Wl,--wrap=read
+# Calls that a test stands in for. tests/support/reading.c cuts the input into pieces.
+WRAPS := -Wl,--wrap=read
 
 .PHONY: test test-programs sanitize sanitize-memory sanitize-threads check-newest-sqlite check-ssh check-python
 
@@ -29,17 +29,19 @@ $(BUILD)/tests/test_search $(BUILD)/tests/test_codec: $(BUILD)/tests/%: \
 $(BUILD)/tests/test_faults: $(call objects,tests/test_faults.c tests/support/faults.c) \
 		$(filter-out %/base/memory.o,$(TEST_OBJECTS))
 	@mkdir -p $(@D)
-	$(LINK) $(call libs,cmocka $(PACKAGES)) $(ICONV) $(FEED_READS) $(LDLIBS)
+	$(LINK) $(call libs,cmocka $(PACKAGES)) $(ICONV) $(WRAPS) $(LDLIBS)
 
 $(BUILD)/tests/test_release_1_0: $(BUILD)/obj/tests/test_release_1_0.o $(BUILD)/$(SHARED)
 	@mkdir -p $(@D)
 	$(LINK) $(BUILD)/$(SHARED) -Wl,-rpath,'$(abspath $(BUILD))' $(call libs,cmocka) $(LDLIBS)
 
-$(BUILD)/tests/test_pieces: FEED_READS += -Wl,--wrap=splitter_next
+$(BUILD)/tests/test_pieces: WRAPS += -Wl,--wrap=splitter_next
+$(BUILD)/tests/test_neighbours: WRAPS += -Wl,--wrap=fcntl64 -ldl
+run-test-neighbours: $(BUILD)/$(SHARED)
 
 $(BUILD)/tests/%: $(BUILD)/obj/tests/%.o $(TEST_OBJECTS)
 	@mkdir -p $(@D)
-	$(LINK) $(call libs,cmocka $(PACKAGES)) $(ICONV) $(FEED_READS) $(LDLIBS)
+	$(LINK) $(call libs,cmocka $(PACKAGES)) $(ICONV) $(WRAPS) $(LDLIBS)
 
 test-programs: $(TEST_PROGRAMS)
 
@@ -48,7 +50,8 @@ test: $(TESTS:%=run-test-%)
 
 run-test-%: $(BUILD)/tests/test_% $(TEST_NEEDS)
 	@unset LOCKDB_PATH; export SOURCE='$(CURDIR)' PATH='$(abspath $(BUILD)):$(CURDIR)/tests/scripts':"$$PATH" \
-		EXTENSION='$(abspath $(EXTENSION))' PLAIN_EXTENSION='$(abspath $(PLAIN_EXTENSION))'; \
+		EXTENSION='$(abspath $(EXTENSION))' PLAIN_EXTENSION='$(abspath $(PLAIN_EXTENSION))' \
+		LIBRARY='$(abspath $(BUILD))/$(SHARED)'; \
 	$(EMULATOR) $< >$<.log 2>&1; status=$$?; echo '$<'; cat $<.log; exit $$status
 
 run-test-python: python
