@@ -25,6 +25,23 @@ bool name_is_sound(const char *name, size_t length)
     return !fault_of(name, length);
 }
 
+/*
+ * Composes in place, and gives the length in bytes. U+11A7 composes with nothing, but utf8proc
+ * 2.8 drops it after a Hangul syllable, so the runs that begin with it are composed apart.
+ */
+static size_t compose(int32_t *characters, size_t count, utf8proc_option_t options)
+{
+    size_t kept = 0;
+    for (size_t first = 0, end; first < count; first = end) {
+        for (end = first + 1; end < count && characters[end] != 0x11a7;)
+            end++;
+        memmove(characters + kept, characters + first, (end - first) * sizeof *characters);
+        kept += (size_t)utf8proc_normalize_utf32(characters + kept, (utf8proc_ssize_t)(end - first),
+                                                 options);
+    }
+    return (size_t)utf8proc_reencode(characters, (utf8proc_ssize_t)kept, 0);
+}
+
 lockdb_status lockdb_name_check(const char *text, size_t length, char name[LOCKDB_NAME_SIZE],
                                 lockdb_error *error)
 {
@@ -37,7 +54,7 @@ lockdb_status lockdb_name_check(const char *text, size_t length, char name[LOCKD
         const utf8proc_ssize_t count =
             utf8proc_decompose((const uint8_t *)text, (utf8proc_ssize_t)length, room, most, nfc);
         if (count >= 0 && count <= most) { /* else the text itself shows the fault */
-            size = (size_t)utf8proc_reencode(room, count, nfc);
+            size = compose(room, (size_t)count, nfc);
             normal = (const char *)room;
         }
     }
