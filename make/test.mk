@@ -82,12 +82,12 @@ sanitize-threads: $(EXTENSION)
 check-ssh: $(PROGRAM)
 	tests/check-ssh $(PROGRAM)
 
-# conda-forge has the newest Python, NumPy and pandas, and ruff.
+# conda-forge has the newest Python, NumPy, pandas, Polars and Arrow, and ruff.
 PYTHON_TOOLS := $(abspath $(BUILD))/python-tools
 
 $(PYTHON_TOOLS)/bin/ruff:
 	rm -rf $(PYTHON_TOOLS)
-	micromamba create -q -y -p $(PYTHON_TOOLS) -c conda-forge 'python>=3.14' 'numpy>=2' pandas pip setuptools pytest ruff=0.16
+	micromamba create -q -y -p $(PYTHON_TOOLS) -c conda-forge 'python>=3.14' 'numpy>=2' pandas polars pyarrow pip setuptools pytest ruff=0.16
 
 check-python: $(PYTHON_TOOLS)/bin/ruff
 	$(PYTHON_TOOLS)/bin/ruff check --no-cache

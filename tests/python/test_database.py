@@ -231,3 +231,33 @@ def test_a_set_is_never_paired_with_other_items(db):
     assert db.distances({"north", EXAMPLE_ID}, "0202").tolist() == [6, 6]
     assert sorted(db.distances("north", {202, 9})) == [1, 6]
     assert sorted(table.distances({202, 9}, np.array(203))) == [1, 6]
+
+
+def test_true_is_not_the_name_1(db):
+    db.add([1], 1)
+    assert db.distances([1, True, "1", 1.0], 2, errors="mask").tolist() == [4, None, 4, 4]
+    with pytest.raises(TypeError, match=r"sets\[1\]"):
+        db.distances([1, True], 2)
+
+
+def test_a_hangul_name_keeps_its_last_letter(db):
+    names = ["\uac00", "\uac00\u11a7", "\uac00\u11a7e\u0301", "\uac00\u11a8"]
+    ids = db.add_many([[1], [2], [3], [4]], names)
+    others = ["\u1100\u1161", "\u1100\u1161\u11a7", "\uac00\u11a7\u00e9", "\uac01"]
+    assert [db[name].id for name in others] == ids
+
+
+def test_a_handle_follows_a_file_that_takes_the_place_of_its_own(db):
+    with lockdb.open("lock.db") as reader:
+        for replace, name in ((os.replace, "moved"), (shutil.copyfile, "copied")):
+            assert reader.distances("north", 202) != 1
+            with lockdb.open("new.db", "c") as new:
+                new.add_many([[], []], ["north", name])
+            replace("new.db", "lock.db")
+            assert reader.distances(["north", name], 202).tolist() == [4, 4]
+    db.add([1], "later")
+    with lockdb.open("lock.db") as reader:
+        assert sorted(reader.names) == ["copied", "later", "north"]
+    os.remove("lock.db")
+    with pytest.raises(lockdb.Error, match="moved or deleted"):
+        db.add([1])

@@ -42,3 +42,40 @@ def test_a_frame_is_no_column(db):
         db.add_many([[1], [2]], frame)
     with pytest.raises(TypeError):
         lockdb.Table(pd.DataFrame(np.ones((2, 2), int)))
+
+
+def chunked(values):
+    """As a Parquet file gives a column: in pieces, each with a dictionary of its own."""
+    pa = pytest.importorskip("pyarrow")
+    return pa.chunked_array([pa.array(piece).dictionary_encode() for piece in (values, values[:1])])
+
+
+def in_pandas(values):
+    column = chunked(values)
+    return pd.Series(column, dtype=pd.ArrowDtype(column.type))
+
+
+def in_polars(values):
+    return pytest.importorskip("polars").Series([*values, values[0]])
+
+
+@pytest.mark.parametrize("column", [chunked, in_pandas, in_polars])
+@pytest.mark.parametrize("codes", [["0202", None, "0009"], [202, None, 9], [202.0, None, 9.0]])
+def test_a_gap_in_an_arrow_column_is_a_gap_in_every_argument(db, table, column, codes):
+    assert table.distances(column(codes), errors="mask").tolist() == [6, None, 1, 6]
+    assert db.distances("north", 0, column(codes), errors="mask").tolist() == [6, None, 1, 6]
+    sites = column(["north", None, "north"])
+    assert db.distances(sites, 202, errors="mask").tolist() == [6, None, 6, 6]
+    with pytest.raises((TypeError, ValueError), match=r"deadends\[1\]"):
+        lockdb.Table(column(codes))
+
+
+@pytest.mark.parametrize("column", [chunked, in_pandas, in_polars])
+def test_an_arrow_column_may_give_the_names(db, column):
+    ids = db.add_many([[1], [2], [3], [1]], column(["a", None, "b"]))
+    assert dict(db.names.items()) == {"a": ids[0], "b": ids[2], "north": db["north"].id}
+
+
+def test_an_arrow_column_may_give_the_sets(db):
+    sets = pytest.importorskip("pyarrow").array([["0001"], []])
+    assert db.add_many(sets) == [lockdb.Table([1]).id, lockdb.Table([]).id]

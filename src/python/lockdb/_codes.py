@@ -57,6 +57,34 @@ def refuse_unpaired(**arguments: object) -> None:
                 refuse_unordered(values, label)
 
 
+def gaps_in(column: Any) -> Array | None:
+    """Where an Arrow or pandas column says that it has no value; None if it does not say.
+
+    NumPy's conversion cannot be trusted for that: it may fill a gap with another row's value.
+    """
+    if hasattr(column, "to_pylist") and getattr(column, "null_count", None):
+        return np.array([each is None for each in column.to_pylist()])
+    if hasattr(column, "isna") and not isinstance(getattr(column, "dtype", None), np.dtype):
+        return np.asarray(column.isna())
+    return None
+
+
+def with_gaps(array: Array, gaps: Array) -> Array:
+    gap: Any = np.nan if array.dtype.kind in "iuf" else None
+    return np.where(gaps, gap, array)
+
+
+def items_of(column: Iterable[Any]) -> Iterable[Any]:
+    """The items of a column as Python's own values, with None for each gap."""
+    if hasattr(column, "to_pylist"):
+        return list(column.to_pylist())
+    if hasattr(column, "isna"):
+        return [
+            None if is_gap else each for each, is_gap in zip(column, column.isna(), strict=True)
+        ]
+    return column
+
+
 def as_array(values: Any, label: str, errors: Errors | None = "raise") -> Array:
     """Leaves each item as it is, where NumPy would turn True into 1, or 202 into "202"."""
     if isinstance(values, np.ma.MaskedArray) and errors is None:
@@ -64,14 +92,15 @@ def as_array(values: Any, label: str, errors: Errors | None = "raise") -> Array:
     if isinstance(values, np.ma.MaskedArray) and np.any(values.mask):
         if errors == "raise":
             raise ValueError(f'{label} has masked items; leave them out, or pass errors="mask"')
-        gap: Any = np.nan if values.dtype.kind in "iuf" else None
-        return np.where(values.mask, gap, as_array(values.data, label))
+        return with_gaps(as_array(values.data, label), values.mask)
     if isinstance(values, (bytes, bytearray, Mapping)) or (
         isinstance(values, memoryview) and values.itemsize == 1
     ):
         raise TypeError(f"{label} cannot be {type(values).__name__}; give a list or an array")
     if hasattr(values, "__array__"):
         array = np.asarray(values)
+        if (gaps := gaps_in(values)) is not None and gaps.any():
+            array = with_gaps(array, gaps)
         if array.dtype.kind == "f":  # a large float may have been rounded to another code
             is_exact = abs(array) < 2.0 ** (np.finfo(array.dtype).nmant + 1)
             return np.where(is_exact, array, np.nan).astype(np.float64)

@@ -1,11 +1,12 @@
 """Stored sets."""
 
+import contextlib
 import itertools
 import numbers
 import os
 import time
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sized
+from collections.abc import Callable, ItemsView, Iterable, Iterator, Mapping, Sized, ValuesView
 from typing import Any, Literal, Self, TypeAlias
 
 import numpy as np
@@ -40,6 +41,12 @@ def as_key(name: object) -> bytes:
         return b""
 
 
+def number_items(items: list[Any]) -> tuple[list[Any], Array]:
+    places: dict[object, int] = defaultdict(itertools.count().__next__)
+    indexes = np.fromiter(map(places.__getitem__, items), np.uint32, len(items))
+    return list(places), indexes
+
+
 def factorize(sets: Any, errors: Errors) -> tuple[list[object], Array]:
     """The distinct sets, with None last, and the index of each item among them."""
     categorical = getattr(sets, "array", sets)
@@ -47,9 +54,12 @@ def factorize(sets: Any, errors: Errors) -> tuple[list[object], Array]:
         distinct = [*categorical.categories.tolist(), None]
         return distinct, np.minimum(categorical.codes.astype(np.uint32), len(distinct) - 1)
     array = _codes.as_array(sets, "sets", errors)
-    places: dict[object, int] = defaultdict(itertools.count().__next__)
-    indexes = np.fromiter(map(places.__getitem__, array.ravel().tolist()), np.uint32, array.size)
-    return [*places, None], indexes.reshape(array.shape)
+    items = array.ravel().tolist()
+    distinct, indexes = number_items(items)
+    if array.dtype == object and not all(isinstance(each, str) for each in distinct):
+        typed, indexes = number_items(list(zip(map(type, items), items, strict=True)))  # True == 1
+        distinct = [item for _, item in typed]
+    return [*distinct, None], indexes.reshape(array.shape)
 
 
 class Adder:
@@ -107,6 +117,23 @@ class Names(Mapping[str, str]):
             raise KeyError(name)
         return found
 
+    def _read(self) -> dict[str, str]:
+        """All of them, at one moment."""
+        ids, set_id = {}, ""
+        for line in self._db._run("names"):
+            if line[0] != "\t":
+                set_id = line
+            else:
+                ids[line[1:]] = "" if line[1:] in ids else set_id
+        # Asking for a name that means two sets raises the error that says so.
+        return {name: ids[name] or self[name] for name in sorted(ids)}
+
+    def items(self) -> ItemsView[str, str]:
+        return self._read().items()
+
+    def values(self) -> ValuesView[str]:
+        return self._read().values()
+
     def __iter__(self) -> Iterator[str]:
         return iter(sorted({line[1:] for line in self._db._run("names") if line[0] == "\t"}))
 
@@ -114,7 +141,7 @@ class Names(Mapping[str, str]):
         return sum(1 for _ in self)
 
     def __repr__(self) -> str:
-        return repr(dict(self))
+        return repr(self._read())
 
 
 class Database(Mapping[str, Table]):
@@ -173,6 +200,8 @@ class Database(Mapping[str, Table]):
         _codes.refuse_unordered(names, "names")
         if names is not None or not isinstance(sets, (set, frozenset)):
             _codes.refuse_unordered(sets, "sets")
+        sets = _codes.items_of(sets)
+        names = None if names is None else _codes.items_of(names)
         if isinstance(sets, Sized) and names is not None:
             names = list(itertools.islice(names, len(sets) + 1))
             if len(names) != len(sets):
@@ -229,7 +258,8 @@ class Database(Mapping[str, Table]):
 
     def name(self, key: Name, /, *names: Name) -> None:
         """Gives names to a stored set, all or none. A name that another set has moves."""
-        self._change("name", self._resolve(key), *names)
+        self._resolve(key)  # for its KeyError; the write finds the set again
+        self._change("name", key, *names)
 
     def unname(self, *names: Name) -> None:
         """Takes names away, all or none, and keeps their sets."""
@@ -281,7 +311,16 @@ class Database(Mapping[str, Table]):
             raise KeyError(key) from None
 
     def __getitem__(self, key: Name) -> Table:
-        stored = table_at(self._handle, self._resolve(key))
+        tried = set()
+        while (found := self._resolve(key)) not in tried:
+            tried.add(found)
+            # If the set has just gone, the name may have moved to another.
+            with contextlib.suppress(KeyError):
+                return self._load(found)
+        raise KeyError(key)
+
+    def _load(self, set_id: str) -> Table:
+        stored = table_at(self._handle, set_id)
         # A small table is cheap to hold whole. A large one reads its blocks as they are needed.
         is_small = stored.slots**stored.wheels <= SMALL_LOCK_CODES
         return table_at(self._handle.copy(stored.id), None) if is_small else stored
