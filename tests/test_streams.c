@@ -167,6 +167,16 @@ TEST(input_past_the_limits_is_refused_under_a_memory_cap)
     EXPECT_ALL(examples);
 }
 
+/* 127 is the loader's, under a cap that is too low for the program to start. */
+TEST(no_memory_cap_crashes_a_deep_stack)
+{
+    if (IS_SANITIZED)
+        skip();
+    expect("for cap in $(seq 5000 61 16000); do (ulimit -v $cap; lockdb generate --distance 30 "
+           "--jobs 7 --count 8 >/dev/null 2>&1; echo $?); done | grep -vx -e 0 -e 127 | sort -u",
+           0, "3\n", "");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -177,6 +187,7 @@ int main(void)
         SANDBOXED(a_row_at_the_limit_is_the_same_from_a_file_and_a_pipe),
         SANDBOXED(files_that_are_cut_short),
         SANDBOXED(input_past_the_limits_is_refused_under_a_memory_cap),
+        SANDBOXED(no_memory_cap_crashes_a_deep_stack),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -5,6 +5,9 @@
 #include <sqlite3.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/mman.h>
+
+enum { STACK_BYTES = 512 << 10 }; /* the codec and the proof keep whole blocks there */
 
 /* In the order of the help. */
 static const struct command *const commands[] = {
@@ -78,8 +81,30 @@ static void warn(const char *message)
     say("%s", message);
 }
 
+static NEVER_INLINE void touch_stack(void)
+{
+    volatile char room[STACK_BYTES];
+    room[0] = 0;
+    (void)room[0];
+}
+
+/*
+ * Under a limit on memory, a stack that cannot grow ends in a crash and not in an error. So it is
+ * grown to all that it will need before anything else is allocated.
+ */
+static lockdb_status claim_stack(lockdb_error *error)
+{
+    void *probe = mmap(NULL, STACK_BYTES, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (probe == MAP_FAILED)
+        return FAIL_NO_MEMORY(error);
+    munmap(probe, STACK_BYTES);
+    touch_stack();
+    return LOCKDB_OK;
+}
+
 static lockdb_status run(int argc, char **argv, struct call *call)
 {
+    TRY(claim_stack(&call->error));
     TRY(options_split(argc, argv, call));
     if (call->given[OPTION_VERSION])
         return print_version(call);
