@@ -1,4 +1,4 @@
-#include "cli/input/text/delimiters.h"
+#include "cli/input/text/lines.h"
 #include "cli/input/text/token.h"
 #include "cli/output/replies.h"
 

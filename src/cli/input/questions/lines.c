@@ -6,6 +6,8 @@
  */
 #include "cli/input/questions/batch.h"
 
+#include "cli/input/text/lines.h"
+
 static inline bool is_gap(char byte)
 {
     return byte == ' ' || byte == ',' || byte == '\t' || byte == ';';

@@ -1,14 +1,12 @@
-/* Splits whole lines, for inputs in which each line is one item. */
-#ifndef CLI_INPUT_TEXT_DELIMITERS_H
-#define CLI_INPUT_TEXT_DELIMITERS_H
-
-#include "cli/input/text/text.h"
-
 /*
  * Only a few bytes shape a row. These are its delimiters: control characters, the double quote, and
  * three that the splitter chooses. They are listed for a stretch of text at a time, so a splitter
  * steps from one to the next and never looks at what lies between.
  */
+#ifndef CLI_INPUT_TEXT_DELIMITERS_H
+#define CLI_INPUT_TEXT_DELIMITERS_H
+
+#include "cli/input/text/text.h"
 
 enum { LONGEST_STRETCH = 2048 };
 
@@ -58,38 +56,6 @@ static ALWAYS_INLINE const char *delimiters_pass_line_end(struct delimiters *del
     if (end.byte == '\r' && end.at + 1 < delimiters->end && end.at[1] == '\n')
         end = delimiters_next(delimiters, cursor);
     return end.at + (end.byte != TEXT_END);
-}
-
-#define LINE_GAP " ,;"
-
-struct line {
-    const char *begin, *end;
-    const char *first_delimiter; /* its end, if it has none */
-    size_t delimiters;
-};
-
-/* It runs ahead of its text: text_arrive brings that up to a line. */
-struct lines {
-    struct text *text;
-    bool is_in_long_line;
-    struct delimiters delimiters;
-    delimiter_cursor cursor;
-    const char *next;
-    size_t count;
-    struct line items[128];
-};
-
-void lines_start(struct lines *lines, struct text *text);
-
-/*
- * Splits up to `most` lines, and waits only for the first. False at the end. Of a line that is too
- * long, it may give only the beginning.
- */
-bool lines_read(struct lines *lines, size_t most);
-
-static inline bool line_is_too_long(const struct line *line)
-{
-    return line->end - line->begin > MAX_TOKEN_BYTES;
 }
 
 #endif

@@ -125,14 +125,7 @@ struct nesting {
 lockdb_status nesting_follow(struct nesting *nesting, const struct token *token,
                              lockdb_error *error);
 
-/* Words as codes and answers, and lists of them: the one place that says what a code is. */
-
-/*
- * The inner loop of every list. Clean input repeats itself: the same gap, then a code, again and
- * again. Right after a code, this reads those that follow in that pattern, and leaves the text just
- * as the tokenizer would have.
- */
-
+/* runs.c: what may stand between the codes of a run. */
 enum gap_rules {
     GAPS_LIST,     /* any separators */
     GAPS_ONE_LINE, /* no line end among them */
@@ -143,6 +136,8 @@ enum gap_rules {
 /* Uses only what is in the window, so it never waits. Returns how many codes it read. */
 size_t read_fast_codes(struct text *text, const lockdb_lock *lock, enum gap_rules rules,
                        lockdb_code *codes, size_t capacity);
+
+/* values.c */
 
 lockdb_status token_code(const struct token *token, const lockdb_lock *lock, bool pad,
                          lockdb_code *code, lockdb_error *error);
