@@ -132,6 +132,10 @@ LOCKDB_API lockdb_status lockdb_code_of(const lockdb_lock *lock, lockdb_digits d
 /* "start-dead", "target-dead", "enclosed", "cut-off", or "" for LOCKDB_REACHED. */
 LOCKDB_API const char *lockdb_reason_name(lockdb_reason reason);
 
+/* Gives the id that `set` has in any database. */
+LOCKDB_API lockdb_status lockdb_identify(const lockdb_set *set, char id[LOCKDB_ID_SIZE],
+                                         lockdb_error *error);
+
 /*
  * Answers one question by bidirectional search, with no database. If `route` is not NULL it gets
  * distance + 1 codes from the start to the target, or NULL at -1. Free it with lockdb_route_free.

@@ -151,3 +151,13 @@ lockdb_status deadends_from(struct deadends *deadends, const lockdb_set *set, lo
     deadends_add(deadends, set);
     return LOCKDB_OK;
 }
+
+lockdb_status lockdb_identify(const lockdb_set *set, char id[LOCKDB_ID_SIZE], lockdb_error *error)
+{
+    struct deadends deadends;
+    TRY(deadends_from(&deadends, set, error));
+    deadends_identify(&deadends, &set->lock);
+    free(deadends.bits);
+    memcpy(id, deadends.digest.id, LOCKDB_ID_SIZE);
+    return LOCKDB_OK;
+}

@@ -1,4 +1,4 @@
-#include "cli/input/rows.h"
+#include "cli/input/detect.h"
 
 #include "cli/input/source/lexer.h"
 
@@ -34,7 +34,7 @@ struct first_line {
 struct detector {
     struct text *text;
     const struct input_options *options;
-    enum field field;
+    enum role subject;
     struct detection seen;
     char separator[2];    /* as declared, or empty */
     bool is_final;        /* no later line can change the form */
@@ -135,7 +135,7 @@ static void decide(struct detector *detector, const struct first_line *line, enu
     detector->seen.body = line->span;
     detector->has_data = line->codes > 0;
     detector->is_final =
-        is_final || detector->field == FIELD_TARGET || detector->options->form != FORM_ANY;
+        is_final || detector->subject == ROLE_TARGET || detector->options->form != FORM_ANY;
 }
 
 /* A title that splits into as many cells as the row below it, and at least two, is a header. */
@@ -166,7 +166,7 @@ static bool try_header(struct detector *detector, struct first_line *line)
         return false;
     const char separator = header_separator(
         text_rest(&line->text), detector->separator[0] ? detector->separator : CSV_SEPARATORS,
-        detector->field, options);
+        detector->subject, options);
     if (!separator)
         return false;
     const struct shape header = shape_of(text_rest(&line->text), separator);
@@ -277,7 +277,7 @@ static void gather_clues(struct detector *detector, const struct first_line *lin
 static void examine(struct detector *detector, struct span span)
 {
     struct detection *seen = &detector->seen;
-    const bool is_for_cases = detector->field == FIELD_DEADENDS;
+    const bool is_for_cases = detector->subject == ROLE_DEADENDS;
     const struct span title = detector->seen.last_title;
     /* "Input:" above an object makes it part of a statement; any other title is passed over. */
     const bool is_json =
@@ -358,7 +358,7 @@ static bool is_source(const struct detector *detector)
     /* The cases of a long program may begin beyond the window. */
     const bool is_all_words = found == FORM_ANY &&
                               detector->seen.last_title.end > DETECT_BYTES / 2 &&
-                              detector->field == FIELD_DEADENDS;
+                              detector->subject == ROLE_DEADENDS;
     const bool is_bare_list = found == FORM_BRACKETS && !detector->is_program;
     return (detector->clues[0] && !is_bare_list) || (detector->clues[1] && !detector->has_data) ||
            is_all_words;
@@ -369,7 +369,7 @@ static struct shown quote(const struct text *text, struct span span)
     return show_quoted(line_at(text, span).bytes, line_at(text, span).length);
 }
 
-static lockdb_status fail_no_column(const struct text *text, enum field field, const char *column,
+static lockdb_status fail_no_column(const struct text *text, enum role subject, const char *column,
                                     const struct detection *seen, lockdb_error *error)
 {
     const struct span span = seen->unknown_header.end ? seen->unknown_header : seen->last_title;
@@ -384,11 +384,11 @@ static lockdb_status fail_no_column(const struct text *text, enum field field, c
     return FAIL_AT(error, &place,
                    "%s has no column called %s or code; name one with --column, or pass --form "
                    "list if this is a title",
-                   quote(text, span).text, field_name(field));
+                   quote(text, span).text, subject == ROLE_TARGET ? "target" : "deadends");
 }
 
 /* Refuses, or warns of, what may not be as it seems. */
-static lockdb_status judge(const struct text *text, enum field field,
+static lockdb_status judge(const struct text *text, enum role subject,
                            const struct input_options *options, const struct detection *seen,
                            lockdb_error *error)
 {
@@ -398,7 +398,7 @@ static lockdb_status judge(const struct text *text, enum field field,
     const bool seems_a_table = seen->unknown_header.end || (wants_column && seen->last_title.end);
     if (options->form == FORM_ANY ? (is_list || found == FORM_ANY) && seems_a_table
                                   : options->form == FORM_TABLE && found != FORM_TABLE)
-        return fail_no_column(text, field, options->column, seen, error);
+        return fail_no_column(text, subject, options->column, seen, error);
 
     struct place place = text_place_at(text, seen->spaced_digits.begin);
     if (seen->spaced_digits.end && !options->pad)
@@ -418,7 +418,7 @@ static lockdb_status judge(const struct text *text, enum field field,
                   "%s holds a code; if that is data, put it among the other codes",
                   quote(text, seen->title_with_code).text));
 
-    const bool is_above_targets = field == FIELD_TARGET;
+    const bool is_above_targets = subject == ROLE_TARGET;
     const struct span skipped = is_above_targets ? seen->first_title : seen->title_with_lookalike;
     place = text_place_at(text, skipped.begin);
     if (skipped.end && found != FORM_ANY && (is_above_targets || (is_list && !options->is_sure)))
@@ -448,10 +448,10 @@ static lockdb_status check_options(const struct text *text, const struct input_o
     return LOCKDB_OK;
 }
 
-lockdb_status detect_form(struct text *text, enum field field, const struct input_options *options,
+lockdb_status detect_form(struct text *text, enum role subject, const struct input_options *options,
                           enum form *form, struct splitter *splitter, lockdb_error *error)
 {
-    struct detector detector = {.text = text, .options = options, .field = field};
+    struct detector detector = {.text = text, .options = options, .subject = subject};
     const struct detection *seen = &detector.seen;
     if (options->form != FORM_SOURCE)
         examine_lines(&detector);
@@ -465,18 +465,18 @@ lockdb_status detect_form(struct text *text, enum field field, const struct inpu
     if (options->has_pairs && !options->name_column && *form != FORM_TABLE && *form != FORM_JSON) {
         *form = FORM_LINES;
     } else if (*form != FORM_SOURCE) {
-        TRY(judge(text, field, options, seen, error));
+        TRY(judge(text, subject, options, seen, error));
         /* Words with no targets below them are not a title, but bad targets. */
-        text_advance(text, *form == FORM_ANY && field == FIELD_TARGET ? 0 : seen->body.begin);
+        text_advance(text, *form == FORM_ANY && subject == ROLE_TARGET ? 0 : seen->body.begin);
         /* A JSON array of targets is a list like any other. */
-        *form = options->form != FORM_ANY && field == FIELD_DEADENDS ? options->form : *form;
+        *form = options->form != FORM_ANY && subject == ROLE_DEADENDS ? options->form : *form;
         *form = *form != FORM_ANY ? *form : FORM_LIST;
     }
     text->saw_end = false; /* looking ahead to the end is not reaching it */
     if (*form == FORM_TABLE || *form == FORM_JSON)
         return splitter_open(splitter, text, (char)(*form == FORM_TABLE ? seen->separator : 0),
-                             field, options, error);
-    return field == FIELD_TARGET && text_rest(text).length == 0
+                             subject, options, error);
+    return subject == ROLE_TARGET && text_rest(text).length == 0
                ? LOCKDB_OK
                : check_options(text, options, error);
 }

@@ -4,6 +4,8 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+const struct input_options lenient_options = {.lock = LOCKDB_STANDARD_LOCK, .is_sure = true};
+
 void error_locate(lockdb_error *error, const struct place *place)
 {
     if (!error || !place->file)

@@ -50,6 +50,9 @@ struct input_options {
     void *context;
 };
 
+/* For rows that are only looked at, and will be read again. */
+extern const struct input_options lenient_options;
+
 static inline bool reads_answers(const struct input_options *options)
 {
     return options->needs_answer || options->takes_answer;

@@ -6,42 +6,10 @@
 #ifndef CLI_INPUT_ROWS_H
 #define CLI_INPUT_ROWS_H
 
-#include "cli/input/text/csv.h"
+#include "cli/input/headings.h"
 #include "cli/input/text/json.h"
 
-/* What a column can be for, besides the fields of a case. */
-enum role {
-    ROLE_DISTANCE = FIELD_NONE,
-    ROLE_WHEELS,
-    ROLE_SLOTS,
-    ROLE_NAME,
-    ROLE_NAMES,
-    ROLE_ROUTE,
-    ROLE_KIND,
-    ROLE_INPUT,
-    ROLE_ADDED, /* --append would add another of its name */
-    ROLE_COUNT
-};
-
-enum { MAX_GROUPS = 16, MAX_HEADINGS = 24 };
-
-/* The headings that have a role, best first. */
-struct vocabulary {
-    struct heading {
-        const char *name;
-        uint32_t role;
-    } known[MAX_HEADINGS];
-    uint32_t count;
-    uint32_t initials; /* a bit for each letter that one of them begins with */
-    bool wants_groups;
-};
-
-struct columns {
-    uint32_t of[ROLE_COUNT]; /* counted from 1; 0 where there is none */
-    uint8_t heading[ROLE_COUNT];
-    uint32_t repeated; /* a bit for each role whose heading stands twice */
-    uint32_t group_count;
-};
+enum { MAX_GROUPS = 16, OBJECT_CELLS = ROLE_COUNT + MAX_GROUPS };
 
 /* A column whose heading suggests that the rows are of several sets. */
 struct group_column {
@@ -52,11 +20,12 @@ struct group_column {
 struct splitter {
     struct text *text;
     const struct input_options *options;
-    enum field field; /* FIELD_DEADENDS for cases, and FIELD_TARGET for questions */
-    bool is_json, is_piece, has_begun, has_judged_start;
+    enum role subject; /* ROLE_DEADENDS for cases, and ROLE_TARGET for questions */
+    bool is_json, is_piece, has_begun, has_judged_start, wants_groups;
     struct vocabulary vocabulary;
     struct columns columns;
     struct group_column groups[MAX_GROUPS];
+    uint32_t group_count;
     struct code_array headless; /* the columns after the codes that have no heading */
     struct byte_array header, scratch;
     struct csv csv;
@@ -67,25 +36,15 @@ struct splitter {
     const struct input_row *rows;
     const struct cell *cells;
     struct input_row object;
-    struct cell members[ROLE_COUNT + MAX_GROUPS];
-    struct json_item
-        items[ROLE_COUNT + MAX_GROUPS]; /* the same, by their offsets, until the object is whole */
+    /* An object's members stand as if it were a row with a column for each role, then its groups.
+     */
+    struct cell members[OBJECT_CELLS];
+    struct json_item items[OBJECT_CELLS]; /* the same, by offsets, until the object is whole */
 };
-
-/* How many cells a line has: with the empty ones at its end, and without. */
-struct shape {
-    size_t cells, used;
-};
-
-struct shape shape_of(struct excerpt line, char separator);
-
-/* The one of `separators` that makes `line` a header with a column for `field`; else 0. */
-char header_separator(struct excerpt line, const char *separators, enum field field,
-                      const struct input_options *options);
 
 /* Reads the header at the text's place. JSON has a `separator` of 0. Close it even on failure. */
 lockdb_status splitter_open(struct splitter *splitter, struct text *text, char separator,
-                            enum field field, const struct input_options *options,
+                            enum role subject, const struct input_options *options,
                             lockdb_error *error);
 void splitter_close(struct splitter *splitter);
 
@@ -107,7 +66,7 @@ const char *splitter_end(const struct splitter *splitter);
 
 /* NULL if no column has that role. */
 static inline const struct cell *splitter_cell(const struct splitter *splitter, size_t row,
-                                               uint32_t role)
+                                               enum role role)
 {
     const uint32_t column = splitter->columns.of[role];
     return column ? &splitter->cells[row * splitter->width + column - 1] : NULL;
@@ -117,8 +76,8 @@ static inline const struct cell *splitter_cell(const struct splitter *splitter, 
 static inline bool codes_are_under(const struct splitter *splitter, const char *name)
 {
     const char *heading =
-        splitter->vocabulary.known[splitter->columns.heading[splitter->field]].name;
-    return name && splitter->columns.of[splitter->field] &&
+        splitter->vocabulary.known[splitter->columns.heading[splitter->subject]].name;
+    return name && splitter->columns.of[splitter->subject] &&
            is_called((struct excerpt){heading, strlen(heading)}, name);
 }
 
@@ -128,8 +87,8 @@ static inline struct place splitter_place(const struct splitter *splitter, size_
     return text_place_in(splitter->text, splitter->rows[row].text.bytes, byte);
 }
 
-/* Fails if one of these roles, a bit for each, has two columns; or one of `needed` has none. */
-lockdb_status splitter_check(const struct splitter *splitter, uint32_t used, uint32_t needed,
+/* Fails if one of the `used` roles has two columns, or one of the `needed` has none. */
+lockdb_status splitter_check(const struct splitter *splitter, role_set used, role_set needed,
                              lockdb_error *error);
 
 /* Its bytes are NULL if out of memory. */
@@ -148,7 +107,7 @@ static inline struct excerpt name_in(const struct cell *cell, struct excerpt con
 }
 
 /* The content of a role's cell, which must be one value. Empty if that role has no column. */
-lockdb_status splitter_value(const struct splitter *splitter, size_t row, uint32_t role,
+lockdb_status splitter_value(const struct splitter *splitter, size_t row, enum role role,
                              struct byte_array *scratch, struct excerpt *value,
                              lockdb_error *error);
 
@@ -157,18 +116,5 @@ lockdb_status splitter_judge_start(struct splitter *splitter, size_t row, lockdb
 
 /* For messages about JSON that is a table, but not an object for each row. */
 #define PANDAS_CURE "if pandas wrote it, write it again with orient=\"records\""
-
-/* Telling the form of an input from its first lines, and passing or refusing its title. */
-
-/*
- * Leaves the text at the first line of data. For a table or JSON it opens `splitter`, which starts
- * zeroed, and is to be closed even if this fails. `field` is FIELD_DEADENDS for cases, and
- * FIELD_TARGET for questions. A list of pairs is FORM_LINES.
- */
-lockdb_status detect_form(struct text *text, enum field field, const struct input_options *options,
-                          enum form *form, struct splitter *splitter, lockdb_error *error);
-
-/* Whether `{"key":` or `[{"key":` begins at `offset`, on however many lines. */
-bool json_begins_at(struct text *text, size_t offset);
 
 #endif

@@ -8,24 +8,33 @@ static char *walkable_copy(struct excerpt piece)
     return bytes ? memcpy(bytes, piece.bytes, piece.length) : NULL;
 }
 
-static lockdb_status set_cell(struct cases *cases, uint32_t role, const struct cell *cell,
+static enum field field_for(enum role role)
+{
+    static const enum field fields[] = {
+        [ROLE_DEADENDS] = FIELD_DEADENDS, [ROLE_TARGET] = FIELD_TARGET,
+        [ROLE_START] = FIELD_START,       [ROLE_EXPECTED] = FIELD_EXPECTED,
+        [ROLE_OUTPUT] = FIELD_OUTPUT,     [ROLE_DISTANCE] = FIELD_OUTPUT};
+    return fields[role];
+}
+
+static lockdb_status set_cell(struct cases *cases, enum role role, const struct cell *cell,
                               struct place place, lockdb_error *error)
 {
     struct excerpt value = cell_content(cell, &cases->scratch);
-    if (role != FIELD_DEADENDS || cell->type != CELL_ARRAY)
+    if (role != ROLE_DEADENDS || cell->type != CELL_ARRAY)
         TRY(splitter_value(&cases->splitter, 0, role, &cases->scratch, &value, error));
     if (!value.bytes)
         return FAIL_NO_MEMORY(error);
     struct text text = text_slice(value.bytes, value.length, place);
-    return draft_set_cell(&cases->draft, role == ROLE_DISTANCE ? FIELD_OUTPUT : role, &text, error);
+    return draft_set_cell(&cases->draft, field_for(role), &text, error);
 }
 
-static lockdb_status take_field(struct cases *cases, uint32_t role, lockdb_error *error)
+static lockdb_status take_field(struct cases *cases, enum role role, lockdb_error *error)
 {
     const struct cell *cell = splitter_cell(&cases->splitter, 0, role);
-    if (!cell || (role >= FIELD_EXPECTED && !reads_answers(cases->options)))
+    if (!cell || draft_ignores(&cases->draft, field_for(role)))
         return LOCKDB_OK;
-    bool *has_it = &cases->draft.has[MIN(role, FIELD_OUTPUT)];
+    bool *has_it = &cases->draft.has[field_for(role)];
     const bool had_it = *has_it;
     /* Finding a cell's place takes as long as reading it, so only a bad one is read with that. */
     if (set_cell(cases, role, cell, (struct place){0}, NULL) == LOCKDB_OK)
@@ -34,7 +43,7 @@ static lockdb_status take_field(struct cases *cases, uint32_t role, lockdb_error
     return set_cell(cases, role, cell, splitter_place(&cases->splitter, 0, cell->begin), error);
 }
 
-static lockdb_status take_size(struct cases *cases, uint32_t role, uint32_t *size,
+static lockdb_status take_size(struct cases *cases, enum role role, uint32_t *size,
                                lockdb_error *error)
 {
     struct excerpt value;
@@ -66,7 +75,7 @@ static lockdb_status take_lock(struct cases *cases, lockdb_error *error)
         !cases->options->has_start ||
         code_read(lock, code_text(&given, given.start).text, given.wheels, &lock->start);
     draft->parts.set.lock = *lock;
-    TRY(take_field(cases, FIELD_START, error));
+    TRY(take_field(cases, ROLE_START, error));
     if (!fits && !draft->has[FIELD_START])
         return FAIL_AT(error, &draft->parts.place,
                        "--start does not fit this case's %u wheels of %u slots; give the case a "
@@ -124,6 +133,29 @@ static lockdb_status take_names(struct cases *cases, lockdb_error *error)
                : status;
 }
 
+/* Beside lockdb_names, an id is the one that `export` wrote. Were it not checked, a digit that has
+ * changed since would give those names to another set. */
+static lockdb_status check_exported_id(struct cases *cases, lockdb_error *error)
+{
+    const struct splitter *splitter = &cases->splitter;
+    const struct draft *draft = &cases->draft;
+    const struct cell *cell = splitter_cell(splitter, 0, ROLE_ID);
+    if (!cases->options->wants_sets || !cell || !splitter->columns.of[ROLE_NAMES] ||
+        !draft->has[FIELD_DEADENDS])
+        return LOCKDB_OK;
+    const struct excerpt written = between(cell->begin, cell->end);
+    const lockdb_set set = {draft->parts.set.lock, draft->deadends.items, draft->deadends.count};
+    char id[LOCKDB_ID_SIZE];
+    TRY(lockdb_identify(&set, id, error));
+    if (is_called(written, id) || is_blank(written, " "))
+        return LOCKDB_OK;
+    const struct place place = splitter_place(splitter, 0, cell->begin);
+    return FAIL_AT(error, &place,
+                   "the id %s is not that of this set, which is %s; restore the set from a sound "
+                   "copy, or take the id out if you have changed the set on purpose",
+                   show_quoted(written.bytes, written.length).text, id);
+}
+
 /* The kind and the route, which are taken as they stand. */
 static lockdb_status take_texts(struct cases *cases, lockdb_error *error)
 {
@@ -173,28 +205,28 @@ lockdb_status read_case_row(struct cases *cases, bool *found, lockdb_error *erro
     if (!(*found = splitter->count > 0) || shape != LOCKDB_OK)
         return shape;
     cases->draft.parts.place = splitter_place(splitter, 0, cases->row.text.bytes);
-    const uint32_t answers = 1U << FIELD_EXPECTED | 1U << FIELD_OUTPUT | 1U << ROLE_DISTANCE;
-    const uint32_t idle =
-        1U << ROLE_KIND | 1U << ROLE_INPUT | (reads_answers(options) ? 0 : answers);
-    TRY(splitter_check(splitter, ~idle,
-                       (uint32_t)(options->name_column != NULL) << ROLE_NAME |
-                           (uint32_t)(options->route_column != NULL) << ROLE_ROUTE,
-                       error));
+    const role_set answers =
+        only_role(ROLE_EXPECTED) | only_role(ROLE_OUTPUT) | only_role(ROLE_DISTANCE);
+    const role_set idle = only_role(ROLE_KIND) | only_role(ROLE_INPUT) | only_role(ROLE_ID) |
+                          (reads_answers(options) ? 0 : answers);
+    TRY(splitter_check(splitter, ~idle, roles_asked_for(options), error));
     TRY(take_lock(cases, error));
-    const struct cell *deadends = splitter_cell(splitter, 0, FIELD_DEADENDS);
+    const struct cell *deadends = splitter_cell(splitter, 0, ROLE_DEADENDS);
     const bool has_deadends = deadends && deadends->type != CELL_NULL;
-    for (uint32_t role = !has_deadends; role <= ROLE_DISTANCE; role++) {
-        if (role != FIELD_START)
-            TRY(take_field(cases, role, error));
-    }
+    if (has_deadends)
+        TRY(take_field(cases, ROLE_DEADENDS, error));
+    TRY(take_field(cases, ROLE_TARGET, error));
+    for (role_set left = answers; left; left &= ~only_role(first_role(left)))
+        TRY(take_field(cases, first_role(left), error));
     TRY(take_names(cases, error));
     TRY(take_texts(cases, error));
     size_t count = 0;
     if (!has_deadends)
         TRY(read_input(cases, &cases->draft, &count, error));
-    return count < 2 ? LOCKDB_OK
-                     : FAIL_AT(error, &cases->text.place,
-                               "\"input\" holds several cases; give each an object of its own");
+    if (count > 1)
+        return FAIL_AT(error, &cases->text.place,
+                       "\"input\" holds several cases; give each an object of its own");
+    return check_exported_id(cases, error);
 }
 
 /* Whether a cell of deadends holds a bracket or several codes. */
@@ -212,8 +244,8 @@ static bool holds_list(const struct cell *cell)
 
 static bool holds_one_code(const struct splitter *splitter)
 {
-    const struct cell *cell = splitter_cell(splitter, 0, FIELD_DEADENDS);
-    return cell && cell->type <= CELL_FRACTION && !splitter->columns.of[FIELD_TARGET] &&
+    const struct cell *cell = splitter_cell(splitter, 0, ROLE_DEADENDS);
+    return cell && cell->type <= CELL_FRACTION && !splitter->columns.of[ROLE_TARGET] &&
            read_digits(between(cell->begin, cell->end), true) != LOCKDB_NO_DIGITS;
 }
 
@@ -233,7 +265,7 @@ static lockdb_status look_ahead(struct cases *cases, bool *has_list, bool *has_t
     const lockdb_status status = splitter_copy(&probe, &cases->splitter, &rows, error);
     for (size_t row = 0; status == LOCKDB_OK && (splitter_next(&probe, 1, NULL), probe.count > 0);
          row++) {
-        *has_list |= holds_list(splitter_cell(&probe, 0, FIELD_DEADENDS));
+        *has_list |= holds_list(splitter_cell(&probe, 0, ROLE_DEADENDS));
         *has_two_codes |= row == 1 && holds_one_code(&probe);
     }
     splitter_close(&probe);
@@ -267,7 +299,7 @@ static lockdb_status classify(struct cases *cases, lockdb_error *error)
 {
     const struct input_options *options = cases->options;
     const struct splitter *splitter = &cases->splitter;
-    const struct cell *first = splitter->count ? splitter_cell(splitter, 0, FIELD_DEADENDS) : NULL;
+    const struct cell *first = splitter->count ? splitter_cell(splitter, 0, ROLE_DEADENDS) : NULL;
     const bool is_chosen = codes_are_under(splitter, options->column);
     const bool is_plural = codes_are_under(splitter, "deadends");
     const bool is_lone = first && holds_one_code(splitter);
@@ -283,7 +315,7 @@ static lockdb_status classify(struct cases *cases, lockdb_error *error)
     bool has_list = (is_chosen || is_plural) && holds_list(first);
     const bool is_object_of_case = splitter->is_json && is_plural && !is_chosen;
     if (has_list || (is_object_of_case && !is_lone) ||
-        (is_plural && (splitter->columns.of[FIELD_TARGET] || splitter->columns.of[ROLE_ROUTE])))
+        (is_plural && (splitter->columns.of[ROLE_TARGET] || splitter->columns.of[ROLE_ROUTE])))
         return LOCKDB_OK;
     bool has_two_codes = false;
     if (is_chosen || is_plural)
@@ -303,6 +335,6 @@ lockdb_status classify_rows(struct cases *cases, lockdb_error *error)
     TRY(classify(cases, error));
     splitter_restart(splitter);
     splitter->csv.takes_surplus &= cases->rows.kind == ROWS_OF_CODES;
-    splitter->vocabulary.wants_groups &= cases->rows.kind == ROWS_OF_CODES;
+    splitter->wants_groups &= cases->rows.kind == ROWS_OF_CODES;
     return LOCKDB_OK;
 }

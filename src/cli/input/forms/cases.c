@@ -50,8 +50,8 @@ static lockdb_status read_case(struct cases *cases, bool *found, lockdb_error *e
         [FORM_TABLE] = read_case_row, [FORM_LIST] = read_list,         [FORM_LINES] = read_list,
     };
     if (cases->form == FORM_ANY) {
-        TRY(detect_form(&cases->text, FIELD_DEADENDS, cases->options, &cases->form,
-                        &cases->splitter, error));
+        TRY(detect_form(&cases->text, ROLE_DEADENDS, cases->options, &cases->form, &cases->splitter,
+                        error));
         if (cases->form == FORM_TABLE || cases->form == FORM_JSON)
             TRY(classify_rows(cases, error));
     }

@@ -80,7 +80,7 @@ static lockdb_status doubt_groups(struct cases *cases, size_t row, bool is_first
     struct rows_state *state = &cases->rows;
     const struct group_column *changed = splitter->groups;
     uint64_t sum = 0;
-    for (uint32_t i = 0; i < splitter->columns.group_count; i++) {
+    for (uint32_t i = 0; i < splitter->group_count; i++) {
         const struct cell *cell =
             &splitter->cells[row * splitter->width + splitter->groups[i].column - 1];
         const struct excerpt value = name_in(cell, between(cell->begin, cell->end));
@@ -126,16 +126,16 @@ static lockdb_status add_row(struct cases *cases, size_t row, lockdb_error *erro
 {
     const struct input_options *options = cases->options;
     struct splitter *splitter = &cases->splitter;
-    const struct cell *cell = splitter_cell(splitter, row, FIELD_DEADENDS);
+    const struct cell *cell = splitter_cell(splitter, row, ROLE_DEADENDS);
     struct gathered *set = NULL;
     TRY(find_set(cases, row, &set, error));
-    if (splitter->columns.of[FIELD_START] && !options->has_start)
+    if (splitter->columns.of[ROLE_START] && !options->has_start)
         TRY(splitter_judge_start(splitter, row, error));
     if (cell->end - cell->begin < MAX_WHEELS && is_called(between(cell->begin, cell->end), "[]"))
         return LOCKDB_OK; /* a set without deadends */
     struct excerpt value;
     lockdb_code code;
-    TRY(splitter_value(splitter, row, FIELD_DEADENDS, &cases->scratch, &value, error));
+    TRY(splitter_value(splitter, row, ROLE_DEADENDS, &cases->scratch, &value, error));
     if (read_code(value, &options->lock, options->pad, &code, error) != LOCKDB_OK)
         return locate(LOCKDB_INVALID, splitter_place(splitter, row, cell->begin), error);
     if (set->deadends.count == set->deadends.capacity)
@@ -147,8 +147,7 @@ static lockdb_status add_row(struct cases *cases, size_t row, lockdb_error *erro
 static lockdb_status gather(struct cases *cases, lockdb_error *error)
 {
     struct splitter *splitter = &cases->splitter;
-    const uint32_t needed = 1U << FIELD_DEADENDS | (uint32_t)(cases->options->name_column != NULL)
-                                                       << ROLE_NAME;
+    const role_set needed = only_role(ROLE_DEADENDS) | roles_asked_for(cases->options);
     const bool is_one_column =
         !splitter->is_json && splitter->csv.width == 1 && !splitter->csv.is_ruled;
     for (;;) {

@@ -4,7 +4,7 @@
 
 #include "base/dictionary.h"
 #include "cli/input/cases.h"
-#include "cli/input/rows.h"
+#include "cli/input/detect.h"
 
 /* The case that is being read, and what every form's reader has to work with. */
 

@@ -2,8 +2,8 @@
 #ifndef CLI_INPUT_QUESTIONS_BATCH_H
 #define CLI_INPUT_QUESTIONS_BATCH_H
 
+#include "cli/input/detect.h"
 #include "cli/input/questions.h"
-#include "cli/input/rows.h"
 
 /* Its name, target, start and message follow one another in `bad_texts`. */
 struct bad_row {

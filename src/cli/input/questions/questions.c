@@ -20,7 +20,7 @@ static lockdb_status detect_strictly(struct questions *questions, enum form *for
     text->saw_end = false; /* looking ahead to the end is not reaching it */
     *form = text_byte(&line, 0) == '{' && json_begins_at(&line, 0) ? FORM_JSON : FORM_LINES;
     if (*form == FORM_JSON)
-        return splitter_open(&questions->splitter, text, 0, FIELD_TARGET, questions->options,
+        return splitter_open(&questions->splitter, text, 0, ROLE_TARGET, questions->options,
                              &questions->cause);
     if (questions->options->start_column && !is_empty)
         return FAIL_AT(&questions->cause, &text->place,
@@ -38,7 +38,7 @@ static lockdb_status split_file(struct questions *questions, const char *path)
     if (!batch_reserve(questions, FEW_TARGETS))
         return FAIL_NO_MEMORY(&questions->cause);
     TRY(options->is_strict ? detect_strictly(questions, &form)
-                           : detect_form(&questions->text, FIELD_TARGET, options, &form, splitter,
+                           : detect_form(&questions->text, ROLE_TARGET, options, &form, splitter,
                                          &questions->cause));
     batch_size_next(questions);
     text_on_move(&questions->text, catch_up, questions);

@@ -7,13 +7,12 @@ static lockdb_status read_cells(struct questions *questions, size_t row,
     const struct input_options *options = questions->options;
     const struct splitter *splitter = &questions->splitter;
     lockdb_error *cause = &questions->cause;
-    const uint32_t needed = 1U << FIELD_TARGET | (uint32_t)options->has_pairs << ROLE_NAME |
-                            (uint32_t)(options->start_column != NULL) << FIELD_START;
+    const role_set needed = only_role(ROLE_TARGET) | roles_asked_for(options);
     if (splitter->is_json)
         TRY(splitter_check(splitter, needed, needed, cause));
     TRY(splitter_value(splitter, row, ROLE_NAME, &questions->name, &written->name, cause));
-    TRY(splitter_value(splitter, row, FIELD_TARGET, &questions->target, &written->target, cause));
-    return options->start_column ? splitter_value(splitter, row, FIELD_START, &questions->start,
+    TRY(splitter_value(splitter, row, ROLE_TARGET, &questions->target, &written->target, cause));
+    return options->start_column ? splitter_value(splitter, row, ROLE_START, &questions->start,
                                                   &written->start, cause)
                                  : LOCKDB_OK;
 }
@@ -23,7 +22,7 @@ static lockdb_status add_row(struct questions *questions, size_t row, lockdb_sta
 {
     struct splitter *splitter = &questions->splitter;
     struct written_row written = {NOTHING, NOTHING, NOTHING, splitter->rows[row]};
-    if (shape == LOCKDB_OK && splitter->columns.of[FIELD_START] && !splitter->has_judged_start)
+    if (shape == LOCKDB_OK && splitter->columns.of[ROLE_START] && !splitter->has_judged_start)
         TRY(questions->answer ? splitter_judge_start(splitter, row, &questions->cause)
                               : LOCKDB_STOPPED);
     const lockdb_status status =
@@ -45,7 +44,7 @@ static size_t take_targets(struct questions *questions, size_t row)
     const bool pad = questions->options->pad;
     const size_t width = splitter->width;
     const size_t most = MIN(splitter->count - row, questions->capacity - batch->count);
-    const struct cell *cell = splitter_cell(splitter, row, FIELD_TARGET);
+    const struct cell *cell = splitter_cell(splitter, row, ROLE_TARGET);
     lockdb_code *codes = batch->targets + batch->count;
     size_t count = 0;
     for (;
@@ -62,7 +61,7 @@ static lockdb_status add_rows(struct questions *questions)
     const struct splitter *splitter = &questions->splitter;
     for (size_t row = 0, count; row < splitter->count; row += MAX(count, 1)) {
         const bool is_plain = questions->batch.has_codes && !splitter->is_json &&
-                              (splitter->has_judged_start || !splitter->columns.of[FIELD_START]);
+                              (splitter->has_judged_start || !splitter->columns.of[ROLE_START]);
         count = is_plain ? take_targets(questions, row) : 0;
         TRY(count > 0 ? batch_keep(questions, count) : add_row(questions, row, LOCKDB_OK));
     }
