@@ -265,6 +265,8 @@ lockdb_status options_apply(struct call *call)
     TRY(name_added_columns(call));
     call->input.is_sure = call->given[OPTION_FORM] != NULL;
     call->input.has_start = call->given[OPTION_START] != NULL;
+    call->input.has_name = call->given[OPTION_NAME] != NULL;
+    call->input.has_no_header = call->input.form == FORM_LIST;
     call->input.pad = call->given[OPTION_PAD] != NULL;
 
     const char *from_environment = getenv("LOCKDB_PATH");

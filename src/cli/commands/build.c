@@ -87,24 +87,6 @@ static lockdb_status commit_if_idle(void *context, const struct byte_source *sou
     return check_may_go_on(error);
 }
 
-/* The id would do, but is not known until the workers have had the set. */
-static lockdb_status fingerprint_of(const lockdb_set *set, uint64_t *fingerprint,
-                                    lockdb_error *error)
-{
-    const size_t words = bits_words(code_count(&set->lock));
-    uint64_t *bits = allocate_zeroed(words, sizeof *bits);
-    if (!bits)
-        return FAIL_NO_MEMORY(error);
-    for (size_t i = 0; i < set->count; i++)
-        bits_add(bits, set->deadends[i]);
-    *fingerprint =
-        mix_bits((uint64_t)set->lock.start << 8 | set->lock.wheels << 4 | set->lock.slots);
-    for (size_t word = 0; word < words; word++)
-        *fingerprint = mix_bits(*fingerprint ^ bits[word]);
-    free(bits);
-    return LOCKDB_OK;
-}
-
 static lockdb_status note_names(struct build *build, const struct puzzle_case *each)
 {
     struct call *call = build->call;

@@ -1,5 +1,5 @@
 /* query: takes each batch of rows to the library, and on to their replies. */
-#include "cli/input/text/token.h"
+#include "cli/input/lock_columns.h"
 #include "cli/output/replies.h"
 
 #include <stdio.h>
@@ -14,6 +14,7 @@ struct answering {
     const struct loaded_set *set; /* NULL for pairs */
 
     uint64_t asked, loads;
+    bool ignores_unasked_starts; /* that column has shown itself to be the user's own */
     struct byte_array keys, starts, distances, reasons, routes; /* room for those arrays */
 };
 
@@ -183,19 +184,54 @@ static lockdb_status reply_to_failure(struct answering *answering, struct batch 
     return LOCKDB_OK;
 }
 
+/* The first of the part's rows whose unasked start is in doubt, or its count. */
+static uint32_t find_doubtful_start(struct answering *answering, const lockdb_digits *starts,
+                                    const lockdb_questions *part)
+{
+    const lockdb_digits given = given_start(answering->call);
+    for (uint32_t row = 0; row < part->count && !answering->ignores_unasked_starts; row++) {
+        if (starts[row] == LOCKDB_OWN_START)
+            continue;
+        const lockdb_key *key = &part->keys[part->sets[row]];
+        lockdb_lock lock = key->lock;
+        if (!*key->id || (given != LOCKDB_OWN_START &&
+                          lockdb_code_of(&key->lock, given, &lock.start, NULL) != LOCKDB_OK))
+            continue; /* the row fails anyway */
+        const enum start_claim claim = judge_start(starts[row], &lock);
+        if (claim == START_IS_IN_DOUBT)
+            return row;
+        answering->ignores_unasked_starts = claim == START_IS_USERS_OWN;
+    }
+    return part->count;
+}
+
+static lockdb_status fail_doubtful_start(struct call *call, struct batch *batch, uint32_t row)
+{
+    struct recalled doubtful;
+    batch_recall(batch, row, &doubtful);
+    return doubt_start(&call->input, &doubtful.place, batch->unasked_starts[row], batch->is_json,
+                       &call->error);
+}
+
 /* `part` has the batch's rows from `first` on. */
 static lockdb_status answer_part(struct answering *answering, struct batch *batch,
                                  lockdb_questions *part, uint32_t first)
 {
     const struct input_row *rows = batch->rows ? batch->rows + first : NULL;
     const lockdb_status status = ask(answering, part);
+    const uint32_t sure_rows =
+        batch->unasked_starts ? find_doubtful_start(answering, batch->unasked_starts + first, part)
+                              : part->count;
+    const lockdb_questions sure = slice(part, 0, sure_rows);
     for (uint32_t row = 0;
-         (row = reply_to_questions(&answering->replies, rows, part, row)) < part->count; row++) {
+         (row = reply_to_questions(&answering->replies, rows, &sure, row)) < sure_rows; row++) {
         const lockdb_questions alone = slice(part, row, 1);
         TRY(status);
         TRY(reply_to_failure(answering, batch, first + row, &alone));
     }
-    return status;
+    TRY(status);
+    return sure_rows < part->count ? fail_doubtful_start(answering->call, batch, first + sure_rows)
+                                   : LOCKDB_OK;
 }
 
 /* A route may have millions of codes, so the distances say how many routes to ask for at a time. */

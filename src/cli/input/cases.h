@@ -20,6 +20,9 @@ struct puzzle_case {
     struct excerpt route; /* only with a route column */
 };
 
+/* Tells sets apart as their ids do, in a fraction of the time. */
+lockdb_status fingerprint_of(const lockdb_set *set, uint64_t *fingerprint, lockdb_error *error);
+
 struct cases;
 
 /* "-" is standard input. `path` and `options` must outlive the stream. Close it even if this

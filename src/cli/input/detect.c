@@ -16,6 +16,7 @@ struct detection {
     struct span body; /* the line that decided */
     struct span first_title, last_title, title_with_code, title_with_lookalike;
     struct span unknown_header, spaced_digits, binary;
+    struct span drawn; /* in a table that is lined up by spaces, or has a box around it */
 };
 
 static struct excerpt line_at(const struct text *text, struct span span)
@@ -58,34 +59,6 @@ static bool is_missing_alone(struct text line)
     return is_missing_at(&value, 0) && (*value.at == '#' || !has_any(value, ",;|"));
 }
 
-/* Whether a title holds a code, other than a year that follows no colon. */
-static bool holds_code(struct text title, const lockdb_lock *lock)
-{
-    for (int32_t before = ' '; title.at < title.end;) {
-        const size_t digits = text_skip(&title, 0, "0123456789");
-        const struct glyph next = text_glyph(&title, digits);
-        lockdb_code code;
-        if (digits > 0 && !is_ascii_letter(before) && !is_ascii_letter(next.c) &&
-            read_code((struct excerpt){text_rest(&title).bytes, digits}, lock, false, &code,
-                      NULL) == LOCKDB_OK) {
-            code = change_base(code, lock->slots, 10);
-            if (before == ':' || lock->wheels != 4 || code < 1900 || code > 2099)
-                return true;
-        }
-        before = before == ':' && digits == 0 && is_one_of(next.c, " \"'`*[(") ? before : next.c;
-        title.at += digits + next.width;
-    }
-    return false;
-}
-
-static bool has_run_of_digits(struct text rest, uint32_t length)
-{
-    uint32_t run = 0;
-    for (; rest.at < rest.end && run < length; rest.at += text_glyph(&rest, 0).width)
-        run = is_digit(text_glyph(&rest, 0).c) ? run + 1 : 0;
-    return run == length;
-}
-
 static struct first_line examine_line(const struct detector *detector, struct span span)
 {
     const struct input_options *options = detector->options;
@@ -104,9 +77,11 @@ static struct first_line examine_line(const struct detector *detector, struct sp
             line.kind = token.kind == TOKEN_OPEN ? LINE_BRACKET
                         : is_codelike            ? LINE_CODES
                                                  : LINE_TITLE;
+        struct text word = text_over((struct excerpt){token.text, token.length});
         /* A first word such as 201 or O2O1 may be a code that went wrong. */
         const bool is_doubtful =
-            token.digits >= 3 || (token.glyphs == wheels && 2 * token.digits >= wheels);
+            (token.digits >= 3 || (token.glyphs == wheels && 2 * token.digits >= wheels)) &&
+            !date_length(&word);
         line.has_code_lookalike |= is_codelike || (is_doubtful && !line.words);
         line.has_empty_list |= token.kind == TOKEN_CLOSE;
         line.is_spaced |= token.is_spaced;
@@ -152,6 +127,22 @@ static void note_unknown_header(struct detector *detector, const struct first_li
                        (above.used > 1 || below.used > 1),
                    detector->seen.last_title);
     }
+}
+
+static void note_drawn_table(struct detector *detector, const struct first_line *line)
+{
+    struct detection *seen = &detector->seen;
+    const struct excerpt row = text_rest(&line->text);
+    if (line->kind == LINE_BLANK)
+        return;
+    keep_first(&seen->drawn, is_boxed_row(row), line->span);
+    if (seen->last_title.end == 0)
+        return;
+    const struct vocabulary vocabulary =
+        vocabulary_for(detector->subject, false, detector->options);
+    keep_first(&seen->drawn,
+               are_lined_up(line_at(detector->text, seen->last_title), row, &vocabulary),
+               seen->last_title);
 }
 
 static bool try_header(struct detector *detector, struct first_line *line)
@@ -218,6 +209,7 @@ static void examine_undecided(struct detector *detector, struct first_line *line
         detector->separator[0] = (char)declared;
         return;
     }
+    note_drawn_table(detector, line);
     /* The rule below an unknown header must not hide that header. */
     if (try_header(detector, line) || line->kind == LINE_BLANK ||
         (has_any(line->text, "|+") && is_rule_line(text_rest(&line->text))))
@@ -236,18 +228,17 @@ static void examine_undecided(struct detector *detector, struct first_line *line
         return;
     }
     keep_first(&detector->seen.first_title, true, line->span);
-    keep_first(&detector->seen.title_with_code, holds_code(line->text, &detector->options->lock),
-               line->span);
+    keep_first(&detector->seen.title_with_code,
+               title_holds_code(line->text, &detector->options->lock), line->span);
     keep_first(&detector->seen.title_with_lookalike, line->has_code_lookalike, line->span);
     detector->seen.last_title = line->span;
     const bool goes_on_below = is_one_of(line->text.end[-1], "=([{");
     detector->is_program |= detector->clues[0] || goes_on_below || has_call(text_rest(&line->text));
 }
 
-/* "Deadends" alone is a title after all, if a header, a bracket or several codes come next. */
+/* "Deadends" alone is a title after all, if a header or a bracket comes next. */
 static void examine_below_lone_header(struct detector *detector, struct first_line *line)
 {
-    const struct excerpt above = line_at(detector->text, detector->seen.body);
     if (try_header(detector, line) || line->kind == LINE_BLANK)
         return;
     detector->is_header_alone = false;
@@ -257,8 +248,6 @@ static void examine_below_lone_header(struct detector *detector, struct first_li
                              !memmem(line->text.at, line->span.end - line->span.begin, "\" \"", 3);
     if (line->kind == LINE_BRACKET && !is_one_cell)
         decide(detector, line, FORM_BRACKETS, false);
-    else if (line->codes > 1 && !line->words && !is_one_cell && is_called(above, "deadends"))
-        decide(detector, line, FORM_LIST, false);
     else
         detector->is_final = detector->has_data = line->codes > 0 && !line->words;
 }
@@ -395,12 +384,20 @@ static lockdb_status judge(const struct text *text, enum role subject,
     const enum form found = seen->form;
     const bool is_list = found == FORM_LIST || found == FORM_BRACKETS;
     const bool wants_column = options->column && !options->column_is_optional;
-    const bool seems_a_table = seen->unknown_header.end || (wants_column && seen->last_title.end);
+    const bool seems_a_table = (seen->unknown_header.end && !options->has_no_header) ||
+                               (wants_column && seen->last_title.end);
+    struct place place = text_place_at(text, seen->drawn.begin);
+    if (seen->drawn.end && found != FORM_TABLE && found != FORM_JSON && !options->has_no_header &&
+        (options->form == FORM_ANY || options->form == FORM_TABLE))
+        return FAIL_AT(
+            error, &place,
+            "this table is lined up by spaces or drawn in a box, so its cells may have "
+            "been wrapped or cut; save it as CSV, or pass --form list if this is a title");
     if (options->form == FORM_ANY ? (is_list || found == FORM_ANY) && seems_a_table
                                   : options->form == FORM_TABLE && found != FORM_TABLE)
         return fail_no_column(text, subject, options->column, seen, error);
 
-    struct place place = text_place_at(text, seen->spaced_digits.begin);
+    place = text_place_at(text, seen->spaced_digits.begin);
     if (seen->spaced_digits.end && !options->pad)
         return fail_spaced_digits(&place, error);
     if (seen->spaced_digits.end)
@@ -449,12 +446,15 @@ static lockdb_status check_options(const struct text *text, const struct input_o
 }
 
 lockdb_status detect_form(struct text *text, enum role subject, const struct input_options *options,
-                          enum form *form, struct splitter *splitter, lockdb_error *error)
+                          enum form *form, struct splitter *splitter, struct first_code *first_code,
+                          lockdb_error *error)
 {
     struct detector detector = {.text = text, .options = options, .subject = subject};
     const struct detection *seen = &detector.seen;
     if (options->form != FORM_SOURCE)
         examine_lines(&detector);
+    if (first_code)
+        look_for_first_code(first_code, text, seen->body.begin, &options->lock);
     if (seen->binary.end)
         return FAIL_AT(error, &(struct place){.file = text->place.file},
                        "this is %s, not text; save it as CSV, in UTF-8",

@@ -36,6 +36,8 @@ struct input_options {
     const char *route_column; /* one that holds the route that a case claims; or NULL */
     const char *added[2];     /* the headings that --append adds; or NULL */
     bool has_start;           /* --start is given */
+    bool has_name;            /* --name is given, so the input is one set */
+    bool has_no_header;       /* --form list is given, though perhaps for another file */
     bool pad;
     bool is_strict;   /* line n is item n */
     bool keeps_going; /* past a bad row, so each row is owed an answer */

@@ -21,10 +21,11 @@ struct batch {
     bool is_json;
 
     uint32_t count;
-    bool has_codes;         /* there is one lock and one start, so `targets` are its codes */
-    lockdb_digits *targets; /* LOCKDB_NO_DIGITS in each bad row */
-    lockdb_digits *starts;  /* with a column of them */
-    uint32_t *sets;         /* among pairs: the numbers of their names */
+    bool has_codes;                /* there is one lock and one start, so `targets` are its codes */
+    lockdb_digits *targets;        /* LOCKDB_NO_DIGITS in each bad row */
+    lockdb_digits *starts;         /* with a column of them */
+    lockdb_digits *unasked_starts; /* among pairs, with one that no option asks for */
+    uint32_t *sets;                /* among pairs: the numbers of their names */
     struct dictionary names;
     struct input_row *rows; /* if the options append; TEXT_SLACK bytes may be loaded past each */
 

@@ -67,7 +67,10 @@ static lockdb_status read_header(struct splitter *splitter, char separator, lock
     csv_start(csv, text, separator);
     TRY(csv_set_width(csv, 1, error));
     TRY(csv_split(csv, 1, error));
-    const size_t cells = csv->count ? shape_of(csv->rows->text, separator).cells : 1;
+    size_t cells = 1;
+    if (csv->count)
+        cells = csv->is_ruled ? csv_count_between_bars(csv, csv->rows->text)
+                              : shape_of(csv->rows->text, separator).cells;
     if (cells > MAX_HEADER_CELLS)
         return FAIL_AT(
             error, &text->place,
@@ -79,8 +82,10 @@ static lockdb_status read_header(struct splitter *splitter, char separator, lock
     csv->next = ruled ? text_rest(text).bytes + ruled : csv->next;
     csv->options = options;
     csv->keeps_gaps = splitter->subject == ROLE_TARGET;
+    csv->code_column = splitter->columns.of[splitter->subject];
+    csv->rows_split = 0;
     /* An unquoted separator shifts the cells after it, but cannot reach a lone code in front. */
-    csv->takes_surplus = cells > 1 && splitter->columns.of[splitter->subject] == 1 &&
+    csv->takes_surplus = cells > 1 && csv->code_column == 1 && !csv->is_ruled &&
                          !splitter->columns.of[ROLE_NAME] && !options->start_column;
     return LOCKDB_OK;
 }
@@ -89,14 +94,16 @@ lockdb_status splitter_open(struct splitter *splitter, struct text *text, char s
                             enum role subject, const struct input_options *options,
                             lockdb_error *error)
 {
-    *splitter = (struct splitter){text,
-                                  options,
-                                  subject,
-                                  .is_json = !separator,
-                                  .has_judged_start = options->is_sure || options->start_column,
-                                  .wants_groups = subject == ROLE_DEADENDS && !options->name_column,
-                                  .vocabulary = vocabulary_for(subject, !separator, options),
-                                  .json = {.text = text, .is_question = subject == ROLE_TARGET}};
+    const role_set of_lock = only_role(ROLE_START) | only_role(ROLE_WHEELS) | only_role(ROLE_SLOTS);
+    *splitter = (struct splitter){
+        text,
+        options,
+        subject,
+        .is_json = !separator,
+        .unjudged = options->is_sure || options->start_column ? 0 : of_lock,
+        .wants_groups = subject == ROLE_DEADENDS && !options->name_column && !options->has_name,
+        .vocabulary = vocabulary_for(subject, !separator, options),
+        .json = {.text = text, .is_question = subject == ROLE_TARGET}};
     if (splitter->is_json)
         return LOCKDB_OK;
     TRY(read_header(splitter, separator, error));
@@ -137,11 +144,6 @@ const char *splitter_end(const struct splitter *splitter)
 {
     return splitter->is_json ? text_rest(splitter->text).bytes + splitter->json.at
                              : splitter->csv.next;
-}
-
-static const char *heading_of(const struct splitter *splitter, enum role role)
-{
-    return splitter->vocabulary.known[splitter->columns.heading[role]].name;
 }
 
 static lockdb_status fail_missing(const struct splitter *splitter, enum role role,
@@ -366,6 +368,8 @@ void splitter_peek(struct splitter *splitter)
     } else {
         text_arrive(text, splitter->csv.next);
         splitter_next(splitter, 1, NULL);
+        splitter->csv.rows_split = 0;
+        splitter->csv.is_closed = false;
     }
     text->saw_end = false; /* looking ahead to the end is not reaching it */
 }
@@ -399,35 +403,12 @@ lockdb_status splitter_value(const struct splitter *splitter, size_t row, enum r
     if (!content.bytes)
         return FAIL_NO_MEMORY(error);
     *value = role == ROLE_NAME ? name_in(cell, content) : content;
+    if (role == ROLE_NAME && splitter->subject == ROLE_TARGET && cell->type == CELL_BARE)
+        *value = unquoted_id(*value);
     if (cell->type <= (role == ROLE_NAME ? CELL_INTEGER : CELL_FRACTION))
         return LOCKDB_OK;
     const struct place place = splitter_place(splitter, row, cell->begin);
     return FAIL_AT(error, &place, "a JSON %s stands where %s belongs; write a string%s",
                    types[cell->type], role == ROLE_NAME ? "a name" : "one value",
                    cell->type >= CELL_ARRAY ? ", or " PANDAS_CURE : "");
-}
-
-lockdb_status splitter_judge_start(struct splitter *splitter, size_t row, lockdb_error *error)
-{
-    const struct input_options *options = splitter->options;
-    const struct cell *cell = splitter_cell(splitter, row, ROLE_START);
-    if (splitter->has_judged_start || !cell || cell->type == CELL_NULL ||
-        is_blank(between(cell->begin, cell->end), " \"'"))
-        return LOCKDB_OK;
-    splitter->has_judged_start = true;
-    const struct excerpt start = between(cell->begin, cell->end);
-    const struct cell *target = splitter_cell(splitter, row, ROLE_TARGET);
-    /* Among pairs the lock is not known yet, but a start would be written as its target is. */
-    const lockdb_digits digits = read_digits(start, options->pad);
-    const bool is_like_target =
-        options->has_pairs && target && digits != LOCKDB_NO_DIGITS &&
-        (options->pad || digits_count(digits) ==
-                             digits_count(read_digits(between(target->begin, target->end), false)));
-    if (!is_like_target && !is_code(start, options))
-        return LOCKDB_OK;
-    const struct place place = splitter_place(splitter, row, cell->begin);
-    return doubt(options, &place, "it means something else", splitter->is_json ? "json" : "table",
-                 error, "%s under \"start\" is a code; if the lock starts there, pass %s",
-                 show_quoted(start.bytes, start.length).text,
-                 splitter->subject == ROLE_TARGET ? "--start-column start" : "it with --start");
 }

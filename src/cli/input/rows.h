@@ -21,7 +21,8 @@ struct splitter {
     struct text *text;
     const struct input_options *options;
     enum role subject; /* ROLE_DEADENDS for cases, and ROLE_TARGET for questions */
-    bool is_json, is_piece, has_begun, has_judged_start, wants_groups;
+    bool is_json, is_piece, has_begun, wants_groups;
+    role_set unjudged; /* see lock_columns.h */
     struct vocabulary vocabulary;
     struct columns columns;
     struct group_column groups[MAX_GROUPS];
@@ -72,11 +73,16 @@ static inline const struct cell *splitter_cell(const struct splitter *splitter, 
     return column ? &splitter->cells[row * splitter->width + column - 1] : NULL;
 }
 
+/* The known heading that a role's column has. */
+static inline const char *heading_of(const struct splitter *splitter, enum role role)
+{
+    return splitter->vocabulary.known[splitter->columns.heading[role]].name;
+}
+
 /* Whether the codes stand under that heading. */
 static inline bool codes_are_under(const struct splitter *splitter, const char *name)
 {
-    const char *heading =
-        splitter->vocabulary.known[splitter->columns.heading[splitter->subject]].name;
+    const char *heading = heading_of(splitter, splitter->subject);
     return name && splitter->columns.of[splitter->subject] &&
            is_called((struct excerpt){heading, strlen(heading)}, name);
 }
@@ -100,6 +106,15 @@ static inline struct excerpt cell_content(const struct cell *cell, struct byte_a
     return cell->escaped ? cell_unescaped(cell, scratch) : between(cell->begin, cell->end);
 }
 
+/* SQL puts an id between single quotes. A name may really have them. */
+static inline struct excerpt unquoted_id(struct excerpt name)
+{
+    const bool is_quoted = name.length > 2 && name.bytes[0] == '\'' &&
+                           name.bytes[name.length - 1] == '\'' &&
+                           is_id_prefix(name.bytes + 1, name.length - 2);
+    return is_quoted ? (struct excerpt){name.bytes + 1, name.length - 2} : name;
+}
+
 /* A bare name loses the spaces around it, and a quoted one stays as it is. */
 static inline struct excerpt name_in(const struct cell *cell, struct excerpt content)
 {
@@ -110,9 +125,6 @@ static inline struct excerpt name_in(const struct cell *cell, struct excerpt con
 lockdb_status splitter_value(const struct splitter *splitter, size_t row, enum role role,
                              struct byte_array *scratch, struct excerpt *value,
                              lockdb_error *error);
-
-/* A column of starts that no option asks for is in doubt, unless its first value is no code. */
-lockdb_status splitter_judge_start(struct splitter *splitter, size_t row, lockdb_error *error);
 
 /* For messages about JSON that is a table, but not an object for each row. */
 #define PANDAS_CURE "if pandas wrote it, write it again with orient=\"records\""

@@ -1,8 +1,7 @@
-/* A table or JSON with a case in each row; and telling that from one with a code in each row. */
+/* A table or JSON with a case in each row. */
 #include "cli/input/forms/forms.h"
 
-/* With the slack that the JSON walker needs. NULL if out of memory. */
-static char *walkable_copy(struct excerpt piece)
+char *walkable_copy(struct excerpt piece)
 {
     char *bytes = allocate_zeroed(piece.length + TEXT_SLACK, 1);
     return bytes ? memcpy(bytes, piece.bytes, piece.length) : NULL;
@@ -144,7 +143,7 @@ static lockdb_status check_exported_id(struct cases *cases, lockdb_error *error)
         !draft->has[FIELD_DEADENDS])
         return LOCKDB_OK;
     const struct excerpt written = between(cell->begin, cell->end);
-    const lockdb_set set = {draft->parts.set.lock, draft->deadends.items, draft->deadends.count};
+    const lockdb_set set = draft_set(draft);
     char id[LOCKDB_ID_SIZE];
     TRY(lockdb_identify(&set, id, error));
     if (is_called(written, id) || is_blank(written, " "))
@@ -176,9 +175,8 @@ static lockdb_status take_texts(struct cases *cases, lockdb_error *error)
                : FAIL_NO_MEMORY(error);
 }
 
-/* An "input" that is a string or an array holds the case as a statement or a call would. */
-static lockdb_status read_input(struct cases *cases, struct draft *draft, size_t *count,
-                                lockdb_error *error)
+lockdb_status read_input(struct cases *cases, struct draft *draft, size_t *count,
+                         lockdb_error *error)
 {
     const struct cell *cell = splitter_cell(&cases->splitter, 0, ROLE_INPUT);
     *count = 0;
@@ -188,12 +186,25 @@ static lockdb_status read_input(struct cases *cases, struct draft *draft, size_t
                                                             : cell_content(cell, &cases->scratch);
     struct text text = text_slice(content.bytes, content.length, cases->text.place);
     text.is_pinned = true;
-    struct scanner *scanner = content.bytes ? scanner_new(&text, &draft->options) : NULL;
+    struct scanner *scanner = content.bytes ? scanner_new(&text, &draft->options, NULL) : NULL;
     lockdb_status status = scanner ? LOCKDB_OK : FAIL_NO_MEMORY(error);
     for (bool found = true; status == LOCKDB_OK && found && *count < 2; *count += found)
         status = scanner_next(scanner, draft, &found, error);
     scanner_free(scanner);
     return status;
+}
+
+/* This comes before the row in hand is used, since it may have only part of its deadends. */
+static lockdb_status doubt_wrapped_cell(struct cases *cases, lockdb_error *error)
+{
+    const struct csv *csv = &cases->splitter.csv;
+    if (!csv_may_wrap_below(csv))
+        return LOCKDB_OK;
+    const struct place place = splitter_place(&cases->splitter, 0, csv->below.bytes);
+    cases->row = (struct input_row){0}; /* so the stream ends */
+    return doubt(cases->options, &place, "it is a set of its own", "table", error,
+                 "this row has nothing but codes; if the cell above was wrapped, join the two, or "
+                 "save the table as CSV");
 }
 
 lockdb_status read_case_row(struct cases *cases, bool *found, lockdb_error *error)
@@ -205,6 +216,7 @@ lockdb_status read_case_row(struct cases *cases, bool *found, lockdb_error *erro
     if (!(*found = splitter->count > 0) || shape != LOCKDB_OK)
         return shape;
     cases->draft.parts.place = splitter_place(splitter, 0, cases->row.text.bytes);
+    TRY(doubt_wrapped_cell(cases, error));
     const role_set answers =
         only_role(ROLE_EXPECTED) | only_role(ROLE_OUTPUT) | only_role(ROLE_DISTANCE);
     const role_set idle = only_role(ROLE_KIND) | only_role(ROLE_INPUT) | only_role(ROLE_ID) |
@@ -227,114 +239,4 @@ lockdb_status read_case_row(struct cases *cases, bool *found, lockdb_error *erro
         return FAIL_AT(error, &cases->text.place,
                        "\"input\" holds several cases; give each an object of its own");
     return check_exported_id(cases, error);
-}
-
-/* Whether a cell of deadends holds a bracket or several codes. */
-static bool holds_list(const struct cell *cell)
-{
-    struct text text = text_over(cell ? between(cell->begin, cell->end) : NOTHING);
-    size_t words = 0;
-    text.is_value = true;
-    for (struct token token; (void)token_next(&text, &token, NULL), token.kind != TOKEN_END;) {
-        if (token.kind == TOKEN_OPEN || (token.digits > 0 && ++words > 1))
-            return true;
-    }
-    return false;
-}
-
-static bool holds_one_code(const struct splitter *splitter)
-{
-    const struct cell *cell = splitter_cell(splitter, 0, ROLE_DEADENDS);
-    return cell && cell->type <= CELL_FRACTION && !splitter->columns.of[ROLE_TARGET] &&
-           read_digits(between(cell->begin, cell->end), true) != LOCKDB_NO_DIGITS;
-}
-
-/* Looks at the rows in the 64 KiB from the text's place on. */
-static lockdb_status look_ahead(struct cases *cases, bool *has_list, bool *has_two_codes,
-                                lockdb_error *error)
-{
-    struct text *text = &cases->text;
-    text_byte(text, DETECT_BYTES);
-    text->saw_end = false; /* looking ahead to the end is not reaching it */
-    const struct excerpt first = {text_rest(text).bytes, MIN(text_rest(text).length, DETECT_BYTES)};
-    char *copy = walkable_copy(first);
-    if (!copy)
-        return FAIL_NO_MEMORY(error);
-    struct text rows = text_over((struct excerpt){copy, first.length});
-    struct splitter probe;
-    const lockdb_status status = splitter_copy(&probe, &cases->splitter, &rows, error);
-    for (size_t row = 0; status == LOCKDB_OK && (splitter_next(&probe, 1, NULL), probe.count > 0);
-         row++) {
-        *has_list |= holds_list(splitter_cell(&probe, 0, ROLE_DEADENDS));
-        *has_two_codes |= row == 1 && holds_one_code(&probe);
-    }
-    splitter_close(&probe);
-    free(copy);
-    return status;
-}
-
-/* For a first object that has no codes, which stands in the splitter. */
-static lockdb_status classify_other_json(struct cases *cases, lockdb_error *error)
-{
-    const struct input_options *options = cases->options;
-    const struct excerpt object = cases->splitter.rows->text;
-    struct draft trial = {.options = *options};
-    size_t count;
-    trial.options.warn = NULL;
-    const bool has_case = read_input(cases, &trial, &count, NULL) != LOCKDB_OK || count == 1;
-    draft_free(&trial);
-    if (has_case || options->form != FORM_ANY || options->name_column || options->route_column)
-        return LOCKDB_OK;
-    /* As source, the rows of such a table would be taken for a list and its target. */
-    if (memmem(object.bytes, MIN(object.length, 24), "\"columns\"", 9) &&
-        !memmem(object.bytes, object.length, "\"target\"", 8))
-        return FAIL_AT(error, &cases->text.place,
-                       "this table is not an object for each row; " PANDAS_CURE);
-    cases->form = FORM_SOURCE;
-    return LOCKDB_OK;
-}
-
-/* The first row is in hand, unless there is none or it is broken. */
-static lockdb_status classify(struct cases *cases, lockdb_error *error)
-{
-    const struct input_options *options = cases->options;
-    const struct splitter *splitter = &cases->splitter;
-    const struct cell *first = splitter->count ? splitter_cell(splitter, 0, ROLE_DEADENDS) : NULL;
-    const bool is_chosen = codes_are_under(splitter, options->column);
-    const bool is_plural = codes_are_under(splitter, "deadends");
-    const bool is_lone = first && holds_one_code(splitter);
-    if (splitter->is_json && splitter->count == 0)
-        return LOCKDB_OK;
-    /* In a data set, the key "code" is more likely to hold a program. */
-    if (splitter->is_json &&
-        (!first || (!is_chosen && !is_lone && codes_are_under(splitter, "code"))))
-        return classify_other_json(cases, error);
-    if (options->column && !options->column_is_optional && !is_chosen)
-        WARN_AT(options, &cases->text.place,
-                "--column is not used, because this object has no such key; leave it out");
-    bool has_list = (is_chosen || is_plural) && holds_list(first);
-    const bool is_object_of_case = splitter->is_json && is_plural && !is_chosen;
-    if (has_list || (is_object_of_case && !is_lone) ||
-        (is_plural && (splitter->columns.of[ROLE_TARGET] || splitter->columns.of[ROLE_ROUTE])))
-        return LOCKDB_OK;
-    bool has_two_codes = false;
-    if (is_chosen || is_plural)
-        TRY(look_ahead(cases, &has_list, &has_two_codes, error));
-    if (is_object_of_case && has_two_codes)
-        return doubt(options, &cases->text.place, "each is a set", "json", error,
-                     "these objects have one code each; if they are the rows of a table, pass "
-                     "--column deadends");
-    cases->rows.kind = is_object_of_case || has_list ? ROWS_OF_CASES : ROWS_OF_CODES;
-    return LOCKDB_OK;
-}
-
-lockdb_status classify_rows(struct cases *cases, lockdb_error *error)
-{
-    struct splitter *splitter = &cases->splitter;
-    splitter_peek(splitter);
-    TRY(classify(cases, error));
-    splitter_restart(splitter);
-    splitter->csv.takes_surplus &= cases->rows.kind == ROWS_OF_CODES;
-    splitter->wants_groups &= cases->rows.kind == ROWS_OF_CODES;
-    return LOCKDB_OK;
 }

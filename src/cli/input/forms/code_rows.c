@@ -5,6 +5,7 @@
  */
 #include "base/utf8.h"
 #include "cli/input/forms/forms.h"
+#include "cli/input/lock_columns.h"
 
 void rows_free(struct rows_state *state)
 {
@@ -129,8 +130,8 @@ static lockdb_status add_row(struct cases *cases, size_t row, lockdb_error *erro
     const struct cell *cell = splitter_cell(splitter, row, ROLE_DEADENDS);
     struct gathered *set = NULL;
     TRY(find_set(cases, row, &set, error));
-    if (splitter->columns.of[ROLE_START] && !options->has_start)
-        TRY(splitter_judge_start(splitter, row, error));
+    if (splitter_doubts_lock(splitter))
+        TRY(splitter_judge_lock(splitter, row, error));
     if (cell->end - cell->begin < MAX_WHEELS && is_called(between(cell->begin, cell->end), "[]"))
         return LOCKDB_OK; /* a set without deadends */
     struct excerpt value;
@@ -159,8 +160,10 @@ static lockdb_status gather(struct cases *cases, lockdb_error *error)
             TRY(add_row(cases, row, error));
         if (is_one_column) {
             text_arrive(&cases->text, splitter->rows->text.bytes + splitter->rows->text.length);
+            const uint64_t line = cases->text.place.line;
             TRY(add_fast_codes(&cases->text, GAPS_COLUMN, cases->options,
                                &cases->rows.sets.items->deadends, error));
+            splitter->csv.rows_split += cases->text.place.line - line;
             splitter_restart(splitter);
         }
     }

@@ -55,13 +55,15 @@ lockdb_status draft_set_word(struct draft *draft, enum field field, const struct
     return token_answer(word, &current->expected, error);
 }
 
-void draft_doubt_target(const struct draft *draft, const struct token *word)
+lockdb_status draft_doubt_target(const struct draft *draft, const struct token *word,
+                                 const char *form, lockdb_error *error)
 {
-    if (draft->options.wants_sets)
-        WARN_AT(&draft->options, &word->place,
-                "%s is taken for a target, and left out; move it into the brackets if it is a "
-                "deadend, or else put quotes around it",
-                token_shown(word).text);
+    if (!draft->options.wants_sets)
+        return LOCKDB_OK;
+    return doubt(
+        &draft->options, &word->place, "it is a target", form, error,
+        "%s follows the list without quotes; if it is a deadend, move it into the brackets",
+        token_shown(word).text);
 }
 
 lockdb_status draft_add_name(struct draft *draft, struct excerpt name, lockdb_error *error)

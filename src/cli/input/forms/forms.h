@@ -22,6 +22,11 @@ struct draft {
 void draft_begin(struct draft *draft);
 void draft_free(struct draft *draft);
 
+static inline lockdb_set draft_set(const struct draft *draft)
+{
+    return (lockdb_set){draft->parts.set.lock, draft->deadends.items, draft->deadends.count};
+}
+
 /* The first field that is needed and missing, or FIELD_NONE. */
 enum field draft_lack(const struct draft *draft);
 
@@ -36,7 +41,8 @@ lockdb_status draft_set_word(struct draft *draft, enum field field, const struct
                              lockdb_error *error);
 
 /* For a bare code that only its position makes a target, where targets are not used. */
-void draft_doubt_target(const struct draft *draft, const struct token *word);
+lockdb_status draft_doubt_target(const struct draft *draft, const struct token *word,
+                                 const char *form, lockdb_error *error);
 
 /* A failure lacks its place. */
 lockdb_status draft_add_name(struct draft *draft, struct excerpt name, lockdb_error *error);
@@ -49,8 +55,9 @@ lockdb_status draft_set_cell(struct draft *draft, enum field field, struct text 
 
 struct scanner;
 
-/* NULL if out of memory. */
-struct scanner *scanner_new(struct text *text, const struct input_options *options);
+/* It notes the text's first code, unless that is NULL. NULL if out of memory. */
+struct scanner *scanner_new(struct text *text, const struct input_options *options,
+                            struct first_code *first_code);
 void scanner_free(struct scanner *scanner);
 
 /* Adds the next case to `draft`, unless the text has ended. */
@@ -63,8 +70,8 @@ struct brackets_state {
     struct token bare_target; /* with no quotes and no answer yet; else its kind is TOKEN_END */
     bool is_holding, is_in_list;
     uint32_t lists, last_size; /* in the innermost group, and the codes of the last */
-    bool has_warned;
-    enum field awaited; /* what a word after the last list would be */
+    bool has_bare_code;        /* in the last list */
+    enum field awaited;        /* what a word after the last list would be */
 };
 
 struct list_state {
@@ -91,6 +98,17 @@ struct rows_state {
     uint64_t groups[MAX_GROUPS], groups_sum; /* hashes of the first row's cells in such columns */
 };
 
+struct unanswered_case {
+    uint64_t fingerprint;
+    struct place place;
+};
+
+/* In source, a case may lack its answer if it also stands in the file with one. */
+struct unanswered {
+    struct dictionary answered; /* the bytes of their fingerprints */
+    ARRAY_OF(struct unanswered_case) cases;
+};
+
 struct cases {
     struct text text;
     const struct input_options *options;
@@ -104,6 +122,8 @@ struct cases {
     struct brackets_state brackets;
     struct list_state list;
     struct scanner *source;
+    struct unanswered unanswered;
+    struct first_code first_code;
     struct byte_array scratch;
 };
 
@@ -111,8 +131,17 @@ typedef lockdb_status form_fn(struct cases *cases, bool *found, lockdb_error *er
 
 form_fn read_case_row, read_code_rows, read_brackets, read_list;
 
-/* Looks at the first rows, and sets their kind; or the form, for JSON that is better read as
- * source. */
+/* With the slack that the JSON walker needs. NULL if out of memory. */
+char *walkable_copy(struct excerpt piece);
+
+/*
+ * An "input" that is a string or an array holds the case as a statement or a call would. Reads up
+ * to two cases from that of the row in hand.
+ */
+lockdb_status read_input(struct cases *cases, struct draft *draft, size_t *count,
+                         lockdb_error *error);
+
+/* Looks at the first rows, and sets their kind; or the form, where another reads them better. */
 lockdb_status classify_rows(struct cases *cases, lockdb_error *error);
 void rows_free(struct rows_state *state);
 

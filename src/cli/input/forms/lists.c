@@ -97,7 +97,7 @@ static lockdb_status read_trailer(struct cases *cases, const struct token *word,
             token_shown(word).text);
     state->awaited = field == FIELD_TARGET ? FIELD_EXPECTED : FIELD_NONE;
     state->bare_target = *word;
-    if (field != FIELD_TARGET || cases->text.open_quote)
+    if (field != FIELD_TARGET || cases->text.open_quote || state->has_bare_code)
         state->bare_target.kind = TOKEN_END;
     /* With no label to vouch for it, an answer is checked even where it is not needed. */
     if (field == FIELD_EXPECTED)
@@ -122,6 +122,33 @@ static lockdb_status read_bracketed_target(struct cases *cases, struct token *to
     return draft_set_word(&cases->draft, FIELD_TARGET, &word, error);
 }
 
+/* As in [["0201","0101"],["0202"]], where no target is needed. */
+static bool may_end_with_target(const struct cases *cases)
+{
+    return cases->options->wants_sets && cases->brackets.lists == 2 &&
+           cases->brackets.last_size == 1;
+}
+
+/* Whether what is still to come decides if the case in hand is refused. */
+static bool is_in_doubt(const struct cases *cases)
+{
+    const struct brackets_state *state = &cases->brackets;
+    if (!cases->options->wants_sets || cases->options->is_sure)
+        return false;
+    struct text at_hand = text_over(text_rest(&cases->text)); /* so that it never waits */
+    const bool has_code_below = state->awaited == FIELD_TARGET && !state->has_bare_code &&
+                                is_digit(text_glyph(&at_hand, text_skip(&at_hand, 0, " \n")).c);
+    return has_code_below || state->bare_target.kind == TOKEN_WORD ||
+           (state->nesting.depth > 0 && may_end_with_target(cases));
+}
+
+static lockdb_status read_word_in_list(struct cases *cases, const struct token *word,
+                                       lockdb_error *error)
+{
+    cases->brackets.has_bare_code |= !cases->text.open_quote;
+    return add_word(&cases->text, word, GAPS_LIST, cases->options, &cases->draft.deadends, error);
+}
+
 static lockdb_status read_bracket(struct cases *cases, const struct token *token,
                                   lockdb_error *error)
 {
@@ -130,16 +157,16 @@ static lockdb_status read_bracket(struct cases *cases, const struct token *token
     if (token->kind == TOKEN_OPEN && state->is_in_list && draft->deadends.count > 0)
         return fail_still_open(&draft->parts.place, error);
     TRY(nesting_follow(&state->nesting, token, error));
-    if (token->kind == TOKEN_CLOSE && !state->is_in_list && state->lists == 2 &&
-        state->last_size == 1)
-        warn_once(
-            cases->options, &state->has_warned, &token->place,
-            "this group is read as two sets; if its second list is a target, pass --form source");
+    if (token->kind == TOKEN_CLOSE && !state->is_in_list && may_end_with_target(cases))
+        TRY(doubt(cases->options, &draft->parts.place, "it is a set of its own", "brackets", error,
+                  "this list of one code ends its group; if it is the target of the list before "
+                  "it, pass --form source"));
     if ((token->kind == TOKEN_OPEN) == state->is_in_list) /* a group begins or ends */
         state->lists = 0;
     if (token->kind == TOKEN_OPEN) { /* one with another right after it only groups */
         draft_begin(draft);          /* forgets a trailer of the case that was handed out */
         draft->parts.place = token->place;
+        state->has_bare_code = false;
     } else if (state->is_in_list) {
         draft->has[FIELD_DEADENDS] = true;
         state->awaited = FIELD_TARGET;
@@ -161,7 +188,7 @@ lockdb_status read_brackets(struct cases *cases, bool *found, lockdb_error *erro
         }
         if (state->bare_target.kind == TOKEN_WORD &&
             (token->kind == TOKEN_OPEN || token->kind == TOKEN_END)) {
-            draft_doubt_target(draft, &state->bare_target);
+            TRY(draft_doubt_target(draft, &state->bare_target, "brackets", error));
             state->bare_target.kind = TOKEN_END;
         }
         *found = draft->has[FIELD_DEADENDS];
@@ -172,13 +199,14 @@ lockdb_status read_brackets(struct cases *cases, bool *found, lockdb_error *erro
         }
         state->is_holding = *found && token->kind == TOKEN_OPEN;
         /* Whoever feeds a pipe may be waiting for the result, so nothing below can spoil a case. */
-        if (state->is_holding || (token->kind == TOKEN_LINE && draft_lack(draft) == FIELD_NONE))
+        if (state->is_holding ||
+            (token->kind == TOKEN_LINE && draft_lack(draft) == FIELD_NONE && !is_in_doubt(cases)))
             return LOCKDB_OK;
 
         if (token->kind == TOKEN_END)
             return nesting_follow(&state->nesting, token, error);
         if (token->kind == TOKEN_WORD && state->is_in_list)
-            TRY(add_word(&cases->text, token, GAPS_LIST, cases->options, &draft->deadends, error));
+            TRY(read_word_in_list(cases, token, error));
         else if (token->kind == TOKEN_WORD)
             TRY(read_trailer(cases, token, error));
         else if (token->kind != TOKEN_LINE)

@@ -27,7 +27,7 @@ void questions_free(struct questions *questions)
         questions->batch.targets, questions->batch.starts,    questions->batch.sets,
         questions->batch.rows,    questions->offsets,         questions->new_names.items,
         questions->bad.items,     questions->bad_texts.items, questions->name.items,
-        questions->target.items,  questions->start.items};
+        questions->target.items,  questions->start.items,     questions->batch.unasked_starts};
     for (size_t i = 0; i < COUNT_OF(arrays); i++)
         free(arrays[i]);
 }
@@ -49,6 +49,7 @@ bool batch_reserve(struct questions *questions, uint32_t rows)
     if (rows > questions->room &&
         !(FIT(batch->targets, rows) && (batch->has_codes || FIT(questions->offsets, rows)) &&
           (!options->start_column || FIT(batch->starts, rows)) &&
+          (!questions->keeps_unasked_starts || FIT(batch->unasked_starts, rows)) &&
           (!options->appends || FIT(batch->rows, rows)) &&
           (!options->has_pairs ||
            (FIT(batch->sets, rows) &&
@@ -185,6 +186,9 @@ lockdb_status batch_add_all(struct questions *questions, const struct questions 
             memcpy(questions->offsets + at, piece->offsets + done, count * sizeof *piece->offsets);
         if (batch->starts)
             memcpy(batch->starts + at, more->starts + done, count * sizeof *more->starts);
+        if (batch->unasked_starts)
+            memcpy(batch->unasked_starts + at, more->unasked_starts + done,
+                   count * sizeof *more->unasked_starts);
         if (batch->rows)
             memcpy(batch->rows + at, more->rows + done, count * sizeof *more->rows);
         if (batch->sets &&

@@ -21,6 +21,8 @@ struct questions {
     ARRAY_OF(struct bad_row) bad;
     size_t next_bad;
     bool has_had_rows;
+    bool keeps_unasked_starts;
+    lockdb_digits unasked_start; /* of the row that is being added */
     struct byte_array bad_texts;
 
     struct text text;
@@ -75,6 +77,8 @@ static ALWAYS_INLINE lockdb_status batch_push(struct questions *questions, struc
     questions->offsets[at] = (uint32_t)(uintptr_t)row->text.bytes;
     if (batch->starts)
         batch->starts[at] = start;
+    if (batch->unasked_starts)
+        batch->unasked_starts[at] = questions->unasked_start;
     if (batch->sets)
         questions->new_names.items[questions->new_names.count++] = name;
     TRY(batch_keep(questions, 1));

@@ -84,6 +84,8 @@ static NEVER_INLINE lockdb_status add_odd_pair(struct questions *questions, stru
     pair.row = echo_of(row, name.end, pair.target.bytes);
     if (!(pair.name = cell_content(&name, &questions->name)).bytes)
         return FAIL_NO_MEMORY(&questions->cause);
+    if (name.begin == all.bytes)
+        pair.name = unquoted_id(pair.name);
     if (!is_pair) {
         const struct place place = text_place_in(&questions->text, row.bytes, row.bytes);
         (void)FAIL_AT(&questions->cause, &place,

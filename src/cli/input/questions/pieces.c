@@ -63,6 +63,7 @@ static bool make_ring(struct pieces *pieces)
     for (size_t i = 0; pieces->ring && i < RING; i++) {
         struct questions *own = &pieces->ring[i].questions;
         own->options = pieces->questions->options;
+        own->keeps_unasked_starts = pieces->questions->keeps_unasked_starts;
         if (!batch_reserve(own, MOST_ROWS + 1))
             return false;
     }
@@ -131,6 +132,7 @@ static const char *gather(struct pieces *pieces, const char *done, uint64_t *lin
                   batch_add_all(pieces->questions, &piece->questions) == LOCKDB_OK;
         if (goes_on) {
             done = (const char *)piece->questions.text.end;
+            pieces->questions->splitter.csv.rows_split += piece->questions.batch.count;
             *line += piece->questions.text.place.line;
             next = send_more(pieces, next);
         }

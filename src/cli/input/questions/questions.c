@@ -1,6 +1,8 @@
 /* Reads a file of questions, by the splitter that its form calls for. */
 #include "cli/input/questions/batch.h"
 
+#include "cli/input/lock_columns.h"
+
 enum { FEW_TARGETS = 1024 }; /* they stay in the nearest cache, with their rows */
 
 static lockdb_status catch_up(void *context, lockdb_error *error)
@@ -35,11 +37,13 @@ static lockdb_status split_file(struct questions *questions, const char *path)
     struct splitter *splitter = &questions->splitter;
     enum form form;
     TRY(text_open(&questions->text, path, options, &questions->cause));
-    if (!batch_reserve(questions, FEW_TARGETS))
-        return FAIL_NO_MEMORY(&questions->cause);
     TRY(options->is_strict ? detect_strictly(questions, &form)
                            : detect_form(&questions->text, ROLE_TARGET, options, &form, splitter,
-                                         &questions->cause));
+                                         NULL, &questions->cause));
+    questions->keeps_unasked_starts = options->has_pairs && splitter->unjudged &&
+                                      (form == FORM_JSON || splitter_doubts_lock(splitter));
+    if (!batch_reserve(questions, FEW_TARGETS))
+        return FAIL_NO_MEMORY(&questions->cause);
     batch_size_next(questions);
     text_on_move(&questions->text, catch_up, questions);
     questions->batch.is_json = form == FORM_JSON;

@@ -1,6 +1,8 @@
 /* Questions as rows: those of a table, or JSON objects. */
 #include "cli/input/questions/batch.h"
 
+#include "cli/input/lock_columns.h"
+
 static lockdb_status read_cells(struct questions *questions, size_t row,
                                 struct written_row *written)
 {
@@ -17,14 +19,26 @@ static lockdb_status read_cells(struct questions *questions, size_t row,
                                  : LOCKDB_OK;
 }
 
+/* A piece may pass what tells nothing, but only the owner sees the rows in order. */
+static lockdb_status note_unasked_start(struct questions *questions, size_t row)
+{
+    struct splitter *splitter = &questions->splitter;
+    const role_set unjudged = splitter->unjudged;
+    if (questions->options->has_pairs)
+        questions->unasked_start = splitter_unasked_start(splitter, row);
+    else
+        TRY(splitter_judge_lock(splitter, row, &questions->cause));
+    return questions->answer || splitter->unjudged == unjudged ? LOCKDB_OK : LOCKDB_STOPPED;
+}
+
 /* Any row can go this way. `shape` is what the splitter has said of it. */
 static lockdb_status add_row(struct questions *questions, size_t row, lockdb_status shape)
 {
     struct splitter *splitter = &questions->splitter;
     struct written_row written = {NOTHING, NOTHING, NOTHING, splitter->rows[row]};
-    if (shape == LOCKDB_OK && splitter->columns.of[ROLE_START] && !splitter->has_judged_start)
-        TRY(questions->answer ? splitter_judge_start(splitter, row, &questions->cause)
-                              : LOCKDB_STOPPED);
+    questions->unasked_start = LOCKDB_OWN_START;
+    if (shape == LOCKDB_OK && splitter_doubts_lock(splitter))
+        TRY(note_unasked_start(questions, row));
     const lockdb_status status =
         shape != LOCKDB_OK && splitter->is_json ? shape : read_cells(questions, row, &written);
     if (status != LOCKDB_INVALID)
@@ -60,8 +74,8 @@ static lockdb_status add_rows(struct questions *questions)
 {
     const struct splitter *splitter = &questions->splitter;
     for (size_t row = 0, count; row < splitter->count; row += MAX(count, 1)) {
-        const bool is_plain = questions->batch.has_codes && !splitter->is_json &&
-                              (splitter->has_judged_start || !splitter->columns.of[ROLE_START]);
+        const bool is_plain =
+            questions->batch.has_codes && !splitter->is_json && !splitter_doubts_lock(splitter);
         count = is_plain ? take_targets(questions, row) : 0;
         TRY(count > 0 ? batch_keep(questions, count) : add_row(questions, row, LOCKDB_OK));
     }
@@ -80,7 +94,9 @@ static lockdb_status split_all(struct questions *questions, struct pieces *piece
         if (has_runs) {
             const struct excerpt last = splitter->rows[splitter->count - 1].text;
             text_arrive(&questions->text, last.bytes + last.length);
+            const uint64_t line = questions->text.place.line;
             TRY(batch_add_run(questions, GAPS_COLUMN));
+            splitter->csv.rows_split += questions->text.place.line - line;
         } else if (splitter->json.array.depth == 0) {
             TRY(pieces_split(pieces, splitter_end(splitter), &has_moved));
         }

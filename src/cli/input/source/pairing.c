@@ -347,8 +347,9 @@ static lockdb_status fill_draft(struct held_case *held, struct draft *draft, loc
             TRY(draft_set_word(draft, field, &part->word, error));
     }
     const struct part *target = &held->of[FIELD_TARGET];
-    if (target->kind && !target->is_quoted && !target->label.name && !has(held, FIELD_EXPECTED))
-        draft_doubt_target(draft, &target->word);
+    if (target->kind && !target->is_quoted && !target->label.name && !has(held, FIELD_EXPECTED) &&
+        (list->is_quoted || list->count == 0))
+        TRY(draft_doubt_target(draft, &target->word, "source", error));
     draft->parts.place.line -= draft->parts.place.inner_lines;
     draft->parts.place.inner_lines = 0;
     if (has(held, FIELD_EXPECTED) || held->has_several_answers || held->remark.kind == TOKEN_END)

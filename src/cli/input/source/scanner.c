@@ -38,6 +38,7 @@ struct scanner {
     struct lexeme last; /* the lexeme before this one */
     struct pairing pairing;
     struct comments comments;
+    struct first_code *first_code; /* NULL once it is known, or if it is not wanted */
     struct frame frames[MAX_NESTING + 1];
     uint32_t depth;
     struct part parts[(MAX_NESTING + 2) * MAX_GROUP_PARTS];
@@ -923,11 +924,24 @@ static bool may_meet_json(struct scanner *scanner)
                                           text_byte(text, text_skip(text, at + 1, " \n")) == '"');
 }
 
+static void note_first_code(struct scanner *scanner)
+{
+    struct text *text = scanner->lexer.text;
+    const bool saw_end = text->saw_end;
+    const size_t length = text_line_end(text, 0, DETECT_BYTES);
+    text->saw_end = saw_end; /* looking ahead to the end is not reaching it */
+    look_for_first_code(scanner->first_code, text, length, scanner->lexer.lock);
+    if (scanner->first_code->place.line > 0 || scanner->pairing.begun > 0)
+        scanner->first_code = NULL;
+}
+
 static lockdb_status scan(struct scanner *scanner, lockdb_error *error)
 {
     const struct frame *frame = top(scanner);
     if (scanner->is_unbracketed)
         return take_unbracketed(scanner, error);
+    if (scanner->first_code && scanner->last.kind == LEX_LINE)
+        note_first_code(scanner);
     if (may_meet_json(scanner))
         unfold_strings(scanner->lexer.text);
     struct lexeme lexeme;
@@ -944,12 +958,14 @@ static lockdb_status scan(struct scanner *scanner, lockdb_error *error)
     return LOCKDB_OK;
 }
 
-struct scanner *scanner_new(struct text *text, const struct input_options *options)
+struct scanner *scanner_new(struct text *text, const struct input_options *options,
+                            struct first_code *first_code)
 {
     struct scanner *scanner = allocate_zeroed(1, sizeof *scanner);
     if (scanner) {
         scanner->lexer = (struct lexer){.text = text, .lock = &options->lock, .last_glyph = '\n'};
         scanner->pairing.options = scanner->comments.options = options;
+        scanner->first_code = first_code;
         scanner->frames[0] = (struct frame){.bracket = PROSE, .label = no_label, .hint = no_label};
     }
     return scanner;

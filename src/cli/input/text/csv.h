@@ -36,10 +36,18 @@ struct csv {
     bool takes_surplus; /* more cells than the header has can do no harm */
     bool is_ruled;      /* it is drawn for people, as by Markdown or psql, and so has no quoting */
     bool has_outer_bars;
+    size_t code_column; /* counted from 1; 0 while the header is read */
+    uint64_t rows_split;
+    bool is_closed;       /* by a count of its rows */
+    bool looks_below;     /* in a ruled table, for `below` */
+    struct excerpt below; /* the line after the row in hand */
     struct oddities {
         bool any;
+        bool has_line_break; /* in a quoted cell */
+        bool has_surplus;    /* it has cells beyond the header's that are not empty */
+        bool is_count;
         const char *unclosed, *swallowing; /* quotes that look wrong */
-        const char *headless;              /* a code beyond the header's cells */
+        const char *second_code;           /* in a row that has a surplus */
         size_t cells;                      /* if there are too many */
     } oddities;                            /* about the last row */
 
@@ -68,6 +76,13 @@ bool csv_next_cell(struct csv *csv, struct cell *cell);
 /* Such as the |---|:-:| of Markdown, or the +---+ of mysql. */
 bool is_rule_line(struct excerpt line);
 
+/* How many cells a line of a ruled table has. */
+size_t csv_count_between_bars(const struct csv *csv, struct excerpt line);
+
+/* Whether the line below a ruled table's row has a list without brackets, and nothing else. */
+bool csv_may_wrap_below(const struct csv *csv);
+
+/* For a code in a cell that has no heading. */
 lockdb_status doubt_headless(const struct input_options *options, struct place place,
                              lockdb_error *error);
 
