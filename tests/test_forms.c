@@ -139,18 +139,20 @@ TEST(brackets)
         {"[\"0201\",\"0101\"]\n[]\n{'8888',}", TWO "[];[8888];", PLAIN},
         {"[\n  \"0201\", // jams\n  \"0101\"\n]", TWO, PLAIN},
         {"Deadends\n[0201 0101]", TWO, PLAIN},
-        {"{\n\"0201\",x\n}\n", "<f:2:2: warning: \"0201\" is in no case*><*no set*>", PLAIN},
+        {"{\n\"0201\",x\n}\n", "<f:2:2: warning: \"0201\" is in no case*><*read as source*>",
+         PLAIN},
         {"[\"8888\"]\n\"0009\"\n1\n\n[\"0000\"] 0001 -1",
          "[8888] to 0009 is 1;[0000] to 0001 is -1;", AUDIT},
         {"[[[\"8888\"],\"0009\",1],[[],\"0001\",1]]", "[8888] to 0009 is 1;[] to 0001 is 1;",
          AUDIT},
         {"[[]]", "[];", PLAIN},
-        {"[]\n0001\n", "[];<f:2:1: warning: \"0001\" is taken for a target*>", BUILD},
-        {"[] 0001\n[8888]", "[] to 0001;<f:1:4: warning: *>[8888];", BUILD},
-        {"[]\n\"0001\"\n[]\n0001\n1\n", "[];[];", BUILD},
-        {"deadends = []\n0001\n", "<f:2:1: warning: *taken for a target*>[] to 0001;", BUILD},
+        {"[]\n0001\n", "<f:2:1: \"0001\" follows the list without quotes*--form brackets>", BUILD},
+        {"[\"8888\"] 0001\n[8888]", "<f:1:10: *without quotes*>", BUILD},
+        {"[8888] 0001\n[7777]", "[8888] to 0001;[7777];", BUILD},
+        {"[]\n\"0001\"\n[]\n0001\n1\n", "[];[] to 0001;", BUILD},
+        {"deadends = []\n0001\n", "<f:2:1: *without quotes*--form source>", BUILD},
         {"deadends = [], target = 0001\n", "[] to 0001;", BUILD},
-        {"[[\"0201\",\"0101\"],[\"0202\"]]", TWO "<*--form source>[0202];", PLAIN},
+        {"[[\"0201\",\"0101\"],[\"0202\"]]", TWO "<f:1:18: *--form source*--form brackets>", BUILD},
         {"[[\"0201\",\"0101\"],[\"0202\"]]", "[0101 0201] to 0202;", SOLVE},
         {"[[\"0201\",\"0101\"],[\"0202\"]]", "[0101 0201] to 0202;", AS(SOURCE)},
         {"[[8888],[7777],[6666]]", "[8888];[7777];[6666];", PLAIN},
@@ -223,7 +225,7 @@ TEST(statements)
 TEST(source)
 {
     char *file = read_file(source_path("tests/samples/source.txt").text, NULL);
-    struct sample samples[256];
+    static struct sample samples[256];
     size_t count = 0;
     for (char *next = strstr(file, "\n=== "); next; count++) {
         char *const heading = next + strlen("\n=== ");

@@ -43,7 +43,7 @@ TEST(any_number_of_jobs_gives_the_same)
         {"\n", "nowhere,0202,0000,unknown", ROWS / 4},
         {"\r\n", "\r\r\n,,,\nnorth, 0202 ", 5},
         /* Most cuts fall inside these quotes, where the lines look like rows. */
-        {"\n", "north,0202,0000,\"\nnorth,0001,0000,a\nnorth,0002,0000,b\n\"", 4},
+        {"\n", "north,0202,0000,\"\nnorth,0001,0000\nnorth,0002,0000\nend\"", 4},
     };
     run("lockdb build $SOURCE/data/deadends.txt --name north");
     for (size_t i = 0; i < COUNT_OF(tables); i++) {
@@ -98,10 +98,10 @@ TEST(json_lines_give_the_same_too)
 TEST(a_doubt_comes_once_and_in_its_place)
 {
     run("lockdb build $SOURCE/data/deadends.txt --name north");
-    write_table("\n", "north,0202,0000,\"a,b\nc\"", ROWS / 4);
+    write_table("\n", "north,0202,0000,\"\nnorth,0001,0000,\"", ROWS / 4);
     run("tr , '\\t' < rows > tabs");
     compare_jobs("file tabs", "north");
-    expect("grep -c 'holds separators and line breaks' 4.out", 0, "1\n", "");
+    expect("grep -c 'lines that look like rows' 4.out", 0, "1\n", "");
 }
 
 static lockdb_status count_rows(void *rows, struct batch *batch, lockdb_error *error)

@@ -17,25 +17,73 @@ static lockdb_status find_set(const struct call *call, lockdb_set set, bool take
     return lockdb_find(call->db, &set, id, error);
 }
 
-static lockdb_status find_only_set(struct call *call, struct cases *cases, bool takes_any_start,
-                                   char id[LOCKDB_ID_SIZE])
+/* The one set of a file. */
+struct set_file {
+    lockdb_set set;
+    struct code_array deadends; /* that the set points to */
+};
+
+static lockdb_status take_only_set(struct cases *cases, struct set_file *file, lockdb_error *error)
 {
     const struct puzzle_case *each;
-    TRY(cases_next(cases, &each, &call->error));
-    lockdb_error lookup;
-    const struct place file = {.file = each->place.file};
-    const lockdb_status status = find_set(call, each->set, takes_any_start, id, &lookup);
-    TRY(cases_next(cases, &each, &call->error));
-    if (each)
-        return FAIL_AT(&call->error, &each->place,
-                       "a second set begins here; name one by its id, which `lockdb build` prints");
-    if (status == LOCKDB_NOT_FOUND)
-        return FAIL(&call->error, status,
-                    "%s: its set %s is not stored in %s; run `lockdb build` on it first",
-                    show_bare(file.file).text, id, show_bare(call->db_path).text);
-    if (status != LOCKDB_OK)
-        call->error = lookup;
+    TRY(cases_next(cases, &each, error));
+    free(file->deadends.items);
+    *file = (struct set_file){each->set, *each->room};
+    *each->room = (struct code_array){0};
+    TRY(cases_next(cases, &each, error));
+    return each ? FAIL_AT(
+                      error, &each->place,
+                      "a second set begins here; name one by its id, which `lockdb build` prints")
+                : LOCKDB_OK;
+}
+
+static lockdb_status read_as(const char *path, const struct input_options *options,
+                             struct set_file *file, lockdb_error *error)
+{
+    struct cases *cases;
+    lockdb_status status = cases_open(path, options, &cases, error);
+    if (status == LOCKDB_OK)
+        status = take_only_set(cases, file, error);
+    cases_close(cases);
     return status;
+}
+
+static bool has_warned;
+
+static void note_warning(const char *message)
+{
+    (void)message;
+    has_warned = true;
+}
+
+/*
+ * A command may read two files, and --form may be meant for the other. So it is not used on a file
+ * that can be read without a word. A list of one line is the same under `lines`, and one of several
+ * must not pass for one set.
+ */
+static bool reads_without_form(const char *path, struct input_options options,
+                               struct set_file *file)
+{
+    struct stat facts;
+    if (!options.is_sure || options.form == FORM_LINES || strcmp(path, "-") == 0 ||
+        stat(path, &facts) != 0 || !S_ISREG(facts.st_mode))
+        return false;
+    options.form = FORM_ANY;
+    options.is_sure = options.has_no_header = false;
+    options.warn = note_warning;
+    has_warned = false;
+    return read_as(path, &options, file, &(lockdb_error){""}) == LOCKDB_OK && !has_warned;
+}
+
+/* Free its deadends even if this fails. */
+static lockdb_status read_set_file(struct call *call, const char *path, struct set_file *file)
+{
+    struct input_options options = call->input;
+    options.start_column = options.added[0] = options.added[1] = NULL; /* those are for questions */
+    options.appends = options.keeps_going = options.is_strict = false;
+    options.wants_sets = true;
+    return reads_without_form(path, options, file) ? LOCKDB_OK
+                                                   : read_as(path, &options, file, &call->error);
 }
 
 static bool is_file(const char *word)
@@ -57,13 +105,15 @@ static lockdb_status resolve_file(struct call *call, const char *path, bool take
                     show_bare(path).text, show_bare(path).text);
     if (status != LOCKDB_INVALID && status != LOCKDB_NOT_FOUND)
         return status;
-    struct input_options options = call->input;
-    options.start_column = options.added[0] = options.added[1] = NULL; /* those are for questions */
-    struct cases *cases;
-    if ((status = cases_open(path, &options, &cases, &call->error)) == LOCKDB_OK)
-        status = find_only_set(call, cases, takes_any_start, id);
-    cases_close(cases);
-    return status;
+    struct set_file file = {0};
+    if ((status = read_set_file(call, path, &file)) == LOCKDB_OK)
+        status = find_set(call, file.set, takes_any_start, id, &call->error);
+    free(file.deadends.items);
+    if (status != LOCKDB_NOT_FOUND)
+        return status;
+    return FAIL(&call->error, status,
+                "%s: its set %s is not stored in %s; run `lockdb build` on it first",
+                show_bare(path).text, id, show_bare(call->db_path).text);
 }
 
 lockdb_status check_lock(const struct call *call, const char *id, const lockdb_lock *lock,

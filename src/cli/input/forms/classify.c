@@ -50,8 +50,9 @@ static void note_lone_row(const struct splitter *splitter, bool is_first, struct
     else if (is_first && count == 2 && words[0].glyphs < splitter->options->lock.wheels &&
              words[0].glyphs < words[1].glyphs)
         outlook->has_row_names = true;
-    else
-        outlook->has_bare_list = true;
+    else if (codes_are_under(splitter, "deadends") ||
+             shape_of(row, splitter->csv.separator).used == 1)
+        outlook->has_bare_list = true; /* else the second cell may be a year with no heading */
 }
 
 static bool has_one_column(const struct splitter *splitter)

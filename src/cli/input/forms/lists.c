@@ -130,14 +130,16 @@ static bool may_end_with_target(const struct cases *cases)
 }
 
 /* Whether what is still to come decides if the case in hand is refused. */
-static bool is_in_doubt(const struct cases *cases)
+static bool is_in_doubt(struct cases *cases)
 {
     const struct brackets_state *state = &cases->brackets;
     if (!cases->options->wants_sets || cases->options->is_sure)
         return false;
-    struct text at_hand = text_over(text_rest(&cases->text)); /* so that it never waits */
+    struct text *text = &cases->text;
     const bool has_code_below = state->awaited == FIELD_TARGET && !state->has_bare_code &&
-                                is_digit(text_glyph(&at_hand, text_skip(&at_hand, 0, " \n")).c);
+                                !bytes_may_block(text->source) &&
+                                is_digit(text_glyph(text, text_skip(text, 0, " \n")).c);
+    text->saw_end = false; /* looking ahead to the end is not reaching it */
     return has_code_below || state->bare_target.kind == TOKEN_WORD ||
            (state->nesting.depth > 0 && may_end_with_target(cases));
 }

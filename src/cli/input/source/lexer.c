@@ -75,7 +75,9 @@ size_t name_at(struct text *text, size_t offset, struct label *label)
         number = is_digit(next.c) ? number * 10 + (uint32_t)next.c - '0' : 0;
         letters = is_digit(next.c) ? letters : length;
     }
-    label->name = end > offset ? hash_of(name, length) : 0;
+    label->name = end > offset ? hash_of(text_rest(text).bytes + offset, end - offset) : NO_NAME;
+    if (strcmp(name, "wheels") == 0 || strcmp(name, "slots") == 0)
+        label->size = *name == 'w' ? SIZE_WHEELS : SIZE_SLOTS;
     label->number = number;
     label->field = letters ? field_called(name, letters) : FIELD_NONE;
     label->is_counter = label->field == FIELD_OUTPUT && strncmp(name, "output", 6) != 0;

@@ -27,11 +27,15 @@ enum lexeme_kind {
 
 struct label {
     enum field field; /* FIELD_NONE for any other name */
-    uint64_t name;    /* a hash; 0 for none */
+    uint64_t name;    /* a hash of it as it is spelled; or one of the two below */
     uint32_t number;  /* the digits that the name ends in */
     bool is_assignment;
-    bool is_counter; /* a name that solutions start at 0 */
+    bool is_counter;                                /* a name that solutions start at 0 */
+    enum { NO_SIZE, SIZE_WHEELS, SIZE_SLOTS } size; /* of a lock, that it names */
 };
+
+/* A key such as "end time" is no name, but its value is not bare either. */
+enum { NO_NAME, SOME_KEY };
 
 struct lexeme {
     enum lexeme_kind kind;

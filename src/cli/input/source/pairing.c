@@ -3,9 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Without a label, or across other code, parts belong together only if they are this close. */
-enum { NEAR_LINES = 6 };
-
 lockdb_status fail_computed(const struct place *place, lockdb_error *error)
 {
     return FAIL_AT(error, place,
@@ -18,8 +15,7 @@ static void part_free(struct part *part)
     *part = (struct part){.label.field = FIELD_NONE};
 }
 
-/* Empties a part that no case has used, with a warning if it has a code. */
-static void part_leave_out(const struct input_options *options, struct part *part)
+void part_leave_out(const struct input_options *options, struct part *part)
 {
     if ((part->has_real_code || part->is_faulty) && !part->is_prose)
         WARN_AT(options, &part->place,
@@ -90,6 +86,13 @@ struct part pairing_variable(struct pairing *pairing, uint64_t name)
                                  .serial = serial,
                                  .change = field == FIELD_NONE ? (struct place){0}
                                                                : held->of[field].change};
+        for (field = FIELD_DEADENDS; field <= FIELD_TARGET; field++) {
+            if (held->derived[field].name == name)
+                return (struct part){.kind = PART_CASE,
+                                     .label = {.field = field, .name = name},
+                                     .serial = serial,
+                                     .change = held->derived[field].place};
+        }
     }
     return (struct part){.label.field = FIELD_NONE};
 }
@@ -97,15 +100,24 @@ struct part pairing_variable(struct pairing *pairing, uint64_t name)
 void pairing_forget(struct pairing *pairing, uint64_t serial, uint64_t name)
 {
     struct held_case *held = pairing_case(pairing, serial);
-    for (enum field field = 0; held && field <= FIELD_TARGET; field++)
+    for (enum field field = 0; held && field <= FIELD_TARGET; field++) {
         held->is_replaced[field] |= held->of[field].label.name == name;
+        if (held->derived[field].name == name)
+            held->derived[field].name = NO_NAME;
+    }
     if (held && held->result == name)
         held->result = 0;
 }
 
-void pairing_change(struct pairing *pairing, const struct part *variable, struct place place)
+void pairing_derive(struct pairing *pairing, const struct part *variable, uint64_t name,
+                    struct place place)
 {
-    pairing_case(pairing, variable->serial)->of[variable->label.field].change = place;
+    struct held_case *held = pairing_case(pairing, variable->serial);
+    const enum field field = variable->label.field;
+    if (held && held->of[field].label.name == name)
+        held->of[field].change = place;
+    else if (held)
+        held->derived[field] = (struct derived){name, place};
 }
 
 static void move_in(struct held_case *held, enum field field, struct part *part)
@@ -162,9 +174,8 @@ static struct held_case *case_beside(struct pairing *pairing, const struct part 
     return pairing->begun > pairing->released ? pairing_case(pairing, pairing->begun) : NULL;
 }
 
-/* Adds a part to the case `chosen`, else to the one beside it, else to a new one. Empties it. */
-static uint64_t pairing_place(struct pairing *pairing, enum field field, struct part *part,
-                              uint64_t chosen)
+uint64_t pairing_place(struct pairing *pairing, enum field field, struct part *part,
+                       uint64_t chosen)
 {
     field = MIN(field, FIELD_EXPECTED);
     chosen = field >= FIELD_START ? chosen : 0;
@@ -241,9 +252,8 @@ static bool is_call_in_solver(const struct held_case *of_list, const struct held
     return list->place.line > MAX(of_list->last_line, of_target->last_line) + NEAR_LINES;
 }
 
-/* The case of a list and a target that stand together. Empties both. 0 if they make none. */
-static lockdb_status pairing_join(struct pairing *pairing, struct part *list, struct part *target,
-                                  uint64_t *serial, lockdb_error *error)
+lockdb_status pairing_join(struct pairing *pairing, struct part *list, struct part *target,
+                           uint64_t *serial, lockdb_error *error)
 {
     struct part *const parts[] = {[FIELD_DEADENDS] = list, [FIELD_TARGET] = target};
     struct held_case *const owners[] = {pairing_case(pairing, list->serial),
@@ -276,9 +286,7 @@ static lockdb_status pairing_join(struct pairing *pairing, struct part *list, st
     return LOCKDB_OK;
 }
 
-/* Gives a case the one bare number beside it; NULL where there are several. */
-static void pairing_guess_answer(struct pairing *pairing, uint64_t serial,
-                                 const struct part *number)
+void pairing_guess_answer(struct pairing *pairing, uint64_t serial, const struct part *number)
 {
     struct held_case *held = pairing_case(pairing, serial);
     if (!held || !is_unlabelled(&held->of[FIELD_EXPECTED]))
@@ -326,11 +334,14 @@ static lockdb_status fill_draft(struct held_case *held, struct draft *draft, loc
         return fail_computed(&list->place, error);
     for (enum field field = 0; !held->is_called && field <= FIELD_TARGET; field++)
         held->change = held->of[field].change.line ? held->of[field].change : held->change;
+    if (!held->change.line && held->of[FIELD_TARGET].is_wrapped_oddly &&
+        held->of[FIELD_TARGET].wrapper != list->item_wrapper)
+        held->change = held->of[FIELD_TARGET].place;
     if (held->change.line)
-        TRY(doubt(&draft->options, &held->change, "it is to be read as first written", "source",
-                  error,
-                  "this changes a case's list or target, and lockdb runs no code; if the result is "
-                  "the case, write that out"));
+        TRY(doubt(
+            &draft->options, &held->change, "it is to be read as first written", "source", error,
+            "this may change a case's list or target, and lockdb runs no code; if the result is "
+            "the case, write that out"));
     struct text nothing = text_slice("", 0, list->place);
     if (list->count > 0)
         TRY(add_word(&nothing, &list->word, GAPS_LIST, &draft->options, &draft->deadends, error));
@@ -383,176 +394,5 @@ lockdb_status pairing_release(struct pairing *pairing, uint64_t final, uint64_t 
         if (*found)
             TRY(fill_draft(held, draft, error));
     }
-    return LOCKDB_OK;
-}
-
-/*
- * The one rule of the source form: a list, the one other code and the one bare number of the same
- * call, row or statement are a case.
- *
- * The parts of all open brackets stand on one stack. When a bracket closes or a statement ends, its
- * parts are grouped: those that make a case are replaced by a reference to it, and what a bracket
- * leaves over moves out into the statement around it. So the nearest partner always wins, and every
- * part ends in a case, in a warning or as prose.
- */
-
-/* The part that is fittest as the list, or the target, must be the only one so fit. */
-typedef int fitness_fn(const struct part *part, const struct part *list);
-
-static int fitness_as_list(const struct part *part, const struct part *list)
-{
-    (void)list;
-    if (part->label.field == FIELD_DEADENDS || (part->bracket && part->count > 1))
-        return 3;
-    if (!part->bracket || part->label.field != FIELD_NONE)
-        return 0;
-    return part->count == 1 ? 2 : 1;
-}
-
-static int fitness_as_target(const struct part *part, const struct part *list)
-{
-    if (part->label.field == FIELD_TARGET)
-        return 3;
-    /* An empty list needs its code after it: a search's state is often ("0000", []). */
-    if (part == list || part->kind != PART_CODES || part->count == 0 || part->is_prose ||
-        part->is_computed || part->label.field != FIELD_NONE ||
-        (list->kind == PART_CODES && list->count == 0 && part < list))
-        return 0;
-    return part->word.digits == part->word.glyphs && part->word.digits == list->word.digits ? 2 : 1;
-}
-
-static struct part *fittest(const struct group *group, fitness_fn *fitness, const struct part *list)
-{
-    struct part *best = NULL;
-    int most = 0;
-    for (struct part *part = group->parts; part < group->parts + group->count; part++) {
-        const int strength = fitness(part, list);
-        /* Of two lone codes in brackets, the first is the list. */
-        if (strength > most || (strength == most && (list || strength != 2)))
-            best = strength > most ? part : NULL;
-        most = MAX(most, strength);
-    }
-    return best;
-}
-
-static struct part reference(uint64_t serial, enum field field, const struct part *from)
-{
-    return (struct part){.kind = serial ? PART_CASE : PART_NONE,
-                         .label.field = field,
-                         .serial = serial,
-                         .place = from->place,
-                         .last_line = from->last_line};
-}
-
-static lockdb_status join(struct pairing *pairing, const struct group *group, uint64_t *serial,
-                          lockdb_error *error)
-{
-    struct part *list = fittest(group, fitness_as_list, NULL);
-    struct part *target = list ? fittest(group, fitness_as_target, list) : NULL;
-    *serial = 0;
-    /* Labels outside brackets go by their order, wherever the lines break. */
-    if (!target || target->count > 1 ||
-        (!group->is_bracket && list->kind == PART_CODES && list->label.field == FIELD_DEADENDS &&
-         target->label.field == FIELD_TARGET))
-        return LOCKDB_OK;
-    /* Solutions mention the start everywhere, so by itself only f(["0000"], "0000") counts. */
-    if (list->kind == PART_CODES && !list->has_real_code && !target->has_real_code &&
-        list->label.field == FIELD_NONE && target->kind == PART_CODES &&
-        target->word.digits == pairing->options->lock.wheels &&
-        (!group->is_bracket || list->bracket == '(' || list->is_computed || target != list + 1 ||
-         target->bracket))
-        return LOCKDB_OK;
-    const struct part was = *list;
-    TRY(pairing_join(pairing, list, target, serial, error));
-    if (!*serial)
-        return LOCKDB_OK;
-    *list = reference(*serial, FIELD_NONE, &was);
-    /* C passes an array's length right after it. */
-    int32_t length;
-    if (target == list + 2 && list[1].kind == PART_NUMBER &&
-        token_answer(&list[1].word, &length, NULL) == LOCKDB_OK &&
-        (size_t)length == pairing_case(pairing, *serial)->of[FIELD_DEADENDS].codes.count + 1)
-        list[1].kind = PART_NONE;
-    return LOCKDB_OK;
-}
-
-/* What a part can be by its label, or outside brackets by standing alone. */
-static enum field role_of(const struct group *group, const struct part *part)
-{
-    if (part->kind == PART_CASE || part->kind == PART_NONE)
-        return FIELD_NONE;
-    if (part->label.field != FIELD_NONE || group->is_bracket || part->kind != PART_CODES)
-        return part->label.field;
-    const bool stands_alone =
-        part->label.name || (group->count == 1 && !part->is_prose && !part->is_computed);
-    if (part->bracket)
-        return stands_alone ? FIELD_DEADENDS : FIELD_NONE;
-    return stands_alone && part->count == 1 && part->has_real_code ? FIELD_TARGET : FIELD_NONE;
-}
-
-static void place_parts(struct pairing *pairing, const struct group *group, uint64_t joined)
-{
-    bool has_case = joined != 0;
-    for (struct part *part = group->parts; part < group->parts + group->count; part++) {
-        const enum field role = role_of(group, part);
-        has_case |= part->kind == PART_CASE || role < FIELD_EXPECTED;
-        /* An answer that stands before its case in one bracket waits for it. */
-        if (role == FIELD_NONE || (group->is_bracket && !has_case))
-            continue;
-        const struct part was = *part;
-        if (part->is_doubtful)
-            part->label.field = FIELD_NONE;
-        *part = reference(pairing_place(pairing, role, part, joined), FIELD_NONE, &was);
-        if (role == FIELD_DEADENDS && !pairing_case(pairing, part->serial)->of[FIELD_TARGET].kind)
-            part->label.field = FIELD_DEADENDS; /* a code further out may yet be its target */
-    }
-}
-
-/* False if the group has several cases, to none of which its numbers then belong. */
-static bool guess_answer(struct pairing *pairing, const struct group *group)
-{
-    uint64_t serial = 0;
-    for (const struct part *part = group->parts; part < group->parts + group->count; part++) {
-        if (part->kind == PART_CASE && serial && part->serial != serial)
-            return false;
-        serial = part->kind == PART_CASE ? part->serial : serial;
-    }
-    /* A number alone on the line below a call is what it printed. */
-    const struct held_case *held = pairing_case(pairing, serial ? serial : pairing->begun);
-    if (!held || !held->of[FIELD_TARGET].kind)
-        return true;
-    const struct part *list = &held->of[FIELD_DEADENDS];
-    const bool is_stated = !group->is_bracket && list->label.field == FIELD_DEADENDS;
-    if (!serial && (group->is_bracket || group->count > 1 || is_stated || !group->parts->is_alone ||
-                    group->parts->place.line != held->last_line + 1))
-        return true;
-
-    const struct part *number = NULL;
-    size_t count = 0;
-    for (const struct part *part = group->parts; part < group->parts + group->count; part++) {
-        /* Beside a statement, a number is more likely to count the examples. */
-        if (part->kind == PART_NUMBER && !part->label.name &&
-            (part->is_compared || !is_stated || part->place.line > list->last_line))
-            number = count++ ? NULL : part;
-    }
-    if (count > 0)
-        pairing_guess_answer(pairing, held->serial, number);
-    return true;
-}
-
-lockdb_status group_into_cases(struct pairing *pairing, struct group *group, lockdb_error *error)
-{
-    uint64_t joined;
-    TRY(join(pairing, group, &joined, error));
-    place_parts(pairing, group, joined);
-    const bool keeps_answers = group->count == 0 || guess_answer(pairing, group);
-    size_t kept = 0;
-    for (struct part *part = group->parts; part < group->parts + group->count; part++) {
-        if (group->is_bracket && (part->kind == PART_CODES || (part->kind && keeps_answers)))
-            group->parts[kept++] = *part;
-        else
-            part_leave_out(pairing->options, part);
-    }
-    group->count = kept;
     return LOCKDB_OK;
 }

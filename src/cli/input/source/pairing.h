@@ -22,16 +22,19 @@ struct part {
     uint64_t last_line;
     struct token word;       /* one of the codes, and a faulty one if there is any */
     struct code_array codes; /* the others */
-    uint64_t count, wrapper, serial;
+    uint64_t count, serial;
+    uint64_t wrapper, item_wrapper; /* the names of the calls around it, and around each code */
     char bracket;
     bool has_real_code; /* it has a real code besides the start */
     bool is_faulty;     /* it has what was meant as a code, and is none */
     bool is_prose;      /* it stands among words, outside all brackets */
     bool is_computed, is_quoted;
-    bool is_doubtful;    /* its label may mean something else, as in `start = 0` */
-    bool is_compared;    /* it stands beside == */
-    bool is_alone;       /* on its line */
-    struct place change; /* where code changes it before this use, unless its line is 0 */
+    bool is_doubtful;      /* its label may mean something else, as in `start = 0` */
+    bool is_compared;      /* it stands beside == */
+    bool is_alone;         /* on its line */
+    bool is_yaml;          /* a list with a dash before each code */
+    bool is_wrapped_oddly; /* in a call that is not known to keep one code as it is */
+    struct place change;   /* where code changes it before this use, unless its line is 0 */
 };
 
 struct held_case {
@@ -40,6 +43,10 @@ struct held_case {
     uint64_t result;                    /* the variable that its call was assigned to */
     bool is_lent[FIELD_TARGET + 1];     /* another case has used that part */
     bool is_replaced[FIELD_TARGET + 1]; /* its variable has a new value */
+    struct derived {
+        uint64_t name;
+        struct place place;
+    } derived[FIELD_TARGET + 1]; /* another variable, that code has made from that part */
     bool is_called, has_leading_answer;
     bool has_several_answers;
     struct place change; /* where code has changed it before a use, unless its line is 0 */
@@ -65,8 +72,12 @@ struct part pairing_variable(struct pairing *pairing, uint64_t name);
 /* The variable has a new value, so it no longer stands for anything in that case. */
 void pairing_forget(struct pairing *pairing, uint64_t serial, uint64_t name);
 
-/* Code changes that variable's value, which puts any later use of it in doubt. */
-void pairing_change(struct pairing *pairing, const struct part *variable, struct place place);
+/*
+ * Code gives the variable `name` a value that it has made from this one, which may be its own. That
+ * puts any later use of `name` in doubt.
+ */
+void pairing_derive(struct pairing *pairing, const struct part *variable, uint64_t name,
+                    struct place place);
 
 /* Hands out the oldest case that can no longer change: any up to `final`, and others unasked. */
 lockdb_status pairing_release(struct pairing *pairing, uint64_t final, uint64_t in_use,
@@ -74,15 +85,23 @@ lockdb_status pairing_release(struct pairing *pairing, uint64_t final, uint64_t 
 
 lockdb_status fail_computed(const struct place *place, lockdb_error *error);
 
-enum { MAX_GROUP_PARTS = 16 };
+/* For grouping.c. */
 
-struct group {
-    struct part *parts;
-    size_t count;
-    bool is_bracket; /* and not a whole statement, which leaves nothing over */
-};
+/* Without a label, or across other code, parts belong together only if they are this close. */
+enum { NEAR_LINES = 6 };
 
-/* Makes cases of the parts, and moves those that are left over to the front. */
-lockdb_status group_into_cases(struct pairing *pairing, struct group *group, lockdb_error *error);
+/* Empties a part that no case has used, with a warning if it has a code. */
+void part_leave_out(const struct input_options *options, struct part *part);
+
+/* Adds a part to the case `chosen`, else to the one beside it, else to a new one. Empties it. */
+uint64_t pairing_place(struct pairing *pairing, enum field field, struct part *part,
+                       uint64_t chosen);
+
+/* The case of a list and a target that stand together. Empties both. 0 if they make none. */
+lockdb_status pairing_join(struct pairing *pairing, struct part *list, struct part *target,
+                           uint64_t *serial, lockdb_error *error);
+
+/* Gives a case the one bare number beside it; NULL where there are several. */
+void pairing_guess_answer(struct pairing *pairing, uint64_t serial, const struct part *number);
 
 #endif

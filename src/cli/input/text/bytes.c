@@ -79,6 +79,11 @@ bool bytes_are_idle(const struct byte_source *source, int wait_ms)
            source->encoded.end - source->encoded.at < 2 && !becomes_readable(source->fd, wait_ms);
 }
 
+bool bytes_may_block(const struct byte_source *source)
+{
+    return source->may_block;
+}
+
 bool bytes_are_ready(const struct byte_source *source)
 {
     return !source->may_block ||

@@ -171,7 +171,7 @@ lockdb_status doubt_headless(const struct input_options *options, struct place p
                              lockdb_error *error)
 {
     return doubt(options, &place, "it can be ignored", "table", error,
-                 "this code stands in a cell that has no heading of its own; if the first cells "
+                 "this code stands in a cell without a heading of its own; if the first cells "
                  "are row names, as R writes them, put a heading in front for them; if it belongs "
                  "with the other codes, give it a row of its own");
 }
@@ -247,13 +247,16 @@ static NEVER_INLINE bool is_odd(struct csv *csv, struct excerpt row, const struc
     return false;
 }
 
-static lockdb_status fail_surplus(const struct place *row, size_t count, size_t width,
-                                  lockdb_error *error)
+static lockdb_status fail_surplus(const struct csv *csv, size_t count, lockdb_error *error)
 {
-    return FAIL_AT(error, row, "this row has %zu cells and the header %zu; %s", count, width,
-                   width == 1 ? "name every column, or pass --form list"
-                              : "put quotes around a cell that holds the separator, or name every "
-                                "column, a first one of row names too");
+    const char *cure = "put quotes around a cell that holds the separator, or name every column, a "
+                       "first one of row names too";
+    if (csv->is_ruled)
+        cure = "write a bar inside a cell as \\|, or save the table as CSV";
+    else if (csv->width == 1)
+        cure = "name every column, or pass --form list";
+    return FAIL_AT(error, &csv->text->place, "this row has %zu cells and the header %zu; %s", count,
+                   csv->width, cure);
 }
 
 /* Notes what is wrong with one more cell than the header has. */
@@ -375,17 +378,14 @@ static lockdb_status judge_row(struct csv *csv, lockdb_error *error)
         return take_count(csv, &place, error);
     if (oddities.swallowing) {
         csv->count = 0;
-        return doubt(
-            csv->options, &place, "they are one cell", "table", error,
-            "this quote runs on over lines that look like rows; if they are, take out the quote "
-            "or ditto mark");
+        return doubt(csv->options, &place, "they are one cell", "table", error,
+                     "this quote runs on over lines that look like rows; if they are, take the "
+                     "quote out, or write out what a ditto mark stands for");
     }
     if (csv->count && oddities.second_code)
         return doubt_headless(csv->options,
                               text_place_in(csv->text, row.bytes, oddities.second_code), error);
-    return oddities.cells && csv->count
-               ? fail_surplus(&csv->text->place, oddities.cells, csv->width, error)
-               : LOCKDB_OK;
+    return oddities.cells && csv->count ? fail_surplus(csv, oddities.cells, error) : LOCKDB_OK;
 }
 
 /* The cells of a ruled table's line, one after the other. */

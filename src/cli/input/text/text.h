@@ -27,6 +27,9 @@ lockdb_status bytes_read(struct byte_source *source, uint8_t *bytes, size_t capa
 /* Whether nothing comes to be read within that time. */
 bool bytes_are_idle(const struct byte_source *source, int wait_ms);
 
+/* False for a regular file. */
+bool bytes_may_block(const struct byte_source *source);
+
 /* Whether a read is sure not to wait. Bytes that have yet to be converted may turn into none. */
 bool bytes_are_ready(const struct byte_source *source);
 

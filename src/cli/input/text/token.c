@@ -43,16 +43,33 @@ bool is_called_loosely(struct excerpt piece, const char *name)
     return length > 0 && length == text_rest(&text).length;
 }
 
+/* A capital begins a word after a small letter, and so does the last of several: NSString. */
+static bool begins_part(struct excerpt name, size_t at)
+{
+    const bool is_capital = name.bytes[at] < 'a';
+    const bool precedes_small =
+        at + 1 < name.length && name.bytes[at + 1] >= 'a' && is_ascii_letter(name.bytes[at + 1]);
+    return is_capital && (name.bytes[at - 1] >= 'a' || precedes_small);
+}
+
+bool next_part(struct excerpt *name, struct excerpt *part)
+{
+    size_t begin = 0;
+    while (begin < name->length && !is_ascii_letter(name->bytes[begin]))
+        begin++;
+    size_t end = MIN(begin + 1, name->length);
+    while (end < name->length && is_ascii_letter(name->bytes[end]) && !begins_part(*name, end))
+        end++;
+    *part = (struct excerpt){name->bytes + begin, end - begin};
+    *name = (struct excerpt){name->bytes + end, name->length - end};
+    return part->length > 0;
+}
+
 bool has_part(struct excerpt name, const char *const *words)
 {
-    for (size_t begin = 0, end; begin < name.length; begin = end + (end == begin)) {
-        for (end = begin; end < name.length && is_ascii_letter(name.bytes[end]); end++) {
-            if (end > begin && name.bytes[end] < 'a' && name.bytes[end - 1] >= 'a')
-                break;
-        }
+    for (struct excerpt part; next_part(&name, &part);) {
         for (const char *const *word = words; *word; word++) {
-            if (strlen(*word) == end - begin &&
-                strncasecmp(name.bytes + begin, *word, end - begin) == 0)
+            if (strlen(*word) == part.length && strncasecmp(part.bytes, *word, part.length) == 0)
                 return true;
         }
     }

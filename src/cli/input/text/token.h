@@ -13,7 +13,10 @@ struct excerpt trimmed(struct excerpt piece, const char *set);
 
 bool is_blank(struct excerpt piece, const char *set);
 
-/* Whether a part of a name such as set_name or testCase is among `words`, which end with NULL. */
+/* Takes the first word off a name such as set_name or testCase. False if none is left. */
+bool next_part(struct excerpt *name, struct excerpt *part);
+
+/* Whether one of those is among `words`, which end with NULL. */
 bool has_part(struct excerpt name, const char *const *words);
 
 bool is_called_loosely(struct excerpt piece, const char *name);
