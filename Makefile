@@ -4,7 +4,7 @@
 # The other targets are in make/, and docs/development.md lists them all.
 
 VERSION := $(shell sed -n 's/^.define LOCKDB_VERSION "\(.*\)"/\1/p' include/lockdb.h)
-ABI := 1
+ABI := 2
 
 BUILD ?= build
 CFLAGS ?= -O3 -g

@@ -409,14 +409,6 @@ LOCKDB_API lockdb_status lockdb_cache_distances(lockdb_cache *cache, const lockd
 
 enum { LOCKDB_UNANSWERED = INT32_MIN };
 
-/*
- * The same, but goes on past a pair that fails, and gives it LOCKDB_UNANSWERED; ask for it alone to
- * learn why. Returns how many tables it loaded. It loads each at most once in a million pairs, so
- * where that number stays high, larger calls are faster.
- */
-LOCKDB_API size_t lockdb_cache_try(lockdb_cache *cache, const lockdb_pair *pairs, size_t count,
-                                   int32_t *distances);
-
 /* A set that questions are about. The caller gives its name, which needs no terminator. */
 typedef struct lockdb_key {
     const char *name;
@@ -436,19 +428,21 @@ typedef struct lockdb_questions {
     int32_t *distances;
     uint8_t *reasons;     /* each a lockdb_reason; NULL unless they are wanted */
     lockdb_code **routes; /* NULL unless wanted. Free each, even on failure; it may be NULL */
-    size_t keep_bytes;    /* of tables that the cache may keep; 0 for as many as it can */
-    size_t loads;         /* filled in: how many tables were loaded or searched */
 } lockdb_questions;
 
 /*
- * The general call, of which the two above are cases. It gets each table once, so where `loads`
- * stays high, larger calls are faster. A row whose set or codes are bad gets LOCKDB_UNANSWERED, and
- * the first such row's failure is returned. A failure of the system, such as a busy database, ends
- * the call instead, and leaves any row so.
+ * The general call. Names mean what the database says when it begins. It loads each table once, so
+ * over many sets larger calls are faster. A row whose set or codes are bad gets LOCKDB_UNANSWERED,
+ * and the first such row's failure is returned. A failure of the system, such as a busy database,
+ * ends the call instead, and leaves any row so.
  */
 LOCKDB_API lockdb_status lockdb_cache_answer(lockdb_cache *cache, lockdb_questions *questions,
                                              lockdb_error *error);
 LOCKDB_API void lockdb_cache_close(lockdb_cache *cache);
+
+/* The same for questions about one table. They have one key, whose name is not used. */
+LOCKDB_API lockdb_status lockdb_table_answer(lockdb_table *table, lockdb_questions *questions,
+                                             lockdb_error *error);
 
 /* Routes, and what lies behind a distance. `options` may be NULL, and is used for `progress`. */
 
@@ -561,18 +555,13 @@ LOCKDB_API lockdb_status lockdb_verify(lockdb *db, const char *const *names, siz
                                        lockdb_damage_fn *damaged, void *context,
                                        lockdb_error *error);
 
-/*
- * Copies in the sets and names of `source` that `db` lacks, proving each as lockdb_verify does.
- * Leaves out the damaged ones, and then returns LOCKDB_DAMAGED. `damaged` may be NULL.
- */
-LOCKDB_API lockdb_status lockdb_merge(lockdb *db, lockdb *source, lockdb_damage_fn *damaged,
-                                      void *context, lockdb_error *error);
-
 typedef enum lockdb_winner { LOCKDB_NEITHER = 0, LOCKDB_OURS = 1, LOCKDB_THEIRS = 2 } lockdb_winner;
 
 /*
- * The same, and says who gets a name that the two give to different sets. lockdb_merge takes
- * LOCKDB_OURS. So does LOCKDB_NEITHER, but it then returns LOCKDB_CLASH, once all else is copied.
+ * Copies in the sets and names of `source` that `db` lacks, proving each as lockdb_verify does.
+ * Leaves out the damaged ones, and then returns LOCKDB_DAMAGED. `damaged` may be NULL. `winner`
+ * says who gets a name that the two give to different sets. With LOCKDB_NEITHER it stays ours, and
+ * the call returns LOCKDB_CLASH once all else is copied.
  */
 LOCKDB_API lockdb_status lockdb_merge_names(lockdb *db, lockdb *source, lockdb_winner winner,
                                             lockdb_damage_fn *damaged, void *context,

@@ -1,4 +1,6 @@
-#include "lookup/table.h"
+#include "lookup/block_cache.h"
+
+#include "base/memory.h"
 
 enum {
     BUDGET_BYTES = 224 << 20, /* every block of the largest lock, at two bytes an entry */

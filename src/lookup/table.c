@@ -38,7 +38,6 @@ lockdb_status table_new(struct store *store, const struct set_row *row, struct b
     made->cache = cache;
     made->lock = has_own_lock ? (void *)(made->blocks + block_count(codes)) : &cache->usual_lock;
     cache->table_bytes += bytes_for(codes, has_own_lock);
-    cache->loads++;
     return made->lock->wheels > 0 ? LOCKDB_OK : lock_init(made->lock, spec, error);
 }
 

@@ -3,6 +3,7 @@
 enum {
     BYTES_PER_ID = 300, /* in the dictionary and a name map, with malloc's share of its table */
     MOST_NAMES = 1 << 18,
+    CACHE_BYTES = 32 << 20, /* a batch loads each table once, however many there are */
 };
 
 void table_cache_clear(struct table_cache *cache)
@@ -15,8 +16,9 @@ void table_cache_clear(struct table_cache *cache)
                                   .budget = cache->budget};
 }
 
-lockdb_status table_cache_load(struct table_cache *cache, const char *word, size_t length,
-                               lockdb_table **table, lockdb_error *error)
+/* Looks a word up, and gives its table, which the cache may have already. Unload it. */
+static lockdb_status load(struct table_cache *cache, const char *word, size_t length,
+                          lockdb_table **table, lockdb_error *error)
 {
     /* Most tables have no other block, and it comes with the same statement. */
     struct blob first = {0};
@@ -77,7 +79,7 @@ lockdb_status table_cache_get(struct table_cache *cache, struct name_map *names,
         return LOCKDB_OK;
     const char *id = name_map_find(names, name, length);
     lockdb_table *loaded;
-    TRY(table_cache_load(cache, id ? id : name, id ? ID_DIGITS : length, &loaded, error));
+    TRY(load(cache, id ? id : name, id ? ID_DIGITS : length, &loaded, error));
     TRY(keep(cache, loaded, error));
     TRY(name_map_add(names, name, length, loaded->row.info.id, error));
     *table = loaded;
@@ -93,8 +95,8 @@ lockdb_status lockdb_cache_open(lockdb *db, lockdb_cache **cache, lockdb_error *
 {
     if (!(*cache = database_blocks(db) ? allocate(1, sizeof **cache) : NULL))
         return FAIL_NO_MEMORY(error);
-    **cache = (lockdb_cache){
-        db, .tables = {db->blocks, look_up_in_database, db, .budget = TABLE_CACHE_BYTES}};
+    **cache =
+        (lockdb_cache){db, .tables = {db->blocks, look_up_in_database, db, .budget = CACHE_BYTES}};
     return LOCKDB_OK;
 }
 

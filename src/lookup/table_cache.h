@@ -12,8 +12,6 @@
 /* As database_look_up. */
 typedef lockdb_status look_up_fn(void *context, struct resolver *resolver, lockdb_error *error);
 
-enum { TABLE_CACHE_BYTES = 168 << 20 }; /* about 100,000 scattered sets */
-
 /* Fill in the first four; the rest starts zeroed. */
 struct table_cache {
     struct block_cache *blocks;
@@ -37,10 +35,6 @@ static inline lockdb_table *table_cache_find(const struct table_cache *cache,
     const uint32_t number = id ? dictionary_find(&cache->ids, id, ID_DIGITS) : NO_ENTRY;
     return number == NO_ENTRY ? NULL : cache->tables.items[number];
 }
-
-/* Looks a word up, and gives its table, which the cache may have already. Unload it. */
-lockdb_status table_cache_load(struct table_cache *cache, const char *word, size_t length,
-                               lockdb_table **table, lockdb_error *error);
 
 /* Finds, or else loads and keeps. The table lasts until the next call. */
 lockdb_status table_cache_get(struct table_cache *cache, struct name_map *names, const char *name,

@@ -1,7 +1,10 @@
 #include "build/builder.h"
 #include "sqlite/extension.h"
 
-enum { TEMP_SCHEMA = 1 };
+enum {
+    TEMP_SCHEMA = 1,
+    CACHE_BYTES = 168 << 20, /* about 100,000 scattered sets: SQL asks a row at a time */
+};
 
 /* Kept until the connection closes, because loaded tables point to it. */
 struct schema {
@@ -189,7 +192,7 @@ struct connection *connection_new(sqlite3 *sql)
         return NULL;
     }
     *connection = (struct connection){
-        sql, .references = 1, .tables = {blocks, look_up, connection, .budget = TABLE_CACHE_BYTES}};
+        sql, .references = 1, .tables = {blocks, look_up, connection, .budget = CACHE_BYTES}};
     return connection;
 }
 

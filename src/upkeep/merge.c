@@ -185,9 +185,3 @@ lockdb_status lockdb_merge_names(lockdb *db, lockdb *source, lockdb_winner winne
                 show_bare(source->files.name).text, (unsigned long long)db->clashes,
                 plural(db->clashes), show_bare(db->files.name).text);
 }
-
-lockdb_status lockdb_merge(lockdb *db, lockdb *source, lockdb_damage_fn *damaged, void *context,
-                           lockdb_error *error)
-{
-    return lockdb_merge_names(db, source, LOCKDB_OURS, damaged, context, error);
-}

@@ -4,16 +4,13 @@
 
 #include <stdio.h>
 #include <unistd.h>
-#ifdef __GLIBC__
-#include <malloc.h>
-#endif
 
 struct answering {
     struct call *call;
     struct replies replies;
     const struct loaded_set *set; /* NULL for pairs */
 
-    uint64_t asked, loads;
+    uint64_t asked;
     bool ignores_unasked_starts; /* that column has shown itself to be the user's own */
     struct byte_array keys, starts, distances, reasons, routes; /* room for those arrays */
 };
@@ -21,8 +18,6 @@ struct answering {
 enum {
     SMALL_LOCK_CODES = 10000,
     MANY_ROWS = 4096,      /* so many suggest that many more will come */
-    MANY_LOADS = 1 << 17,  /* more tables than the cache holds */
-    KEPT_BYTES = 8 << 20,  /* of tables, beside a large batch */
     ROUTE_CODES = 1 << 22, /* that are held at a time */
 };
 
@@ -62,8 +57,7 @@ static lockdb_status pose(struct answering *answering, struct batch *batch, lock
                               .count = count,
                               .sets = batch->sets,
                               .starts = starts,
-                              .targets = batch->targets,
-                              .keep_bytes = batch->is_large ? KEPT_BYTES : 0};
+                              .targets = batch->targets};
     all->keys = room_for(&answering->keys, all->key_count, sizeof *all->keys);
     all->distances = room_for(&answering->distances, count, sizeof *all->distances);
     all->reasons = wants_reasons ? room_for(&answering->reasons, count, 1) : NULL;
@@ -97,11 +91,18 @@ static lockdb_questions slice(const lockdb_questions *all, uint32_t first, uint3
     return part;
 }
 
+static lockdb_status answer(const struct answering *answering, lockdb_questions *all)
+{
+    struct call *call = answering->call;
+    return answering->set ? lockdb_table_answer(answering->set->table, all, &call->error)
+                          : lockdb_cache_answer(call->sets->cache, all, &call->error);
+}
+
 /* Fails only where the system does. A row that is at fault is left unanswered. */
 static lockdb_status ask(struct answering *answering, lockdb_questions *all)
 {
     struct call *call = answering->call;
-    const lockdb_status status = lockdb_cache_answer(call->sets->cache, all, &call->error);
+    const lockdb_status status = answer(answering, all);
     bool has_other_lock = false;
     for (const lockdb_key *key = all->keys; key < all->keys + all->key_count; key++)
         has_other_lock |= *key->id && check_lock(call, key->id, &key->lock, NULL) != LOCKDB_OK;
@@ -148,7 +149,7 @@ static lockdb_status explain(struct answering *answering, lockdb_questions alone
                     show_quoted(key->name, key->length).text);
     const lockdb_status of_all = key->status;
     if (of_all != LOCKDB_OK) {
-        const lockdb_status status = lockdb_cache_answer(call->sets->cache, &alone, &call->error);
+        const lockdb_status status = answer(answering, &alone);
         const bool is_bad_code = status == LOCKDB_INVALID && key->status == LOCKDB_OK;
         key->status = of_all; /* so its other rows are asked again too */
         if (!is_bad_code)
@@ -262,7 +263,7 @@ static lockdb_status prepare(struct answering *answering)
         codes[code] = code;
     lockdb_questions all;
     TRY(pose(answering, &every, &all));
-    TRY(lockdb_cache_answer(answering->call->sets->cache, &all, &answering->call->error));
+    TRY(answer(answering, &all));
     return replies_prepare(&answering->replies, &all) ? LOCKDB_OK
                                                       : FAIL_NO_MEMORY(&answering->call->error);
 }
@@ -281,25 +282,6 @@ static lockdb_status answer_prepared(struct answering *answering, struct batch *
     return LOCKDB_OK;
 }
 
-/* It shows at once if hardly a set comes twice, and else when loading never ends. */
-static bool outgrows_cache(const struct answering *answering, const lockdb_questions *all)
-{
-    return all->loads >= MANY_ROWS &&
-           (all->loads > all->count - all->count / 32 || answering->loads > MANY_LOADS);
-}
-
-/* Reading a large batch and answering it each free much that glibc would hold on to. */
-static void give_back_memory(const struct batch *batch)
-{
-#ifdef __GLIBC__
-    if (batch->is_large && batch->names.count >= MANY_ROWS) {
-        mallopt(M_MMAP_THRESHOLD, 1 << 20);
-        malloc_trim(0);
-    }
-#endif
-    (void)batch;
-}
-
 static lockdb_status answer_batch(void *context, struct batch *batch, lockdb_error *error)
 {
     struct answering *answering = context;
@@ -316,19 +298,9 @@ static lockdb_status answer_batch(void *context, struct batch *batch, lockdb_err
     if (batch->count == 0)
         return LOCKDB_OK;
     lockdb_questions all;
-    give_back_memory(batch);
     TRY(pose(answering, batch, &all));
-    TRY(replies->wants_routes ? answer_with_routes(answering, batch, &all)
-                              : answer_part(answering, batch, &all, 0));
-    answering->loads += all.loads;
-    if (!answering->set && !batch->is_large && outgrows_cache(answering, &all)) {
-        /* Its memory goes to the batches, so that each table that is loaded serves more rows. */
-        batch->is_large = true;
-        lockdb_cache_close(answering->call->sets->cache);
-        TRY(lockdb_cache_open(answering->call->db, &answering->call->sets->cache, error));
-    }
-    give_back_memory(batch);
-    return LOCKDB_OK;
+    return replies->wants_routes ? answer_with_routes(answering, batch, &all)
+                                 : answer_part(answering, batch, &all, 0);
 }
 
 static lockdb_status read_questions(struct call *call, struct answering *answering)

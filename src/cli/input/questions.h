@@ -15,6 +15,8 @@ struct written_row {
     struct input_row row;
 };
 
+struct questions;
+
 struct batch {
     struct input_row header; /* comes before the rows, unless its bytes are NULL */
     const char *remark;      /* a fault that comes before them and is no row's; or NULL */
@@ -29,7 +31,7 @@ struct batch {
     struct dictionary names;
     struct input_row *rows; /* if the options append; TEXT_SLACK bytes may be loaded past each */
 
-    bool is_large; /* from now on, as large as can be; whoever answers may set this too */
+    struct questions *reader; /* that made it, and can recall its rows */
 };
 
 typedef lockdb_status answer_fn(void *context, struct batch *batch, lockdb_error *error);

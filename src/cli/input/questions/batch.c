@@ -2,20 +2,20 @@
 
 #include <stdio.h>
 
+/*
+ * Each table is loaded or searched once for a batch, so a batch is large unless all its questions
+ * are about one set, from one start or on a lock so small that every start's table is kept. It ends
+ * at so many rows, at so much text, or when a read would block. The other limits keep a query
+ * within 256 MiB whatever its rows hold.
+ */
 enum {
-    USUAL_PAIRS = 1 << 14,  /* few enough that other threads split the next ones meanwhile */
-    ROWS_PER_NAME = 16,     /* or so many, over which the work for each name is spread */
-    MOST_PAIRS = 1 << 19,   /* but no more than fit beside a full cache */
-    FEW_NAMES = 4096,       /* they stay in a near cache, and from one batch to the next */
-    USUAL_STARTS = 1 << 18, /* so that on the standard lock each start has a group */
-    NEW_NAMES = 256,
-    /* A large batch keeps a query within 256 MiB: its text, its rows, and all with its names. */
-    LARGE_TEXT_BYTES = 96 << 20,
-    LARGE_ROWS_BYTES = 88 << 20,
-    LARGE_BYTES = 232 << 20,
-    BYTES_PER_NAME = 124, /* its key, and what the join keeps for it */
-    BYTES_PER_PAIR = 32,  /* of text, about */
+    MOST_ROWS = 1 << 22,
+    MOST_TEXT_BYTES = 96 << 20,
+    MOST_ROW_BYTES = 88 << 20,
     MOST_BAD_BYTES = 8 << 20,
+    MOST_BYTES = 232 << 20, /* of text, rows and names together */
+    BYTES_PER_NAME = 128,   /* its key, and what the join keeps for it */
+    NEW_NAMES = 256,
 };
 
 void questions_free(struct questions *questions)
@@ -32,11 +32,17 @@ void questions_free(struct questions *questions)
         free(arrays[i]);
 }
 
-/* Here and in the join. */
-static size_t bytes_per_row(const struct input_options *options)
+/* In the batch, in the answers and in the join. */
+static size_t bytes_per_row(const struct questions *questions)
 {
-    return 21 + (options->appends ? sizeof(struct input_row) : 0) +
-           (options->start_column ? 24 : 0);
+    const size_t question = sizeof(uint32_t) + sizeof(lockdb_digits); /* its set and its target */
+    const size_t answer = sizeof(int32_t) + sizeof(uint8_t);          /* a distance and a reason */
+    const size_t places = 2 * sizeof(uint32_t); /* in the text and its group */
+    const size_t start = sizeof(lockdb_digits) + 2 * (question + sizeof(uint32_t)); /* to sort by */
+    return question + answer + places +
+           (questions->options->appends ? sizeof(struct input_row) : 0) +
+           (questions->options->start_column ? start : 0) +
+           (questions->keeps_unasked_starts ? sizeof(lockdb_digits) : 0);
 }
 
 #define FIT(array, rows) array_grow(&(array), &(size_t){rows}, rows, sizeof *(array))
@@ -45,6 +51,7 @@ bool batch_reserve(struct questions *questions, uint32_t rows)
 {
     const struct input_options *options = questions->options;
     struct batch *batch = &questions->batch;
+    batch->reader = questions;
     batch->has_codes = !options->has_pairs && !options->start_column;
     if (rows > questions->room &&
         !(FIT(batch->targets, rows) && (batch->has_codes || FIT(questions->offsets, rows)) &&
@@ -60,22 +67,27 @@ bool batch_reserve(struct questions *questions, uint32_t rows)
     return true;
 }
 
-/* Without the memory for it, it is only slower. */
-void batch_size_next(struct questions *questions)
+/* So that on a small lock each start has a group. All its starts' tables are kept. */
+enum { SMALL_LOCK_CODES = 10000, SMALL_LOCK_ROWS = 1 << 18, USUAL_ROW_BYTES = 32 };
+
+static bool is_small_lock(const struct input_options *options)
 {
-    const struct input_options *options = questions->options;
-    if (questions->batch.has_codes)
-        return;
-    /* Each start takes a search in each batch, unless the lock is so small that all can be kept. */
-    const bool has_costly_starts =
-        options->start_column && (options->has_pairs || code_count(&options->lock) > 10000);
-    questions->batch.is_large |= has_costly_starts;
-    const bool is_large = questions->batch.is_large;
-    const size_t pairs = MAX((size_t)questions->batch.names.count * ROWS_PER_NAME, USUAL_PAIRS);
-    const size_t usual = options->start_column ? USUAL_STARTS : MIN(pairs, MOST_PAIRS);
-    const size_t rows = is_large ? LARGE_ROWS_BYTES / bytes_per_row(options) : usual;
-    if (batch_reserve(questions, (uint32_t)rows) && questions->text.stream)
-        text_widen(&questions->text, is_large ? LARGE_TEXT_BYTES : rows * BYTES_PER_PAIR);
+    return !options->has_pairs && code_count(&options->lock) <= SMALL_LOCK_CODES;
+}
+
+size_t batch_text_bytes(const struct input_options *options)
+{
+    if (!options->has_pairs && !options->start_column)
+        return 0;
+    return is_small_lock(options) ? SMALL_LOCK_ROWS * USUAL_ROW_BYTES : MOST_TEXT_BYTES;
+}
+
+void batch_enlarge(struct questions *questions)
+{
+    const size_t rows = MIN(MOST_ROWS, MOST_ROW_BYTES / bytes_per_row(questions));
+    if (!questions->batch.has_codes)
+        batch_reserve(questions,
+                      is_small_lock(questions->options) ? SMALL_LOCK_ROWS : (uint32_t)rows);
 }
 
 static bool number_names(struct dictionary *names, const struct excerpt *texts, size_t count,
@@ -108,9 +120,7 @@ lockdb_status batch_hand_over(struct questions *questions)
     /* A row that has met a failure of the file may be cut short. Those before it have gone out. */
     const bool is_cut_short = text_outcome(&questions->text, LOCKDB_OK, NULL) != LOCKDB_OK;
     const bool has_rows = batch->count > 0;
-    const bool forgets_names = batch->names.count > MIN(FEW_NAMES, batch->count / 4);
-    if (forgets_names)
-        dictionary_seal(&batch->names);
+    dictionary_seal(&batch->names);
     if (questions->status == LOCKDB_OK && (has_rows || batch->header.text.bytes || batch->remark) &&
         !is_cut_short)
         questions->status = questions->answer(questions->context, batch, questions->error);
@@ -119,22 +129,23 @@ lockdb_status batch_hand_over(struct questions *questions)
     questions->has_had_rows |= has_rows;
     batch->count = 0;
     questions->bad.count = questions->bad_texts.count = questions->next_bad = 0;
-    if (questions->status == LOCKDB_OK && has_rows)
-        batch_size_next(questions);
-    if (forgets_names)
-        dictionary_clear(&batch->names);
+    dictionary_clear(&batch->names);
     return questions->status;
 }
 
 static lockdb_status hand_over_if_heavy(struct questions *questions)
 {
     const struct batch *batch = &questions->batch;
-    const size_t bytes = LARGE_TEXT_BYTES + batch->count * bytes_per_row(questions->options) +
+    const size_t text_bytes =
+        batch->count > 0 && !batch->has_codes
+            ? (size_t)((const char *)questions->text.end - questions->first_row)
+            : 0;
+    const size_t bytes = text_bytes + batch->count * bytes_per_row(questions) +
                          (size_t)batch->names.count * BYTES_PER_NAME + batch->names.texts.count;
     const size_t bad_bytes =
         questions->bad_texts.count + questions->bad.count * sizeof(struct bad_row);
-    return bytes > LARGE_BYTES || bad_bytes > MOST_BAD_BYTES ? batch_hand_over(questions)
-                                                             : questions->status;
+    return bytes > MOST_BYTES || bad_bytes > MOST_BAD_BYTES ? batch_hand_over(questions)
+                                                            : questions->status;
 }
 
 lockdb_status batch_number_names(struct questions *questions)
@@ -172,6 +183,18 @@ lockdb_status batch_add_bad(struct questions *questions, const struct written_ro
     return batch_number_names(questions);
 }
 
+/* For `count` rows of a piece, from its row `first` on. */
+static void add_offsets(struct questions *questions, const struct questions *piece, size_t first,
+                        size_t count)
+{
+    if (questions->batch.count == 0)
+        batch_begin_at(questions, piece->first_row);
+    const uint32_t shift = (uint32_t)(piece->first_row - questions->first_row);
+    uint32_t *offsets = questions->offsets + questions->batch.count;
+    for (size_t i = 0; i < count; i++)
+        offsets[i] = piece->offsets[first + i] + shift;
+}
+
 lockdb_status batch_add_all(struct questions *questions, const struct questions *piece)
 {
     struct batch *batch = &questions->batch;
@@ -180,10 +203,9 @@ lockdb_status batch_add_all(struct questions *questions, const struct questions 
         TRY(batch_number_names(questions));
         const size_t at = batch->count;
         count = MIN(more->count - done, questions->capacity - at);
-        questions->origin = at == 0 ? questions->text : questions->origin;
         memcpy(batch->targets + at, more->targets + done, count * sizeof *more->targets);
         if (!batch->has_codes)
-            memcpy(questions->offsets + at, piece->offsets + done, count * sizeof *piece->offsets);
+            add_offsets(questions, piece, done, count);
         if (batch->starts)
             memcpy(batch->starts + at, more->starts + done, count * sizeof *more->starts);
         if (batch->unasked_starts)
@@ -216,7 +238,7 @@ lockdb_status batch_add_run(struct questions *questions, enum gap_rules rules)
 
 uint32_t batch_next_bad(struct batch *batch, uint32_t row)
 {
-    struct questions *questions = (struct questions *)batch;
+    struct questions *questions = batch->reader;
     while (questions->next_bad < questions->bad.count &&
            questions->bad.items[questions->next_bad].row < row)
         questions->next_bad++;
@@ -236,7 +258,7 @@ static struct excerpt write_digits(lockdb_digits digits, char text[16])
 
 void batch_recall(struct batch *batch, uint32_t row, struct recalled *recalled)
 {
-    struct questions *questions = (struct questions *)batch;
+    struct questions *questions = batch->reader;
     *recalled = (struct recalled){NOTHING, NOTHING, NOTHING, .fault = NULL};
     if (batch_next_bad(batch, row) == row) {
         const struct bad_row *bad = &questions->bad.items[questions->next_bad];
@@ -250,7 +272,8 @@ void batch_recall(struct batch *batch, uint32_t row, struct recalled *recalled)
         recalled->place = bad->place;
     } else if (!batch->has_codes) {
         struct text *origin = &questions->origin;
-        text_advance(origin, (uint32_t)(questions->offsets[row] - (uint32_t)(uintptr_t)origin->at));
+        text_advance(origin, (size_t)(questions->first_row + questions->offsets[row] -
+                                      text_rest(origin).bytes));
         recalled->place = origin->place;
         if (batch->sets)
             recalled->name = (struct excerpt){dictionary_text(&batch->names, batch->sets[row]),

@@ -13,10 +13,11 @@ struct bad_row {
 };
 
 struct questions {
-    struct batch batch;      /* first, so that its address is also that of the whole */
+    struct batch batch;
     uint32_t capacity, room; /* the rows that this batch may have, and that its arrays can hold */
-    uint32_t *offsets;       /* unless it has codes: the low bits of each row's address */
-    struct text origin;      /* stays behind the rows, to find their places */
+    uint32_t *offsets;       /* unless it has codes: where each row begins, from `first_row` on */
+    const char *first_row;
+    struct text origin;                 /* stays behind the rows, to find their places */
     ARRAY_OF(struct excerpt) new_names; /* of the last rows, which have yet to get their numbers */
     ARRAY_OF(struct bad_row) bad;
     size_t next_bad;
@@ -43,7 +44,13 @@ splitter_fn split_list, split_lines, split_rows;
 
 /* Makes a batch of up to that many rows. False if out of memory, which leaves it as it was. */
 bool batch_reserve(struct questions *questions, uint32_t rows);
-void batch_size_next(struct questions *questions);
+
+/* Makes it as large as its questions gain by. Without the memory for that, it is only slower. */
+void batch_enlarge(struct questions *questions);
+
+/* How much text it may wait for; 0 if each read will do. */
+size_t batch_text_bytes(const struct input_options *options);
+
 lockdb_status batch_hand_over(struct questions *questions);
 void questions_free(struct questions *questions);
 
@@ -61,6 +68,13 @@ lockdb_status batch_number_names(struct questions *questions);
 lockdb_status batch_add_bad(struct questions *questions, const struct written_row *row,
                             bool has_cause);
 
+/* The rows of a batch all stand in one window, at or after the text's place. */
+static inline void batch_begin_at(struct questions *questions, const char *row)
+{
+    questions->origin = questions->text;
+    questions->first_row = row;
+}
+
 static ALWAYS_INLINE lockdb_status batch_push(struct questions *questions, struct excerpt name,
                                               const struct input_row *row, lockdb_digits start,
                                               lockdb_digits target)
@@ -73,8 +87,8 @@ static ALWAYS_INLINE lockdb_status batch_push(struct questions *questions, struc
     if (batch->has_codes)
         return batch_keep(questions, 1);
     if (at == 0)
-        questions->origin = questions->text;
-    questions->offsets[at] = (uint32_t)(uintptr_t)row->text.bytes;
+        batch_begin_at(questions, row->text.bytes);
+    questions->offsets[at] = (uint32_t)(row->text.bytes - questions->first_row);
     if (batch->starts)
         batch->starts[at] = start;
     if (batch->unasked_starts)

@@ -37,6 +37,7 @@ static lockdb_status split_file(struct questions *questions, const char *path)
     struct splitter *splitter = &questions->splitter;
     enum form form;
     TRY(text_open(&questions->text, path, options, &questions->cause));
+    text_widen(&questions->text, batch_text_bytes(options));
     TRY(options->is_strict ? detect_strictly(questions, &form)
                            : detect_form(&questions->text, ROLE_TARGET, options, &form, splitter,
                                          NULL, &questions->cause));
@@ -44,7 +45,7 @@ static lockdb_status split_file(struct questions *questions, const char *path)
                                       (form == FORM_JSON || splitter_doubts_lock(splitter));
     if (!batch_reserve(questions, FEW_TARGETS))
         return FAIL_NO_MEMORY(&questions->cause);
-    batch_size_next(questions);
+    batch_enlarge(questions);
     text_on_move(&questions->text, catch_up, questions);
     questions->batch.is_json = form == FORM_JSON;
     if (form == FORM_TABLE)

@@ -65,6 +65,42 @@ static size_t take_targets(struct questions *questions, size_t row)
          count < most && read_bare_code(between(cell->begin, cell->end), &lock, pad, &codes[count]);
          cell += width)
         count++;
+    return count;
+}
+
+/* The same with a column of starts. */
+static size_t take_starts_and_targets(struct questions *questions, size_t row)
+{
+    const struct splitter *splitter = &questions->splitter;
+    struct batch *batch = &questions->batch;
+    const bool pad = questions->options->pad;
+    const size_t width = splitter->width;
+    const size_t most = MIN(splitter->count - row, questions->capacity - batch->count);
+    const struct cell *start = splitter_cell(splitter, row, ROLE_START);
+    const struct cell *target = splitter_cell(splitter, row, ROLE_TARGET);
+    const struct input_row *rows = splitter->rows + row;
+    if (batch->count == 0)
+        batch_begin_at(questions, rows->text.bytes);
+    size_t count = 0;
+    for (size_t at = batch->count; count < most; count++, at++, start += width, target += width) {
+        batch->starts[at] = digits_read(start->begin, (size_t)(start->end - start->begin), pad);
+        batch->targets[at] = digits_read(target->begin, (size_t)(target->end - target->begin), pad);
+        questions->offsets[at] = (uint32_t)(rows[count].text.bytes - questions->first_row);
+        if (batch->starts[at] == LOCKDB_NO_DIGITS || batch->targets[at] == LOCKDB_NO_DIGITS)
+            break;
+    }
+    return count;
+}
+
+/* How many rows from `row` on an inner loop has filled in. */
+static size_t take_plain_rows(struct questions *questions, size_t row)
+{
+    const struct splitter *splitter = &questions->splitter;
+    struct batch *batch = &questions->batch;
+    if (batch->sets || splitter->is_json || splitter_doubts_lock(splitter))
+        return 0;
+    const size_t count =
+        batch->starts ? take_starts_and_targets(questions, row) : take_targets(questions, row);
     if (batch->rows)
         memcpy(batch->rows + batch->count, splitter->rows + row, count * sizeof *batch->rows);
     return count;
@@ -72,11 +108,8 @@ static size_t take_targets(struct questions *questions, size_t row)
 
 static lockdb_status add_rows(struct questions *questions)
 {
-    const struct splitter *splitter = &questions->splitter;
-    for (size_t row = 0, count; row < splitter->count; row += MAX(count, 1)) {
-        const bool is_plain =
-            questions->batch.has_codes && !splitter->is_json && !splitter_doubts_lock(splitter);
-        count = is_plain ? take_targets(questions, row) : 0;
+    for (size_t row = 0, count; row < questions->splitter.count; row += MAX(count, 1)) {
+        count = take_plain_rows(questions, row);
         TRY(count > 0 ? batch_keep(questions, count) : add_row(questions, row, LOCKDB_OK));
     }
     return LOCKDB_OK;
