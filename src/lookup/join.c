@@ -1,24 +1,5 @@
 #include "lookup/join.h"
 
-/* Answers the rows that need only a look into a table's first block. */
-static NEVER_INLINE void look_all(const lockdb_questions all, const struct at_hand *at_hand)
-{
-    for (size_t row = 0; row < all.count; row++) {
-        const size_t later = MIN(row + AHEAD, all.count - 1);
-        const struct at_hand *set = &at_hand[all.sets[row]];
-        lockdb_code code;
-        block_prefetch(&at_hand[all.sets[later]].first,
-                       (all.targets[later] & NUMBER_MASK) % BLOCK_CODES);
-        if (!set->first.cells ||
-            !code_from_digits(&set->lock->spec, BLOCK_CODES, all.targets[row], &code) ||
-            code >= set->lock->codes)
-            continue;
-        const int32_t entry = block_entry(&set->first, code, lock_free_distance(set->lock, code));
-        if (entry >= 0 || !all.reasons)
-            all.distances[row] = MAX(entry, -1);
-    }
-}
-
 /* A counting sort of the rows that are left. */
 static lockdb_status group_by_set(struct join *join)
 {
@@ -112,7 +93,9 @@ static lockdb_status answer_all(struct join *join, lockdb_table *table)
     else
         TRY(gather_tables(join));
     if (all->sets && !all->starts && !all->routes && join->misses.count < all->key_count)
-        look_all(*all, join->at_hand);
+        look_by_set(*all, join->at_hand);
+    if (all->key_count == 1 && all->starts && !all->routes && join->at_hand->table)
+        look_by_start(*all, join->at_hand->table);
     TRY(group_by_set(join));
     for (uint32_t key = 0; key < all->key_count; key++) {
         if (join->at_hand[key].table)

@@ -53,6 +53,13 @@ static inline void prefetch_row(const lockdb_questions *all, uint32_t row)
     __builtin_prefetch(&all->distances[row], 1);
 }
 
+/* looks.c. Both leave any row that they are not sure of. */
+
+void look_by_set(lockdb_questions all, const struct at_hand *at_hand);
+
+/* From the tables that `table` has kept for other starts. */
+void look_by_start(lockdb_questions all, const lockdb_table *table);
+
 /* group.c */
 
 /* Notes a failure that is one row's own. Any other comes back, and ends the call. */

@@ -14,6 +14,7 @@ enum {
     /* Credit is counted in codes that the solver expands. */
     CREDIT_PER_QUESTION = 4,
     CODES_PER_CREDIT = 128,
+    DENSE_QUESTIONS = 16, /* with so many for each code, every start will come again */
     RUN = 256,
     MOST_QUESTIONS = 1 << 21, /* that are grouped at a time */
 };
@@ -204,6 +205,7 @@ static lockdb_status answer_run(lockdb_table *table, lockdb_table *from,
 static lockdb_status answer_groups(lockdb_table *table, const struct question *questions,
                                    size_t count, const lockdb_questions *out, lockdb_error *error)
 {
+    const bool is_dense = count / DENSE_QUESTIONS >= table->lock->codes;
     for (size_t first = 0, end = 0; first < count; first = end) {
         const lockdb_code start = questions[first].start;
         while (end < count && questions[end].start == start)
@@ -211,7 +213,7 @@ static lockdb_status answer_groups(lockdb_table *table, const struct question *q
         lockdb_table *from = kept_for(table, start);
         if (!from && count > RUN)
             TRY(progress_report(table->cache->options, "searching", first, count, error));
-        if (!from && (end - first) * CREDIT_PER_QUESTION >= price_of_search(table))
+        if (!from && (is_dense || (end - first) * CREDIT_PER_QUESTION >= price_of_search(table)))
             TRY(table_at(table, start, table->cache->options, &from, error));
         for (size_t at = first; at < end; at += RUN)
             TRY(answer_run(table, from, questions + at, MIN(end - at, RUN), out, error));

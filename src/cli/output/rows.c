@@ -136,6 +136,7 @@ void output_codes(const lockdb_lock *lock, const lockdb_code *codes, size_t coun
                   const char *between)
 {
     enum { GAP_BYTES = 4, CODES_PER_ROOM = OUTPUT_ROOM / (GAP_BYTES + MAX_WHEELS) };
+    const lockdb_lock own = *lock; /* which no store to the output can change */
     const size_t gap_length = strlen(between);
     const uint64_t gap = load_short(between, gap_length);
     for (size_t i = 0; i < count;) {
@@ -143,8 +144,8 @@ void output_codes(const lockdb_lock *lock, const lockdb_code *codes, size_t coun
         for (const size_t end = MIN(i + CODES_PER_ROOM, count); i < end; i++) {
             store_little(out, gap, GAP_BYTES);
             out += i > 0 ? gap_length : 0;
-            code_write(lock, codes[i], out);
-            out += lock->wheels;
+            code_write(&own, codes[i], out);
+            out += own.wheels;
         }
         output_advance(out);
     }
