@@ -1,5 +1,6 @@
 /* Routes, their number, and what lies behind a distance, all against brute force. */
 #include "lock/lock.h"
+#include "routes/bypass.h"
 #include "support/sandbox.h"
 
 enum { MOST_ROUTES = 3000 };
@@ -119,17 +120,16 @@ TEST(counts_of_different_scales_add_up)
 }
 
 /* Its table is built from another start, and any code may be dead. */
-struct question {
+struct trip {
     struct puzzle puzzle;
     lockdb_table *table;
     lockdb_code start, target;
 };
 
-static struct question random_question(uint32_t round)
+/* Frees `stored`. */
+static struct trip trip_in(struct puzzle stored, uint32_t round)
 {
-    struct puzzle stored = puzzle_dense(random_lock(round % 8 ? 130 : 1000), round % 7 * 12);
-    struct question asked = {.start = random_below(stored.codes),
-                             .target = random_below(stored.codes)};
+    struct trip asked = {.start = random_below(stored.codes), .target = random_below(stored.codes)};
     lockdb_lock lock = stored.set.lock;
     asked.start = lock.start = round % 3 ? asked.start : lock.start;
     asked.puzzle = puzzle_of(lock, stored.set.deadends, stored.set.count);
@@ -138,7 +138,12 @@ static struct question random_question(uint32_t round)
     return asked;
 }
 
-static void question_free(struct question *asked)
+static struct trip random_trip(uint32_t round)
+{
+    return trip_in(puzzle_dense(random_lock(round % 8 ? 130 : 1000), round % 7 * 12), round);
+}
+
+static void trip_free(struct trip *asked)
 {
     lockdb_unload(asked->table);
     puzzle_free(&asked->puzzle);
@@ -149,7 +154,7 @@ static bool is_dead(const struct puzzle *puzzle, lockdb_code code)
     return puzzle->entries[code] == LOCKDB_DEADEND;
 }
 
-static int32_t distance_after_change(const struct question *asked, lockdb_code changed)
+static int32_t distance_after_change(const struct trip *asked, lockdb_code changed)
 {
     const struct puzzle *puzzle = &asked->puzzle;
     lockdb_code *deadends = must(calloc(puzzle->codes, sizeof *deadends));
@@ -170,31 +175,70 @@ static bool write_change(void *text, lockdb_code code, bool is_dropped, int32_t 
     return fprintf(text, "%c%u: %d ", is_dropped ? '-' : '+', code, distance) > 0;
 }
 
+/* Counts the additions and the drops, and frees the trip. */
+static void check_what_if(struct trip asked, size_t changes[2])
+{
+    char *texts[2];
+    size_t sizes[2];
+    FILE *got = open_memstream(&texts[0], &sizes[0]);
+    FILE *due = open_memstream(&texts[1], &sizes[1]);
+    assert_ok(
+        lockdb_what_if(asked.table, asked.start, asked.target, NULL, write_change, got, NULL));
+    for (lockdb_code code = 0; code < asked.puzzle.codes; code++) {
+        const bool is_dropped = is_dead(&asked.puzzle, code);
+        const int32_t distance = distance_after_change(&asked, code);
+        if (distance != MAX(asked.puzzle.entries[asked.target], -1) &&
+            (is_dropped || (code != asked.start && code != asked.target)))
+            changes[is_dropped] += write_change(due, code, is_dropped, distance);
+    }
+    assert_true(fclose(got) == 0 && fclose(due) == 0);
+    assert_string_equal(texts[0], texts[1]);
+    free(texts[0]);
+    free(texts[1]);
+    trip_free(&asked);
+}
+
 TEST(what_if_is_every_change_tried_in_turn)
 {
     size_t changes[2] = {0};
-    for (uint32_t round = 0; round < 600; round++) {
-        struct question asked = random_question(round);
-        char *texts[2];
-        size_t sizes[2];
-        FILE *got = open_memstream(&texts[0], &sizes[0]);
-        FILE *due = open_memstream(&texts[1], &sizes[1]);
-        assert_ok(
-            lockdb_what_if(asked.table, asked.start, asked.target, NULL, write_change, got, NULL));
-        for (lockdb_code code = 0; code < asked.puzzle.codes; code++) {
-            const bool is_dropped = is_dead(&asked.puzzle, code);
-            const int32_t distance = distance_after_change(&asked, code);
-            if (distance != MAX(asked.puzzle.entries[asked.target], -1) &&
-                (is_dropped || (code != asked.start && code != asked.target)))
-                changes[is_dropped] += write_change(due, code, is_dropped, distance);
-        }
-        assert_true(fclose(got) == 0 && fclose(due) == 0);
-        assert_string_equal(texts[0], texts[1]);
-        free(texts[0]);
-        free(texts[1]);
-        question_free(&asked);
-    }
+    for (uint32_t round = 0; round < 600; round++)
+        check_what_if(random_trip(round), changes);
     assert_true(changes[false] > 100 && changes[true] > 100);
+}
+
+/* Called directly, since a route with few bottlenecks would not come to it. */
+static void check_bypasses(const struct trip *asked)
+{
+    int32_t around[1000];
+    lockdb_code *route;
+    lockdb_answer answer;
+    struct bypass_question question = {0};
+    assert_ok(table_read_deadends(asked->table, NULL));
+    assert_ok(table_at(asked->table, asked->start, NULL, &question.from, NULL));
+    assert_ok(table_at(asked->table, asked->target, NULL, &question.to, NULL));
+    assert_ok(lockdb_explain(question.from, asked->target, &answer, &route, NULL));
+    question.deadends = asked->table->starts->bits;
+    if ((question.distance = answer.distance) > 1)
+        assert_ok(find_bypasses(&question, around, NULL));
+    for (int32_t place = 1; place < answer.distance; place++)
+        assert_int_equal(around[place] == NO_WAY ? -1 : around[place],
+                         distance_after_change(asked, route[place]));
+    lockdb_route_free(route);
+}
+
+TEST(what_if_in_mazes_with_and_without_loops)
+{
+    static const lockdb_lock locks[] = {{3, 7, 0}, {2, 10, 55}, {8, 2, 3}, {5, 3, 100}, {4, 4, 9}};
+    size_t changes[2] = {0};
+    for (uint32_t round = 0; round < 300; round++) {
+        const uint32_t holes = round / COUNT_OF(locks) % 6 * 3;
+        struct trip asked = trip_in(puzzle_branching(locks[round % COUNT_OF(locks)], holes), round);
+        if (asked.puzzle.entries[asked.start] == 0)
+            asked.target = puzzle_farthest(&asked.puzzle);
+        check_bypasses(&asked);
+        check_what_if(asked, changes);
+    }
+    assert_true(changes[false] > 2000 && changes[true] > 2000);
 }
 
 enum { DEADEND_COST = 10000 }; /* more than any route is long */
@@ -205,7 +249,7 @@ static uint32_t cost_of(const struct puzzle *puzzle, lockdb_code code)
 }
 
 /* By Bellman and Ford. */
-static uint32_t least_cost(const struct question *asked)
+static uint32_t least_cost(const struct trip *asked)
 {
     const struct puzzle *puzzle = &asked->puzzle;
     uint32_t costs[1000];
@@ -229,7 +273,7 @@ TEST(a_breach_is_the_cheapest_route)
 {
     size_t thick_walls = 0;
     for (uint32_t round = 0; round < 600; round++) {
-        struct question asked = random_question(round);
+        struct trip asked = random_trip(round);
         const lockdb_lock *lock = &asked.puzzle.set.lock;
         lockdb_code *route;
         size_t length, passed, seen = 0;
@@ -245,7 +289,7 @@ TEST(a_breach_is_the_cheapest_route)
         assert_int_equal(passed * DEADEND_COST + length, least_cost(&asked));
         thick_walls += passed > 2;
         lockdb_route_free(route);
-        question_free(&asked);
+        trip_free(&asked);
     }
     assert_true(thick_walls > 10);
 }
@@ -253,14 +297,14 @@ TEST(a_breach_is_the_cheapest_route)
 TEST(one_pass_counts_the_routes_to_every_code)
 {
     for (uint32_t round = 0; round < 200; round++) {
-        struct question asked = random_question(round);
+        struct trip asked = random_trip(round);
         lockdb_count counts[1000];
         double *due = puzzle_count_routes(&asked.puzzle);
         assert_ok(lockdb_count_routes(asked.table, asked.start, NULL, NULL, counts, NULL));
         for (lockdb_code code = 0; code < asked.puzzle.codes; code++)
             assert_true(counts[code].value == due[code] && counts[code].exponent == 0);
         free(due);
-        question_free(&asked);
+        trip_free(&asked);
     }
 }
 
@@ -268,7 +312,7 @@ TEST(one_pass_counts_the_routes_to_every_code)
 TEST(moves_are_all_the_neighbours_with_the_best_first)
 {
     for (uint32_t round = 0; round < 200; round++) {
-        struct question asked = random_question(round);
+        struct trip asked = random_trip(round);
         const lockdb_lock *lock = &asked.puzzle.set.lock;
         lockdb_move moves[LOCKDB_MOST_MOVES];
         size_t count;
@@ -281,7 +325,7 @@ TEST(moves_are_all_the_neighbours_with_the_best_first)
             assert_int_equal(move->distance, MAX(asked.puzzle.entries[move->code], -1));
             before = rank;
         }
-        question_free(&asked);
+        trip_free(&asked);
     }
 }
 
@@ -292,6 +336,7 @@ int main(void)
         SANDBOXED(a_count_past_the_range_of_a_double),
         SANDBOXED(counts_of_different_scales_add_up),
         cmocka_unit_test(what_if_is_every_change_tried_in_turn),
+        cmocka_unit_test(what_if_in_mazes_with_and_without_loops),
         cmocka_unit_test(a_breach_is_the_cheapest_route),
         cmocka_unit_test(one_pass_counts_the_routes_to_every_code),
         cmocka_unit_test(moves_are_all_the_neighbours_with_the_best_first),

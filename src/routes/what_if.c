@@ -4,19 +4,22 @@
  *
  * Dropping a deadend offers the best way to it plus the best way on from it. Adding one matters
  * only if every shortest route shows that code, that is, if no other code on those routes has its
- * distance. Only these few bottlenecks need a search.
+ * distance. bypass.h finds the way round all such bottlenecks at once. It visits every code,
+ * though, which on an open lock costs as much as dozens of searches. So a few bottlenecks get a
+ * search each.
  */
 #include "base/progress.h"
-#include "lookup/table.h"
+#include "routes/bypass.h"
 #include "search/search.h"
 
-enum { NO_WAY = INT32_MAX / 2, NONE_YET = 0, SEVERAL = MAX_CODES + 1 };
+enum { NONE_YET = 0, SEVERAL = MAX_CODES + 1, FEW_SEARCHES = 8 };
 
 struct change {
     uint64_t code;
     int32_t distance;
-    bool is_dropped;
 };
+
+typedef ARRAY_OF(struct change) changes;
 
 struct what_if {
     lockdb_table *from, *to; /* the start's and the target's */
@@ -24,14 +27,16 @@ struct what_if {
     int32_t distance; /* as things are, or NO_WAY */
     const lockdb_options *options;
     lockdb_code *bottlenecks; /* by distance: its one code plus 1, NONE_YET or SEVERAL */
-    ARRAY_OF(struct change) changes;
+    int32_t *around;          /* by distance: what it becomes without that bottleneck */
+    changes drops, additions; /* each in code order */
 };
 
-static lockdb_status add_change(struct what_if *all, struct change change, lockdb_error *error)
+static lockdb_status add_change(changes *found, lockdb_code code, int32_t distance,
+                                lockdb_error *error)
 {
-    if (!ARRAY_RESERVE(&all->changes, 1))
+    if (!ARRAY_RESERVE(found, 1))
         return FAIL_NO_MEMORY(error);
-    all->changes.items[all->changes.count++] = change;
+    found->items[found->count++] = (struct change){code, distance == NO_WAY ? -1 : distance};
     return LOCKDB_OK;
 }
 
@@ -58,9 +63,8 @@ static lockdb_status try_dropping(struct what_if *all, lockdb_code code, lockdb_
         TRY(way_to(all->to, code, &onward, error));
     if (there + onward < all->distance)
         TRY(way_to(all->from, code, &there, error));
-    return there + onward < all->distance
-               ? add_change(all, (struct change){code, there + onward, true}, error)
-               : LOCKDB_OK;
+    return there + onward < all->distance ? add_change(&all->drops, code, there + onward, error)
+                                          : LOCKDB_OK;
 }
 
 static lockdb_status find_drops(struct what_if *all, lockdb_error *error)
@@ -102,36 +106,76 @@ static bool is_in_corridor(const struct what_if *all, lockdb_code code)
     return live == 2;
 }
 
+static bool is_bottleneck(const struct what_if *all, int32_t level)
+{
+    return level > 0 && all->bottlenecks[level] != SEVERAL;
+}
+
+/* Whoever passes one code of a corridor passes them all, so they share their answer. */
+static bool continues_corridor(const struct what_if *all, int32_t level)
+{
+    return is_bottleneck(all, level - 1) && is_in_corridor(all, all->bottlenecks[level] - 1) &&
+           is_in_corridor(all, all->bottlenecks[level - 1] - 1);
+}
+
+static bool needs_few_searches(const struct what_if *all)
+{
+    uint32_t searches = 0;
+    for (int32_t level = 1; level < all->distance && searches <= FEW_SEARCHES; level++)
+        searches += is_bottleneck(all, level) && !continues_corridor(all, level);
+    return searches <= FEW_SEARCHES;
+}
+
+static lockdb_status search_without(struct what_if *all, int32_t level, lockdb_error *error)
+{
+    const lockdb_code code = all->bottlenecks[level] - 1;
+    lockdb_answer answer = {0};
+    TRY(progress_report(all->options, "adding", (uint64_t)level, (uint64_t)all->distance, error));
+    bits_add(all->deadends.bits, code);
+    const lockdb_status status =
+        solve(all->from->lock, all->deadends, all->to->lock->start, &answer, NULL, error);
+    bits_remove(all->deadends.bits, code);
+    all->around[level] = answer.distance < 0 ? NO_WAY : answer.distance;
+    return status;
+}
+
+static lockdb_status find_ways_around(struct what_if *all, lockdb_error *error)
+{
+    if (!needs_few_searches(all))
+        return find_bypasses(&(struct bypass_question){all->deadends.bits, all->from, all->to,
+                                                       all->distance, all->options},
+                             all->around, error);
+    for (int32_t level = 1; level < all->distance; level++) {
+        if (is_bottleneck(all, level) && continues_corridor(all, level))
+            all->around[level] = all->around[level - 1];
+        else if (is_bottleneck(all, level))
+            TRY(search_without(all, level, error));
+    }
+    return LOCKDB_OK;
+}
+
 static lockdb_status find_additions(struct what_if *all, lockdb_error *error)
 {
-    const struct lock *lock = all->from->lock;
-    if (!(all->bottlenecks = allocate_zeroed((size_t)all->distance + 1, sizeof(lockdb_code))))
+    const uint32_t blocks = block_count(all->from->lock->codes);
+    all->bottlenecks = allocate_zeroed((size_t)all->distance + 1, sizeof *all->bottlenecks);
+    all->around = allocate((size_t)all->distance + 1, sizeof *all->around);
+    if (!all->bottlenecks || !all->around)
         return FAIL_NO_MEMORY(error);
-    for (uint32_t block = 0; block < block_count(lock->codes); block++) {
-        TRY(progress_report(all->options, "tracing", block, block_count(lock->codes), error));
+    for (uint32_t block = 0; block < blocks; block++) {
+        TRY(progress_report(all->options, "tracing", block, blocks, error));
         TRY(note_routes_in(all, block, error));
     }
-    lockdb_answer answer = {0};
-    bool was_in_corridor = false;
     for (int32_t level = 1; level < all->distance; level++) {
-        const lockdb_code code = all->bottlenecks[level] - 1;
-        const bool is_bottleneck = code < lock->codes;
-        /* Whoever passes one code of a corridor passes them all, so they share their answer. */
-        const bool is_next_in_corridor = was_in_corridor;
-        was_in_corridor = is_bottleneck && is_in_corridor(all, code);
-        if (!is_bottleneck)
-            continue;
-        if (!is_next_in_corridor || !was_in_corridor) {
-            TRY(progress_report(all->options, "adding", (uint64_t)level, (uint64_t)all->distance,
-                                error));
-            bits_add(all->deadends.bits, code);
-            const lockdb_status status =
-                solve(lock, all->deadends, all->to->lock->start, &answer, NULL, error);
-            bits_remove(all->deadends.bits, code);
-            TRY(status);
-        }
-        TRY(add_change(all, (struct change){code, answer.distance, false}, error));
+        if (all->bottlenecks[level] == NONE_YET)
+            return FAIL_DAMAGED(error, all->from->row.info.id, "its table has a gap in a route");
     }
+    TRY(find_ways_around(all, error));
+    for (int32_t level = 1; level < all->distance; level++) {
+        if (is_bottleneck(all, level))
+            TRY(add_change(&all->additions, all->bottlenecks[level] - 1, all->around[level],
+                           error));
+    }
+    sort_by_key(all->additions.items, all->additions.count, sizeof *all->additions.items);
     return LOCKDB_OK;
 }
 
@@ -149,19 +193,32 @@ static lockdb_status find_changes(struct what_if *all, lockdb_table *table, lock
     return all->distance == NO_WAY ? LOCKDB_OK : find_additions(all, error);
 }
 
+static bool visit_in_code_order(const struct what_if *all, lockdb_what_if_fn *visit, void *context)
+{
+    const changes *drops = &all->drops;
+    const changes *additions = &all->additions;
+    for (size_t drop = 0, addition = 0; drop < drops->count || addition < additions->count;) {
+        const bool is_dropped =
+            addition == additions->count ||
+            (drop < drops->count && drops->items[drop].code < additions->items[addition].code);
+        const struct change next = is_dropped ? drops->items[drop++] : additions->items[addition++];
+        if (!visit(context, (lockdb_code)next.code, is_dropped, next.distance))
+            return false;
+    }
+    return true;
+}
+
 lockdb_status lockdb_what_if(lockdb_table *table, lockdb_code start, lockdb_code target,
                              const lockdb_options *options, lockdb_what_if_fn *visit, void *context,
                              lockdb_error *error)
 {
     struct what_if all = {.options = options};
     lockdb_status status = table_finish(table, find_changes(&all, table, start, target, error));
-    sort_by_key(all.changes.items, all.changes.count, sizeof *all.changes.items);
-    for (size_t i = 0; status == LOCKDB_OK && i < all.changes.count; i++) {
-        const struct change change = all.changes.items[i];
-        if (!visit(context, (lockdb_code)change.code, change.is_dropped, change.distance))
-            status = FAIL_STOPPED(error);
-    }
-    free(all.changes.items);
+    if (status == LOCKDB_OK && !visit_in_code_order(&all, visit, context))
+        status = FAIL_STOPPED(error);
+    free(all.drops.items);
+    free(all.additions.items);
     free(all.bottlenecks);
+    free(all.around);
     return status;
 }

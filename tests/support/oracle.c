@@ -205,3 +205,45 @@ void assert_answer(const struct puzzle *puzzle, lockdb_code target, lockdb_answe
         assert_int_not_equal(puzzle->entries[route[step]], LOCKDB_DEADEND);
     }
 }
+
+static bool touches_one_open(lockdb_lock lock, const bool *is_open, lockdb_code code)
+{
+    lockdb_code near[16];
+    size_t open = 0;
+    for (size_t i = list_neighbours(lock, code, near); i-- > 0;)
+        open += is_open[near[i]];
+    return !is_open[code] && open == 1;
+}
+
+struct puzzle puzzle_branching(lockdb_lock lock, uint32_t holes)
+{
+    uint32_t codes = 1;
+    for (uint32_t wheel = 0; wheel < lock.wheels; wheel++)
+        codes *= lock.slots;
+    bool *is_open = must(calloc(codes, sizeof *is_open));
+    lockdb_code *stack = must(calloc(codes, sizeof *stack));
+    size_t depth = 0;
+    is_open[stack[depth++] = lock.start] = true;
+    while (depth > 0) {
+        lockdb_code near[16];
+        size_t choices = 0;
+        for (size_t i = 0, count = list_neighbours(lock, stack[depth - 1], near); i < count; i++) {
+            if (touches_one_open(lock, is_open, near[i]))
+                near[choices++] = near[i];
+        }
+        if (choices == 0)
+            depth--;
+        else
+            is_open[stack[depth++] = near[random_below((uint32_t)choices)]] = true;
+    }
+    for (; holes > 0; holes--)
+        is_open[random_below(codes)] = true;
+    for (lockdb_code code = 0; code < codes; code++) {
+        if (!is_open[code])
+            stack[depth++] = code;
+    }
+    const struct puzzle puzzle = puzzle_of(lock, stack, depth);
+    free(stack);
+    free(is_open);
+    return puzzle;
+}

@@ -19,6 +19,9 @@ struct puzzle puzzle_random(lockdb_lock lock, size_t count);
 /* Each code but the start is dead with this chance. */
 struct puzzle puzzle_dense(lockdb_lock lock, uint32_t percent);
 
+/* A maze that branches and has no loop, until so many of its deadends are dropped. */
+struct puzzle puzzle_branching(lockdb_lock lock, uint32_t holes);
+
 enum { MAZES = 3 };
 struct puzzle puzzle_maze(size_t number);
 
