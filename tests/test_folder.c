@@ -72,11 +72,11 @@ TEST(more_shards_than_descriptors)
 {
     build_shards();
     write_pairs();
-    run("check-folder list --format json");
-    run("check-folder verify");
-    run("check-folder verify 'set 7'");
-    run("check-folder info 'set 14'");
-    run("check-folder query --pairs --keep-going --format csv pairs");
+    run("check-folder 0 list --format json");
+    run("check-folder 0 verify");
+    run("check-folder 0 verify 'set 7'");
+    run("check-folder 0 info 'set 14'");
+    run("check-folder 3 query --pairs --keep-going --format csv pairs");
     expect("grep -c '^[0-9a-f]\\{16\\},....,-\\?[0-9]' shards.out", 0, "5980\n", "");
 
     /* A table finds its file again after that was closed, even from another directory. */

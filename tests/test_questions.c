@@ -46,6 +46,12 @@ static const char *pick_cell(char kind, bool is_odd, char code[16])
     return is_odd ? PICK(odd_codes) : code;
 }
 
+/* For the first row, so that even a run that stops at a bad row answers one. */
+static const char *plain_cell(char kind)
+{
+    return kind == 'C' ? "0202" : kind == 'I' ? EXAMPLE_ID : "north";
+}
+
 /* A second copy has a space after each row, which means nothing but needs the slow call. */
 static void write_rows(const struct shape *shape, size_t rows, uint32_t odds)
 {
@@ -59,8 +65,9 @@ static void write_rows(const struct shape *shape, size_t rows, uint32_t odds)
     for (size_t row = 0; row < rows; row++) {
         for (const char *at = shape->row; *at; at++) {
             char own[16] = {*at};
-            const char *cell =
-                strchr("INCX", *at) ? pick_cell(*at, random_below(odds) == 0, own) : own;
+            const char *cell = !strchr("INCX", *at) ? own
+                               : row == 0           ? plain_cell(*at)
+                                                    : pick_cell(*at, random_below(odds) == 0, own);
             fputs(cell, files[0]);
             fputs(cell, files[1]);
         }
@@ -103,11 +110,11 @@ static void compare_arrivals(const char *command, const char *options)
     snprintf(script, sizeof script, "{ lockdb %s %s 2>&1; echo $?; } > whole < rows", command,
              options);
     expect(script, 0, "", "");
-    /* Two runs that refuse everything alike would prove nothing. */
-    snprintf(
-        script, sizeof script,
-        "test $(grep -avc '^lockdb:' whole) -gt %d || { echo '%s %s'; tail -n 3 whole; false; }",
-        strstr(options, "--keep-going") ? 1000 : 0, command, options);
+    /* Two runs that refuse everything alike would prove nothing. The last line is the exit code. */
+    snprintf(script, sizeof script,
+             "test $(sed '$d' whole | grep -avc '^lockdb:') -gt %d || { echo '%s %s'; "
+             "tail -n 3 whole; false; }",
+             strstr(options, "--keep-going") ? 1000 : 0, command, options);
     run(script);
     snprintf(script, sizeof script, "{ lockdb %s %s 2>&1; echo $?; } > cut", command, options);
     for (size_t i = 0; i < COUNT_OF(sizes); i++) {
@@ -140,7 +147,7 @@ TEST(rows_are_answered_alike)
         {"target;a", "C;X", "query north"},
         {"a\ttarget", "X\tC", "query north"},
         {"a, target, b", "X, \"C\", X", "query north"},
-        {"{\"code\":1}", "{\"a\": [\"X\"], \"target\": \"C\"}", "query north"},
+        {"{\"target\":\"0001\"}", "{\"a\": [\"X\"], \"target\": \"C\"}", "query north"},
         {"north 0202", "N C", "query --pairs"},
         {"north 0202", "N,  C", "query --pairs"},
         {"north 0202", "N\tC", "query --pairs --strict"},
@@ -150,7 +157,8 @@ TEST(rows_are_answered_alike)
         {"name,target,a", "N,C", "query --pairs"},
         {"a;name;target", "X; N; C", "query --pairs"},
         {"a,target,b,set,c", "X,C,X,N,X", "query --pairs"},
-        {"{\"a\":1}", "{\"name\":\"N\",\"target\":\"C\"}", "query --pairs"},
+        {"{\"target\":\"0001\",\"name\":\"north\"}", "{\"name\":\"N\",\"target\":\"C\"}",
+         "query --pairs"},
     };
     static const char *const options[] = {"--keep-going --pad", "--keep-going --append",
                                           "--keep-going --format csv", "--pad --format json"};
