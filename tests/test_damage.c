@@ -149,7 +149,8 @@ static bool follow_cures(lockdb *db)
     lockdb *mended = cures.needs_new_file ? open_db("new.db", LOCKDB_CREATE) : db;
     assert_ok(store_execute(database_store(mended), "PRAGMA synchronous = OFF", NULL));
     if (cures.needs_new_file)
-        assert_int_equal(lockdb_merge(mended, db, NULL, NULL, NULL), LOCKDB_DAMAGED);
+        assert_int_equal(lockdb_merge_names(mended, db, LOCKDB_OURS, NULL, NULL, NULL),
+                         LOCKDB_DAMAGED);
     for (size_t i = 0; i < cures.count; i++)
         assert_ok(lockdb_remove(db, (const char *[]){cures.to_remove[i].text}, 1, NULL));
     for (size_t set = 0; set < SETS; set++)
@@ -218,7 +219,7 @@ static void check_cure(uint32_t damaged)
     uint32_t named = 0;
     assert_int_equal(lockdb_verify(db, NULL, 0, note_damage, &named, NULL), LOCKDB_DAMAGED);
     assert_int_equal(named, damaged);
-    assert_int_equal(lockdb_merge(saved, db, NULL, NULL, NULL), LOCKDB_DAMAGED);
+    assert_int_equal(lockdb_merge_names(saved, db, LOCKDB_OURS, NULL, NULL, NULL), LOCKDB_DAMAGED);
     for (size_t set = 0; set < SETS; set++) {
         const char *name = ids[set].text;
         const bool is_sound = !(damaged >> set & 1);
@@ -434,7 +435,7 @@ TEST(sets_removed_during_a_scan_are_no_damage)
     run("lockdb build --db many.db sets");
     lockdb *source = open_db("many.db", LOCKDB_READ);
     assert_ok(lockdb_open("saved.db", LOCKDB_CREATE, &options, &saved, NULL));
-    assert_ok(lockdb_merge(saved, source, NULL, NULL, NULL));
+    assert_ok(lockdb_merge_names(saved, source, LOCKDB_OURS, NULL, NULL, NULL));
     assert_int_equal(count_sets(saved), 1000);
     lockdb_close(saved);
     lockdb_close(source);

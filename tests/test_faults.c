@@ -51,7 +51,7 @@ static lockdb_status merge_new_sets(lockdb *db)
 {
     lockdb *source;
     TRY(lockdb_open("few.db", LOCKDB_READ, NULL, &source, NULL));
-    const lockdb_status status = lockdb_merge(db, source, NULL, NULL, NULL);
+    const lockdb_status status = lockdb_merge_names(db, source, LOCKDB_OURS, NULL, NULL, NULL);
     told->has_receipt[OLD_SETS] = told->has_receipt[OLD_SETS + 1] = status == LOCKDB_OK;
     lockdb_close(source);
     return status;

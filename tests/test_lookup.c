@@ -278,19 +278,9 @@ TEST(pairs_over_more_names_than_the_cache_holds)
         assert_int_equal(distances[i], due);
     }
 
-    /* The other call goes past both. So many names pass the cache by, with a load each at most. */
-    static int32_t tried[PAIRS];
-    assert_in_range(lockdb_cache_try(cache, pairs, PAIRS, tried), SETS, SETS * SPELLINGS);
-    assert_memory_equal(tried, distances, done * sizeof *tried);
+    /* The rows after a failure are answered too. */
     for (size_t i = done; i < PAIRS; i++)
-        assert_int_equal(tried[i] == LOCKDB_UNANSWERED, i == PAIRS - 9 || i == PAIRS - 5);
-
-    /* With room to keep them, all the names of a set share one load. */
-    cache->tables.budget = TABLE_CACHE_BYTES;
-    assert_in_range(lockdb_cache_try(cache, pairs, PAIRS / 2, tried), SETS / 4, SETS);
-    cache->tables.budget = 1 << 20;
-    lockdb_cache_try(cache, pairs, 2, tried);
-    assert_int_equal(lockdb_cache_try(cache, pairs, 2, tried), 0);
+        assert_int_equal(distances[i] == LOCKDB_UNANSWERED, i == PAIRS - 9 || i == PAIRS - 5);
     lockdb_cache_close(cache);
     lockdb_close(db);
 }
@@ -313,11 +303,14 @@ TEST(all_names_of_a_set_share_one_table)
 
     lockdb_cache *cache;
     assert_ok(lockdb_cache_open(db, &cache, NULL));
-    assert_int_equal(lockdb_cache_try(cache, pairs, NAMES, distances), 1);
+    assert_ok(lockdb_cache_distances(cache, pairs, NAMES, distances, NULL, NULL));
+    assert_int_equal(cache->tables.held, 1);
+    const lockdb_table *shared = cache->tables.tables.items[0];
     assert_in_range(db->blocks->bytes, 1000, 2000);
     /* The table outlives the names, which a write puts in doubt. */
     assert_ok(lockdb_name(db, "n0", "another", NULL));
-    assert_int_equal(lockdb_cache_try(cache, pairs, NAMES, distances), 0);
+    assert_ok(lockdb_cache_distances(cache, pairs, NAMES, distances, NULL, NULL));
+    assert_ptr_equal(cache->tables.tables.items[0], shared);
     for (size_t i = 0; i < NAMES; i++)
         assert_int_equal(distances[i], 6);
     lockdb_cache_close(cache);
@@ -372,13 +365,13 @@ TEST(one_call_answers_any_mix_of_sets_and_starts)
     int32_t distances[ROWS];
     uint8_t reasons[ROWS];
     lockdb_code *routes[ROWS];
-    lockdb_questions all = {keys,    SETS + 1,  ROWS,    sets,   starts,
-                            targets, distances, reasons, routes, .keep_bytes = 0};
+    lockdb_questions all = {keys,    SETS + 1,  ROWS,    sets,  starts,
+                            targets, distances, reasons, routes};
     lockdb_cache *cache;
     assert_ok(lockdb_cache_open(db, &cache, NULL));
     /* First with no room for tables, then loading them, and then with all at hand. */
     for (size_t round = 0; round < 3; round++) {
-        all.keep_bytes = round == 0;
+        cache->tables.budget = round == 0 ? 0 : 1 << 20;
         assert_int_equal(lockdb_cache_answer(cache, &all, NULL), LOCKDB_INVALID);
         assert_int_equal(keys[SETS].status, LOCKDB_NOT_FOUND);
         for (size_t set = 0; set < SETS; set++)
@@ -414,6 +407,79 @@ TEST(codes_as_text)
     assert_int_equal(lockdb_code_format(&lock, 343, text, NULL), LOCKDB_INVALID);
 }
 
+/* More than the cache takes, so they are decoded on other threads, and one of them is damaged. */
+TEST(tables_that_pass_the_cache_by_give_the_same_answers)
+{
+    enum { SETS = 700, ROWS = 3 * SETS, BROKEN = 500 };
+    static struct id ids[SETS];
+    static lockdb_key keys[SETS];
+    static uint32_t sets[ROWS];
+    static lockdb_digits targets[ROWS];
+    static int32_t distances[ROWS];
+    run("seq -f '[\"%04g\"]' 1 700 | lockdb build > ids");
+    char *listed = read_file("ids", NULL);
+    for (size_t set = 0; set < SETS; set++) {
+        memcpy(ids[set].text, listed + set * LOCKDB_ID_SIZE, ID_DIGITS);
+        keys[set] = (lockdb_key){.name = ids[set].text, .length = ID_DIGITS};
+    }
+    free(listed);
+    run("sqlite3 lock.db \"UPDATE lockdb_blocks SET data = x'000000000000' WHERE key = (SELECT key "
+        "* "
+        "10000 FROM lockdb_sets WHERE id = '$(sed -n 501p ids)')\"");
+    for (uint32_t row = 0; row < ROWS; row++) {
+        sets[row] = row % SETS;
+        targets[row] = row < SETS ? row + 1 : row / SETS * 1000;
+    }
+    lockdb *db;
+    lockdb_cache *cache;
+    lockdb_error error;
+    assert_ok(lockdb_open("lock.db", LOCKDB_READ, &(lockdb_options){.jobs = 3}, &db, NULL));
+    assert_ok(lockdb_cache_open(db, &cache, NULL));
+    cache->tables.budget = 1 << 16;
+    lockdb_questions all = {keys, SETS, ROWS, sets, .targets = targets, .distances = distances};
+    assert_int_equal(lockdb_cache_answer(cache, &all, &error), LOCKDB_DAMAGED);
+    assert_non_null(strstr(error.message, ids[BROKEN].text));
+    for (uint32_t row = 0; row < ROWS; row++) {
+        const int32_t due = row < SETS ? -1 : (int32_t)(row / SETS);
+        assert_int_equal(distances[row], sets[row] == BROKEN ? LOCKDB_UNANSWERED : due);
+    }
+    assert_int_equal(cache->tables.held, 0);
+    lockdb_cache_close(cache);
+    lockdb_close(db);
+}
+
+/* The second call finds the tables of the first kept, and only looks into them. */
+TEST(very_many_starts_are_answered_as_few_are)
+{
+    enum { ROWS = 50000 };
+    static lockdb_digits starts[ROWS];
+    static lockdb_digits targets[ROWS];
+    static int32_t distances[ROWS];
+    static uint8_t reasons[ROWS];
+    struct puzzle puzzle = puzzle_dense((lockdb_lock){3, 10, 7}, 45);
+    lockdb_table *table;
+    lockdb_key key = {0};
+    assert_ok(lockdb_table_of(&puzzle.set, &table, NULL));
+    for (size_t call = 0; call < 2; call++) {
+        for (size_t row = 0; row < ROWS; row++) {
+            starts[row] = random_below(puzzle.codes);
+            targets[row] = random_below(puzzle.codes);
+        }
+        lockdb_questions all = {&key, 1, ROWS, NULL, starts, targets, distances, reasons, NULL};
+        assert_ok(lockdb_table_answer(table, &all, NULL));
+    }
+    for (size_t row = 0; row < ROWS; row += 97) {
+        struct puzzle from =
+            puzzle_of((lockdb_lock){3, 10, starts[row]}, puzzle.set.deadends, puzzle.set.count);
+        const lockdb_answer due = puzzle_answer(&from, targets[row]);
+        assert_int_equal(distances[row], due.distance);
+        assert_int_equal(reasons[row], due.reason);
+        puzzle_free(&from);
+    }
+    lockdb_unload(table);
+    puzzle_free(&puzzle);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -431,6 +497,8 @@ int main(void)
         SANDBOXED(all_names_of_a_set_share_one_table),
         SANDBOXED(one_call_answers_any_mix_of_sets_and_starts),
         cmocka_unit_test(codes_as_text),
+        SANDBOXED(tables_that_pass_the_cache_by_give_the_same_answers),
+        cmocka_unit_test(very_many_starts_are_answered_as_few_are),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

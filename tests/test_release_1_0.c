@@ -4,6 +4,11 @@
  */
 #include "fixtures/1.0.0/lockdb.h"
 
+/* The one step that the changelog asks of it: this takes the place of lockdb_merge. */
+enum { LOCKDB_OURS = 1 };
+lockdb_status lockdb_merge_names(lockdb *db, lockdb *source, unsigned winner,
+                                 lockdb_damage_fn *damaged, void *context, lockdb_error *error);
+
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -151,7 +156,7 @@ static void batches_and_upkeep(void **state)
     assert_int_equal(sum, 101);
 
     assert_ok(lockdb_open("c.db", LOCKDB_CREATE, NULL, &copy, NULL));
-    assert_ok(lockdb_merge(copy, db, report_damage, NULL, NULL));
+    assert_ok(lockdb_merge_names(copy, db, LOCKDB_OURS, report_damage, NULL, NULL));
     assert_ok(lockdb_remove(copy, (const char *[]){ID}, 1, NULL));
     assert_ok(lockdb_list(copy, add_up_deadends, &sum, NULL));
     assert_int_equal(sum, 102);
