@@ -1,11 +1,11 @@
-/* The bulk paths against release 1.2.0, which is built from the git history. */
+/* The bulk paths against release 2.0.0, which is built from the git history. */
 #include "support/measure.h"
 #include "support/samples.h"
 #include "support/workload.h"
 
 #include <sqlite3.h>
 
-#define OLD "lockdb-1.2.0"
+#define OLD "lockdb-2.0.0"
 
 static void compare(const char *what, struct contender ours, struct contender theirs, double units,
                     double goal)
@@ -19,6 +19,7 @@ static void compare(const char *what, struct contender ours, struct contender th
     race(both, COUNT_OF(both), both[0].seconds > 2 ? 3 : 15);
     print_ratio(what, &both[0], &both[1], units, (struct goal){AT_LEAST, goal});
     print_amount("  memory", both[0].peak_mib, "MiB", (struct goal){AT_MOST, 256});
+    print_amount("  memory of " OLD, both[1].peak_mib, "MiB", (struct goal){AT_MOST, 0});
 }
 
 static void compare_builds(const char *what, double sets, double goal)
@@ -103,9 +104,12 @@ static void compare_pairs(void)
     write_random_pairs("ids", 1000, 20000000);
     compare("--pairs over 1,000 sets, a pair", (struct contender)PAIRS("lockdb", "pairs"),
             (struct contender)PAIRS(OLD, "pairs"), 2e7, 0.8);
+    write_random_pairs("ids", 50000, 4000000);
+    compare("--pairs over 50,000 sets, a pair", (struct contender)PAIRS("lockdb", "pairs"),
+            (struct contender)PAIRS(OLD, "pairs"), 4e6, 1.25);
     write_random_pairs("ids", 400000, 4000000);
     compare("--pairs over 400,000 sets, a pair", (struct contender)PAIRS("lockdb", "pairs"),
-            (struct contender)PAIRS(OLD, "pairs"), 4e6, 2);
+            (struct contender)PAIRS(OLD, "pairs"), 4e6, 1.5);
 
     struct contender ways[] = {PAIRS("lockdb", "pairs"), PAIRS("lockdb", "pairs", "--format=csv"),
                                PAIRS("lockdb", "pairs", "--wheels=4")};
@@ -120,18 +124,33 @@ static void compare_pairs(void)
     print_ratio("--wheels 4", &ways[2], &ways[0], 4e6, (struct goal){AT_MOST, 1.5});
 }
 
+/* The two draw other puzzles, so there is no output to compare. */
+static void compare_puzzles(void)
+{
+    struct contender both[] = {
+        {.argv = WORDS("lockdb", "generate", "--count", "1000", "--distance", "12", "--unique")},
+        {.argv = WORDS(OLD, "generate", "--count", "1000", "--distance", "12", "--unique")}};
+    race(both, COUNT_OF(both), 5);
+    print_ratio("1,000 puzzles of a unique 12, a puzzle", &both[0], &both[1], 1000,
+                (struct goal){AT_LEAST, 0.5});
+}
+
 int main(void)
 {
     if (!is_installed(OLD)) {
-        puts("\nThe history lacks release 1.2.0, so that comparison is skipped.");
+        puts("\nThe history lacks release 2.0.0, so that comparison is skipped.");
         return 0;
     }
-    print_heading("Against release 1.2.0");
+    print_heading("Against release 2.0.0");
     write_mazes("corridor-624", 4000);
-    compare_builds("build of 4,000 maze variants, a set", 4000, 1);
+    compare_builds("build of 4,000 maze variants, a set", 4000, 0.9);
     write_sets("sets", 4, 20000, 500, false);
-    compare_builds("build of 20,000 sets of 500, a set", 20000, 1.1);
+    compare_builds("build of 20,000 sets of 500, a set", 20000, 0.9);
+    compare("the same build again, with all stored",
+            (struct contender){.argv = WORDS("lockdb", "build", "sets")},
+            (struct contender){.argv = WORDS(OLD, "build", "sets")}, 20000, 0);
     compare_appends();
+    compare_puzzles();
     compare_sql();
     compare_pairs();
     return 0;

@@ -47,7 +47,7 @@ static void compare_routes(void)
           "set)\" '{ printf "
           "\"{\\\"deadends\\\":%s,\\\"target\\\":\\\"%s\\\",\\\"route\\\":\\\"%s\\\"}\\n\", set, "
           "$NF, "
-          "(NF > 2 ? $2 : \"\") }' | lockdb audit --route-column route > /dev/null");
+          "(NF > 2 ? $2 : -1) }' | lockdb audit --route-column route > /dev/null");
     shell("mawk '{ codes += $1 + 1 } END { while (codes-- > 0) printf \"x\" }' routes > codes");
     race(both, COUNT_OF(both), 5);
     both[0].seconds /= file_bytes("codes");
@@ -97,7 +97,7 @@ int main(void)
     write_sets("set", 4, 1, 3000, false);
     compare_starts("3,000 deadends", 0);
     write_sets("set", 4, 1, 500, false);
-    compare_starts("500 deadends", 3);
+    compare_starts("500 deadends", 4);
     compare_routes();
     compare_turns();
     return 0;

@@ -1,5 +1,6 @@
 /* Which deadends matter: as a whole process, and against a search for every change. */
 #include "baseline/queue_bfs.h"
+#include "lock/lock.h"
 #include "support/measure.h"
 #include "support/workload.h"
 
@@ -52,6 +53,64 @@ static void ask_lockdb(const void *context)
     }
 }
 
+static bool can_be_dug(const struct lock *lock, const bool *is_open, lockdb_code code)
+{
+    lockdb_code near[MAX_NEIGHBOURS];
+    uint32_t open = 0;
+    for (uint32_t i = lock_neighbours(lock, code, near); i-- > 0;)
+        open += is_open[near[i]];
+    return !is_open[code] && open == 1;
+}
+
+/* Writes the file "maze", dug depth first, and gives its farthest code. */
+static lockdb_code write_branching_maze(const struct lock *lock)
+{
+    bool *is_open = calloc(lock->codes, sizeof *is_open);
+    lockdb_code *stack = calloc(lock->codes, sizeof *stack);
+    FILE *file = fopen("maze", "w");
+    CHECK(is_open && stack && file);
+    lockdb_code farthest = 0;
+    is_open[0] = true;
+    for (size_t depth = 1, deepest = 0; depth > 0;) {
+        lockdb_code near[MAX_NEIGHBOURS];
+        uint32_t count = lock_neighbours(lock, stack[depth - 1], near);
+        const uint32_t first = random_below(count);
+        uint32_t turn = 0;
+        while (turn < count && !can_be_dug(lock, is_open, near[(first + turn) % count]))
+            turn++;
+        if (turn < count)
+            is_open[stack[depth++] = near[(first + turn) % count]] = true;
+        else
+            depth--;
+        farthest = depth > deepest ? stack[depth - 1] : farthest;
+        deepest = MAX(depth, deepest);
+    }
+    for (lockdb_code code = 0; code < lock->codes; code++) {
+        if (!is_open[code])
+            fprintf(file, "%s\n", code_text(&lock->spec, code).text);
+    }
+    CHECK(fclose(file) == 0);
+    free(stack);
+    free(is_open);
+    return farthest;
+}
+
+static void compare_in_maze(const char *wheels, const char *what)
+{
+    struct lock lock;
+    CHECK(lock_init(&lock, &(lockdb_lock){(uint32_t)(*wheels - '0'), 10, 0}, NULL) == LOCKDB_OK);
+    const struct code_text target = code_text(&lock.spec, write_branching_maze(&lock));
+    struct contender both[] = {
+        {.argv = WORDS("lockdb", "build", "maze", "--wheels", wheels, "--name", "m"),
+         .fresh = "lock.db"},
+        {.argv = WORDS("lockdb", "whatif", "m", target.text), .output = "changes"}};
+    race(both, COUNT_OF(both), 9);
+    /* With no loop, each inner code of the route cuts the target off. */
+    shell("test $(grep -c '^add .* -1$' changes) = $(($(lockdb list --format csv | sed 1d | cut -d "
+          ", -f 7) - 1))");
+    print_ratio(what, &both[1], &both[0], 1, (struct goal){AT_MOST, 5});
+}
+
 int main(void)
 {
     queue_bfs_init();
@@ -76,5 +135,8 @@ int main(void)
     race(processes, COUNT_OF(processes), 301);
     print_ratio("a whole process, as a multiple of one query", &processes[0], &processes[1], 1,
                 (struct goal){AT_MOST, 1.5});
+    print_heading("whatif for the end of a branching maze, as a multiple of its build");
+    compare_in_maze("5", "five wheels");
+    compare_in_maze("6", "six wheels");
     return 0;
 }

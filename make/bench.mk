@@ -25,7 +25,7 @@ $(BUILD)/bench/%: $(BUILD)/obj/bench/%.o $(BENCH_OBJECTS) $(LIBRARY_OBJECTS)
 
 # A release to race against, where the history has it.
 COMMIT_OF_1.0.0 := 4139ea557e83b57cdc141fe288f455d66225a531
-COMMIT_OF_1.2.0 := 176b79cac7694e3e76d1c00445bf1b6f6c9a8fd2
+COMMIT_OF_2.0.0 := 1f03efbd0bcb40ae749242ad9bf88cec34bdba0f
 
 $(BUILD)/bench/lockdb-%:
 	@rm -rf $@.source && mkdir -p $@.source
@@ -35,7 +35,7 @@ $(BUILD)/bench/lockdb-%:
 	@rm -rf $@.source
 
 # Each benchmark gets an empty directory, on the same disk as the build.
-bench: all python bench-programs $(BUILD)/bench/lockdb-1.0.0 $(BUILD)/bench/lockdb-1.2.0
+bench: all python bench-programs $(BUILD)/bench/lockdb-1.0.0 $(BUILD)/bench/lockdb-2.0.0
 	@$(PROGRAM) --version
 	@unset LOCKDB_PATH; export PATH='$(abspath $(BUILD)):$(abspath $(BUILD))/bench':"$$PATH" \
 		LOCKDB_SOURCE='$(CURDIR)' LOCKDB_EXTENSION='$(abspath $(EXTENSION))'; \
