@@ -513,7 +513,10 @@ LOCKDB_API lockdb_status lockdb_diff(lockdb_table *before, lockdb_table *after,
 LOCKDB_API lockdb_status lockdb_histogram(lockdb_table *table, uint32_t *counts,
                                           lockdb_code *farthest, lockdb_error *error);
 
-/* What is wrong with a route: the first of these, or of the second and third the earlier step. */
+/*
+ * What is wrong with a route: LOCKDB_UNREADABLE, else the first of these that holds. Of an illegal
+ * move and a deadend, the earlier step counts.
+ */
 typedef enum lockdb_fault {
     LOCKDB_NO_FAULT = 0,
     LOCKDB_WRONG_START = 1,
@@ -521,10 +524,11 @@ typedef enum lockdb_fault {
     LOCKDB_SHOWS_DEADEND = 3,
     LOCKDB_WRONG_END = 4,
     LOCKDB_NOT_SHORTEST = 5,
-    LOCKDB_ROUTE_EXISTS = 6 /* though it has no codes, which claims that there is none */
+    LOCKDB_ROUTE_EXISTS = 6, /* though it has no codes, which claims that there is none */
+    LOCKDB_UNREADABLE = 7    /* it begins with LOCKDB_NO_ANSWER */
 } lockdb_fault;
 
-/* "wrong-start", "illegal-move", "deadend", "wrong-end", "not-shortest", "route-exists", or "". */
+/* Its name in `lockdb audit`, such as "wrong-start"; "" for LOCKDB_NO_FAULT. */
 LOCKDB_API const char *lockdb_fault_name(lockdb_fault fault);
 
 /* `step`, unless NULL, gets the index of the code at fault. Any number may stand in a route. */
@@ -532,11 +536,13 @@ LOCKDB_API lockdb_status lockdb_grade(const lockdb_set *set, lockdb_code target,
                                       const lockdb_code *route, size_t length, lockdb_fault *fault,
                                       size_t *step, lockdb_error *error);
 
+#define LOCKDB_NO_ANSWER (UINT32_MAX - 1U)
+
 /*
- * Reads the words of a text as a route. Spaces, punctuation, arrows and tags only part them, and
- * "null" or -1 alone is no route. `pad` restores leading zeros. A word that is no code becomes
- * UINT32_MAX; the call then returns LOCKDB_INVALID for the first, and still gives `route`. Free
- * that with lockdb_route_free.
+ * Reads the final answer of a text, which may be a language model's whole reply, as a route for
+ * lockdb_grade. -1 or [] is a route without codes. `pad` restores leading zeros. A word that is no
+ * code becomes UINT32_MAX, and a reply without a readable answer becomes LOCKDB_NO_ANSWER alone.
+ * The call then returns LOCKDB_INVALID, and still gives `route`. Free that with lockdb_route_free.
  */
 LOCKDB_API lockdb_status lockdb_route_parse(const lockdb_lock *lock, const char *text, size_t size,
                                             bool pad, lockdb_code **route, size_t *length,

@@ -77,15 +77,15 @@ static lockdb_status read_claim(struct audit *audit, const struct puzzle_case *e
     return each ? token_answer(&word, &verdict->number, error) : LOCKDB_OK;
 }
 
-/* `words` comes with what is wrong with the first word that is no code, if any. */
+/* `words` comes with what lockdb_route_parse found wrong, if anything. */
 static void describe_fault(lockdb_fault fault, const struct finding *right,
                            const lockdb_code *route, size_t step, lockdb_error *words)
 {
     const lockdb_lock *lock = right->lock;
-    if (fault == LOCKDB_ROUTE_EXISTS) {
-        error_format(words, "no route is given");
+    if (fault == LOCKDB_ROUTE_EXISTS)
+        error_format(words, "it claims that there is no route");
+    if (fault == LOCKDB_ROUTE_EXISTS || fault == LOCKDB_UNREADABLE)
         return;
-    }
     const struct code_text code = code_text(lock, route[step]);
     if (route[step] == UINT32_MAX)
         error_format(words, "at step %zu, %s", step, words->message);

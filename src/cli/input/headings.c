@@ -44,6 +44,7 @@ struct vocabulary vocabulary_for(enum role subject, bool is_json,
         {"wheels", ROLE_WHEELS, false},      {"slots", ROLE_SLOTS, false},
         {"lockdb_names", ROLE_NAMES, false}, {"id", ROLE_ID, false},
         {"kind", ROLE_KIND, false},          {"input", ROLE_INPUT, false},
+        {"metadata", ROLE_METADATA, false},
     };
     struct vocabulary all = {0};
     know_exactly(&all, ROLE_ADDED, options->added[0]);

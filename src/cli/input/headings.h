@@ -20,6 +20,7 @@ enum role {
     ROLE_ROUTE,
     ROLE_KIND,
     ROLE_INPUT,
+    ROLE_METADATA,
     ROLE_ADDED, /* --append would add another of its name */
     ROLE_COUNT
 };

@@ -83,6 +83,7 @@ static lockdb_status read_header(struct splitter *splitter, char separator, lock
     csv->options = options;
     csv->keeps_gaps = splitter->subject == ROLE_TARGET;
     csv->code_column = splitter->columns.of[splitter->subject];
+    csv->reply_column = splitter->columns.of[ROLE_ROUTE];
     csv->rows_split = 0;
     /* An unquoted separator shifts the cells after it, but cannot reach a lone code in front. */
     csv->takes_surplus = cells > 1 && csv->code_column == 1 && !csv->is_ruled &&
@@ -234,7 +235,8 @@ static lockdb_status take_member(struct splitter *splitter, struct json_item *it
     if (!key.bytes)
         return FAIL_NO_MEMORY(error);
     const struct heading *known = recognise(&splitter->vocabulary, key);
-    if (known && known->role == ROLE_INPUT && item->type == JSON_OBJECT && json->depth == 2)
+    const bool is_wrapper = known && (known->role == ROLE_INPUT || known->role == ROLE_METADATA);
+    if (is_wrapper && item->type == JSON_OBJECT && json->depth == 2)
         return LOCKDB_OK; /* its members count as the object's own */
     const uint32_t column = place_member(splitter, known, key, item);
     /* No other value can be as long as the deadends of eight wheels, which an export may hold. */

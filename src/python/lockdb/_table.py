@@ -114,12 +114,15 @@ class Table:
     ) -> str | None:
         """The first fault of a route, as `lockdb audit` names it; or None if it is a shortest one.
 
-        None, -1 or an empty route claims that there is none.
+        Of a reply in text, only the final answer counts, and one without is "unreadable".
+        None, -1 or an empty list claims that there is no route.
         """
-        if route is None or (isinstance(route, float) and math.isnan(route)):
+        if route is None:
+            route = "[]"
+        elif isinstance(route, float) and math.isnan(route):  # a reply that pandas has as missing
             route = ""
         elif isinstance(route, Iterable) and not isinstance(route, str):
-            route = " ".join(map(self._spell, _codes.as_array(route, "route").tolist()))
+            route = f"[{' '.join(map(self._spell, _codes.as_array(route, 'route').tolist()))}]"
         elif not isinstance(route, str) and route != -1:
             raise TypeError(f"{route!r} is no route; give a list of codes, a text or None")
         text = str(route).encode(errors="replace")

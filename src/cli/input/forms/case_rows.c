@@ -155,22 +155,53 @@ static lockdb_status check_exported_id(struct cases *cases, lockdb_error *error)
                    show_quoted(written.bytes, written.length).text, id);
 }
 
-/* The kind and the route, which are taken as they stand. */
-static lockdb_status take_texts(struct cases *cases, lockdb_error *error)
+static void take_kind(struct cases *cases)
 {
     struct excerpt kind;
     if (splitter_value(&cases->splitter, 0, ROLE_KIND, &cases->scratch, &kind, NULL) == LOCKDB_OK &&
         (kind = trimmed(kind, " ")).length < KIND_SIZE)
         memcpy(cases->draft.parts.kind, kind.bytes, kind.length);
+}
+
+static bool holds_answer(struct cases *cases, enum role role, int32_t *answer)
+{
+    struct excerpt value;
+    struct token word;
+    if (splitter_value(&cases->splitter, 0, role, &cases->scratch, &value, NULL) != LOCKDB_OK)
+        return false;
+    struct text cell = text_slice(value.bytes, value.length, (struct place){0});
+    return read_only_word(&cell, &word, NULL) == LOCKDB_OK && word.kind == TOKEN_WORD &&
+           token_answer(&word, answer, NULL) == LOCKDB_OK;
+}
+
+static lockdb_status take_answers(struct cases *cases, lockdb_error *error)
+{
+    TRY(take_field(cases, ROLE_EXPECTED, error));
+    /* Where replies are graded, an output that is no integer is likely to be a model's text. */
+    if (!cases->options->route_column || holds_answer(cases, ROLE_OUTPUT, &(int32_t){0}))
+        TRY(take_field(cases, ROLE_OUTPUT, error));
+    return take_field(cases, ROLE_DISTANCE, error);
+}
+
+/* It is taken as it stands: whatever is wrong with it is for the grader to say. */
+static lockdb_status take_route(struct cases *cases, lockdb_error *error)
+{
     const struct cell *cell = splitter_cell(&cases->splitter, 0, ROLE_ROUTE);
-    if (cell && (cell->type == CELL_BOOLEAN || cell->type == CELL_OBJECT)) {
-        const struct place place = splitter_place(&cases->splitter, 0, cell->begin);
-        return FAIL_AT(
-            error, &place,
-            "this is no route; write an array or a string of codes, or null if there is none");
+    if (cell && cell->type == CELL_OBJECT) /* such as an error, which has no text to grade */
+        return LOCKDB_OK;
+    const bool has_text = cell && cell->type != CELL_NULL;
+    struct excerpt route = has_text ? cell_content(cell, &cases->scratch) : NOTHING;
+    if (!route.bytes)
+        return FAIL_NO_MEMORY(error);
+    if (is_blank(route, " ")) {
+        /* A distance of -1 without a route is how lockdb itself writes that there is none. */
+        int32_t distance;
+        const bool claims_none = holds_answer(cases, ROLE_DISTANCE, &distance) && distance == -1;
+        if (!claims_none)
+            TRY(splitter_check(&cases->splitter, 0, only_role(ROLE_ROUTE), error));
+        route = claims_none ? (struct excerpt){"-1", 2} : NOTHING;
     }
-    const struct excerpt route = cell ? cell_content(cell, &cases->scratch) : NOTHING;
-    return route.bytes && byte_array_append(&cases->draft.route, route.bytes, route.length)
+    return byte_array_append(&cases->draft.route, route.bytes, route.length)
                ? LOCKDB_OK
                : FAIL_NO_MEMORY(error);
 }
@@ -219,19 +250,20 @@ lockdb_status read_case_row(struct cases *cases, bool *found, lockdb_error *erro
     TRY(doubt_wrapped_cell(cases, error));
     const role_set answers =
         only_role(ROLE_EXPECTED) | only_role(ROLE_OUTPUT) | only_role(ROLE_DISTANCE);
-    const role_set idle = only_role(ROLE_KIND) | only_role(ROLE_INPUT) | only_role(ROLE_ID) |
-                          (reads_answers(options) ? 0 : answers);
-    TRY(splitter_check(splitter, ~idle, roles_asked_for(options), error));
+    const role_set idle = only_role(ROLE_KIND) | only_role(ROLE_INPUT) | only_role(ROLE_METADATA) |
+                          only_role(ROLE_ID) | (reads_answers(options) ? 0 : answers);
+    TRY(splitter_check(splitter, ~idle, roles_asked_for(options) & ~only_role(ROLE_ROUTE), error));
     TRY(take_lock(cases, error));
     const struct cell *deadends = splitter_cell(splitter, 0, ROLE_DEADENDS);
     const bool has_deadends = deadends && deadends->type != CELL_NULL;
     if (has_deadends)
         TRY(take_field(cases, ROLE_DEADENDS, error));
     TRY(take_field(cases, ROLE_TARGET, error));
-    for (role_set left = answers; left; left &= ~only_role(first_role(left)))
-        TRY(take_field(cases, first_role(left), error));
+    TRY(take_answers(cases, error));
     TRY(take_names(cases, error));
-    TRY(take_texts(cases, error));
+    take_kind(cases);
+    if (options->route_column)
+        TRY(take_route(cases, error));
     size_t count = 0;
     if (!has_deadends)
         TRY(read_input(cases, &cases->draft, &count, error));

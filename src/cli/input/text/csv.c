@@ -211,7 +211,7 @@ static const char *find_swallowing(const struct csv *csv, struct excerpt row,
     const char *const end = row.bytes + row.length;
     for (size_t column = 1; column <= csv->width; column++) {
         const struct cell *cell = &cells[column - 1];
-        if (cell->type != CELL_QUOTED || column == csv->code_column)
+        if (cell->type != CELL_QUOTED || column == csv->code_column || column == csv->reply_column)
             continue;
         const char *line = cell->begin;
         while (line > row.bytes && !ends_line(line[-1]))

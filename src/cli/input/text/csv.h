@@ -36,7 +36,8 @@ struct csv {
     bool takes_surplus; /* more cells than the header has can do no harm */
     bool is_ruled;      /* it is drawn for people, as by Markdown or psql, and so has no quoting */
     bool has_outer_bars;
-    size_t code_column; /* counted from 1; 0 while the header is read */
+    size_t code_column;  /* counted from 1; 0 while the header is read */
+    size_t reply_column; /* its cells may hold anything, even what looks like rows; or 0 */
     uint64_t rows_split;
     bool is_closed;       /* by a count of its rows */
     bool looks_below;     /* in a ruled table, for `below` */

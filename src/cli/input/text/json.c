@@ -167,8 +167,13 @@ static ALWAYS_INLINE lockdb_status pass_value(struct json *json, struct json_ite
         }
         json->at++;
     } else if (is_ascii_letter(first)) {
-        item->type = first == 'n' ? JSON_NULL : JSON_BOOLEAN;
-        if (!pass_word(json, first == 'n' ? "null" : first == 't' ? "true" : "false"))
+        /* Python writes NaN where a value is missing. */
+        const char *word = first == 'n'   ? "null"
+                           : first == 'N' ? "NaN"
+                           : first == 't' ? "true"
+                                          : "false";
+        item->type = first == 'n' || first == 'N' ? JSON_NULL : JSON_BOOLEAN;
+        if (!pass_word(json, word))
             return fail_invalid(json, item->value.begin, error);
     } else if (!pass_number(json, &item->type)) {
         return fail_invalid(json, json->at, error);
