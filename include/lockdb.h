@@ -590,8 +590,7 @@ LOCKDB_API lockdb_status lockdb_remove_unnamed(lockdb *db, lockdb_error *error);
 typedef void lockdb_removal_fn(void *context, const char *id, const char *name);
 LOCKDB_API void lockdb_on_removal(lockdb *db, lockdb_removal_fn *removed, void *context);
 
-/* Suites of test cases, on the standard lock. Of `options`, which may be NULL, `wait_ms` is unused.
- */
+/* Suites of test cases, on the standard lock. `options` may be NULL; its `wait_ms` is unused. */
 
 /* A small wrong solver inside the library. Later releases may add more, and reorder them. */
 typedef struct lockdb_mistake {
@@ -615,12 +614,27 @@ LOCKDB_API lockdb_status lockdb_coverage(const lockdb_set *sets, const lockdb_co
                                          size_t count, const lockdb_options *options,
                                          size_t *catchers, lockdb_error *error);
 
+/*
+ * Says which mistakes a wrong solver may have made. `fits` has an entry for each mistake, and one
+ * becomes false unless that mistake gives the solver's `answers` on every case. None becomes true,
+ * so a suite may come in parts.
+ */
+LOCKDB_API lockdb_status lockdb_diagnose(const lockdb_set *sets, const lockdb_code *targets,
+                                         const int32_t *answers, size_t count,
+                                         const lockdb_options *options, bool *fits,
+                                         lockdb_error *error);
+
 /* Only the library makes these; later releases may add fields at the end. */
 typedef struct lockdb_case {
     lockdb_set set;
     lockdb_code target;
     int32_t expected;
     const char *kind;
+    /*
+     * NULL except in a puzzle. Two puzzles of one lock share it just when one is the other with its
+     * wheels reordered or turned the other way, counted from the start.
+     */
+    const char *shape;
 } lockdb_case;
 
 /* The case lasts until this returns. Returns false to stop. */
@@ -638,12 +652,20 @@ LOCKDB_API lockdb_status lockdb_generate(uint32_t count, uint32_t max_deadends, 
 /*
  * The same, but makes puzzles whose answer is `distance`, from 4 to 60, which is more than it would
  * be without deadends; if `is_unique`, each has one shortest route. No deadend can go without
- * spoiling that. Where there are few such puzzles, it may visit fewer than `count`.
+ * spoiling that. The first puzzle of each shape comes before any that repeats one. Where there are
+ * few such puzzles, it may visit fewer than `count`.
  */
 LOCKDB_API lockdb_status lockdb_puzzles(uint32_t distance, bool is_unique, uint32_t count,
                                         uint32_t max_deadends, uint64_t seed,
                                         const lockdb_options *options, lockdb_case_fn *visit,
                                         void *context, lockdb_error *error);
+
+/* The same on any lock of up to a million codes. */
+LOCKDB_API lockdb_status lockdb_puzzles_on(const lockdb_lock *lock, uint32_t distance,
+                                           bool is_unique, uint32_t count, uint32_t max_deadends,
+                                           uint64_t seed, const lockdb_options *options,
+                                           lockdb_case_fn *visit, void *context,
+                                           lockdb_error *error);
 
 #ifdef __cplusplus
 }

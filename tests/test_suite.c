@@ -143,53 +143,20 @@ TEST(the_solvers_make_the_mistakes_that_they_are_named_for)
     }
 }
 
-struct order {
-    int32_t distance;
-    bool is_unique;
-    size_t count;
-};
-
-static bool fills(const struct order *order, const lockdb_code *deadends, size_t count,
-                  lockdb_code target)
+TEST(a_mistake_is_named_only_if_it_gives_every_answer)
 {
-    struct puzzle puzzle = puzzle_of(example_set.lock, deadends, count);
-    double *routes = puzzle_count_routes(&puzzle);
-    const bool is_right =
-        puzzle.entries[target] == order->distance && (!order->is_unique || routes[target] == 1);
-    free(routes);
-    puzzle_free(&puzzle);
-    return is_right;
-}
-
-static bool check_puzzle(void *context, const lockdb_case *each)
-{
-    struct order *order = context;
-    const size_t count = each->set.count;
-    lockdb_code fewer[500];
-    assert_int_equal(each->expected, order->distance);
-    assert_true(each->expected > (int32_t)turns_between(0, each->target));
-    assert_true(fills(order, each->set.deadends, count, each->target));
-    for (size_t dropped = 0; dropped < count; dropped++) {
-        memcpy(fewer, each->set.deadends, count * sizeof *fewer);
-        fewer[dropped] = fewer[count - 1];
-        assert_false(fills(order, fewer, count - 1, each->target));
-    }
-    order->count++;
-    return true;
-}
-
-TEST(a_puzzle_is_as_ordered_and_needs_each_deadend)
-{
-    struct order orders[] = {{4, false, 0}, {5, true, 0},   {9, false, 0},
-                             {12, true, 0}, {25, false, 0}, {60, true, 0}};
-    for (struct order *order = orders; order < orders + COUNT_OF(orders); order++) {
-        const uint32_t count = order->distance > 20 ? 2 : 8;
-        assert_ok(lockdb_puzzles((uint32_t)order->distance, order->is_unique, count, 500, 752, NULL,
-                                 check_puzzle, order, NULL));
-        assert_int_equal(order->count, count);
-    }
-    run("lockdb generate --distance 12 --unique --jobs 1 > one");
-    run("lockdb generate --distance 12 --unique --jobs 3 | cmp - one");
+    run("printf '[0000] \"0012\"\\n[0001] \"0002\"\\n[0001] \"0000\"\\n' > cases");
+    expect("echo 3 4 0 | lockdb audit cases --expected - | tail -n 2", 0,
+           "every answer fits the known mistake dead-start-missed: sets out from 0000 even if that "
+           "is a deadend\n3 cases, 1 wrong\n",
+           "");
+    /* The second is right, and most mistakes would fit it. The third has a word for an answer. */
+    expect("for answers in '3 4 7' '-1 4 0' '3 4 zero'; do printf '%s\\n' $answers | "
+           "lockdb audit cases --strict --expected - | grep -c fits || true; done",
+           0, "0\n0\n0\n", "");
+    run("echo 'deadends = [0001], start = 0001, target = 0002' > other");
+    expect("echo 3 4 0 1 | lockdb audit cases other --expected - | tail -n 2 | cut -c 1-16", 0,
+           "    start-dead: \n4 cases, 2 wrong\n", "");
 }
 
 TEST(what_cannot_be_done_is_refused)
@@ -221,7 +188,7 @@ TEST(threads_change_nothing)
     run("yes one | head -10 | xargs cat > many");
     expect("lockdb coverage --jobs 1 one > due", 1, "", "");
     expect("lockdb coverage --jobs 3 many > got", 1, "", "");
-    run("sed s/many/one/ got | cmp - due");
+    run("sed 's/by many/by one/' got | cmp - due");
 }
 
 int main(void)
@@ -231,7 +198,7 @@ int main(void)
         cmocka_unit_test(a_short_suite_does_too_and_one_of_single_deadends_cannot),
         cmocka_unit_test(every_mistake_has_a_case_that_no_seed_can_miss),
         cmocka_unit_test(the_solvers_make_the_mistakes_that_they_are_named_for),
-        SANDBOXED(a_puzzle_is_as_ordered_and_needs_each_deadend),
+        SANDBOXED(a_mistake_is_named_only_if_it_gives_every_answer),
         SANDBOXED(what_cannot_be_done_is_refused),
         SANDBOXED(threads_change_nothing),
     };

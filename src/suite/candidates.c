@@ -1,5 +1,5 @@
 /*
- * The candidates for a suite: hunts for known mistakes, recipes for variety, and puzzles. Every
+ * The candidates for a suite: hunts for known mistakes, and recipes for variety. Every
  * limit counts attempts, never time, so that all machines find the same case.
  */
 #include "suite/suite.h"
@@ -14,7 +14,8 @@ static bool catches(const struct test_case *test, struct trial *trial, struct mi
 }
 
 /* Returns whether it dropped any. */
-static bool drop_runs(struct test_case *test, size_t run, holds_fn *holds, void *context)
+static bool drop_runs(struct test_case *test, size_t run, struct trial *trial,
+                      struct mistakes wanted)
 {
     struct test_case less;
     const size_t before = test->count;
@@ -22,7 +23,7 @@ static bool drop_runs(struct test_case *test, size_t run, holds_fn *holds, void 
         case_copy(&less, test);
         less.count -= run;
         memmove(less.list + at, less.list + at + run, (less.count - at) * sizeof *less.list);
-        if (holds(&less, context))
+        if (catches(&less, trial, wanted))
             case_copy(test, &less);
         else
             at += run;
@@ -30,23 +31,13 @@ static bool drop_runs(struct test_case *test, size_t run, holds_fn *holds, void 
     return test->count < before;
 }
 
-static void shrink(struct test_case *test, holds_fn *holds, void *context)
+/* Drops runs of deadends, ever shorter, until each one that is left is needed for the catch. */
+static void shrink(struct test_case *test, struct trial *trial, struct mistakes wanted)
 {
     for (size_t run = test->count / 2; run > 1; run /= 3)
-        drop_runs(test, run, holds, context);
-    while (drop_runs(test, 1, holds, context))
+        drop_runs(test, run, trial, wanted);
+    while (drop_runs(test, 1, trial, wanted))
         continue;
-}
-
-struct wanted_catch {
-    struct trial *trial;
-    struct mistakes wanted;
-};
-
-static bool still_catches(const struct test_case *test, void *context)
-{
-    const struct wanted_catch *catch = context;
-    return catches(test, catch->trial, catch->wanted);
 }
 
 /*
@@ -110,74 +101,15 @@ static lockdb_status hunt(struct generator *generator, size_t mistake, struct te
             continue;
         if (kind != KIND_REPEATS ||
             test->count > generator->max_deadends) /* else it serves both ends */
-            shrink(test, still_catches, &(struct wanted_catch){generator->trial, wanted});
+            shrink(test, generator->trial, wanted);
         if (kind == KIND_TRAP && test->count <= generator->max_deadends)
-            shrink(test, still_catches,
-                   &(struct wanted_catch){generator->trial, climb(generator, test, wanted)});
+            shrink(test, generator->trial, climb(generator, test, wanted));
         if (test->count <= generator->max_deadends)
             return LOCKDB_OK;
         shrinks++;
     }
     test->count = 0;
     return LOCKDB_OK;
-}
-
-/*
- * A puzzle begins as a corridor of the right length with every neighbour dead, which has just one
- * route. Then every deadend goes that it can do without.
- */
-
-struct puzzle {
-    struct trial *trial;
-    uint32_t distance;
-    bool is_unique;
-    uint8_t turns[CODES]; /* from each code to the target, without deadends */
-};
-
-/* A search that counts routes up to two, and leaves out codes that are too far from the target. */
-static bool is_puzzle(const struct test_case *test, void *context)
-{
-    const struct puzzle *puzzle = context;
-    uint16_t *queue = puzzle->trial->queue[0];
-    uint8_t depth[CODES] = {1}; /* 0 while unseen, and else one more than its distance */
-    uint8_t routes[CODES];
-    for (size_t i = 0; i < test->count; i++)
-        depth[test->list[i]] = UINT8_MAX;
-    queue[0] = 0;
-    routes[0] = 1;
-    for (uint32_t head = 0, tail = 1; head < tail && queue[head] != test->target; head++) {
-        const lockdb_code code = queue[head];
-        for (uint32_t move = 0; move < MOVES; move++) {
-            const uint16_t next = puzzle->trial->next[code][move];
-            if (depth[next] == 0 && depth[code] + puzzle->turns[next] <= puzzle->distance) {
-                depth[next] = depth[code] + 1;
-                routes[next] = routes[code];
-                queue[tail++] = next;
-            } else if (depth[next] == depth[code] + 1) {
-                routes[next] = 2;
-            }
-        }
-    }
-    return depth[test->target] == puzzle->distance + 1 &&
-           (!puzzle->is_unique || routes[test->target] == 1);
-}
-
-void make_puzzle(struct generator *generator, uint32_t distance, bool is_unique,
-                 struct test_case *test)
-{
-    struct puzzle puzzle = {generator->trial, distance, is_unique, {0}};
-    /* From corridors that coil tightly, and need few walls, to those that wander anywhere. */
-    draw_passage(generator, distance, 256U << random_under(generator, 6), test);
-    if (test->count == 0 || turns_between(0, test->target) == distance) {
-        test->count = 0;
-        return;
-    }
-    case_scramble(generator, test);
-    for (lockdb_code code = 0; code < CODES; code++)
-        puzzle.turns[code] = (uint8_t)turns_between(code, test->target);
-    shrink(test, is_puzzle, &puzzle);
-    if (test->count > generator->max_deadends)
-        test->count = 0;
 }
 
 enum {
@@ -293,8 +225,9 @@ lockdb_status make_candidate(struct generator *generator, size_t number, struct 
         (recipe.way != DRAW || recipe.kind == KIND_DEEP))
         recipe = (struct recipe){DRAW, KIND_DETOUR, 8 + random_under(generator, 300)};
     *kind = recipe.kind;
-    for (uint32_t left = recipe.way == DRAW && recipe.kind != KIND_DEEP ? ATTEMPTS : 1; left > 0;
-         left--) {
+    const bool is_quick =
+        recipe.way == NEAR_REPEATS || (recipe.way == DRAW && recipe.kind != KIND_DEEP);
+    for (uint32_t left = is_quick ? ATTEMPTS : 1; left > 0; left--) {
         TRY(follow(generator, &recipe, test, error));
         if (!obeys_limits(generator, test))
             continue;

@@ -30,7 +30,7 @@ struct beam {
     struct generator *generator;
     struct corridor *now, *next;
     struct step *steps;
-    uint32_t count, width, size, noise;
+    uint32_t count, width, size;
     int32_t best_depth;
 };
 
@@ -58,7 +58,7 @@ static uint32_t list_steps(const struct beam *beam)
             if (ways == 0)
                 continue;
             /* No two ranks are equal, so every sort gives the same order. */
-            const uint64_t cost = (walls + ways) * 256 + random_under(beam->generator, beam->noise);
+            const uint64_t cost = (walls + ways) * 256 + random_under(beam->generator, NOISE);
             beam->steps[count] = (struct step){cost << 32 | count, parent, walls, head};
             count++;
         }
@@ -116,8 +116,8 @@ lockdb_status draw_corridor(struct generator *generator, uint32_t size, uint32_t
 {
     struct corridor *corridors = allocate(2 * (size_t)width, sizeof *corridors);
     struct beam beam = {
-        generator, corridors, NULL, allocate((size_t)width * MOVES, sizeof *beam.steps), 1, width,
-        size,      NOISE,     0};
+        generator, corridors, NULL, allocate((size_t)width * MOVES, sizeof *beam.steps),
+        1,         width,     size, 0};
     const bool has_memory = corridors && beam.steps;
     test->count = 0;
     if (has_memory) {
@@ -134,16 +134,4 @@ lockdb_status draw_corridor(struct generator *generator, uint32_t size, uint32_t
     free(corridors);
     free(beam.steps);
     return has_memory ? LOCKDB_OK : FAIL_NO_MEMORY(error);
-}
-
-void draw_passage(struct generator *generator, uint32_t moves, uint32_t noise,
-                  struct test_case *test)
-{
-    struct corridor corridors[2] = {{.closed = {1}, .floor = {1}}};
-    struct step steps[MOVES];
-    struct beam beam = {generator, corridors, corridors + 1, steps, 1, 1, CODES, noise, 0};
-    while (moves-- > 0)
-        advance(&beam);
-    test->count = beam.count > 0 ? list_walls(beam.now, test->list) : 0;
-    test->target = beam.now->head;
 }

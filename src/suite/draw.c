@@ -44,24 +44,11 @@ static void seal(const struct generator *generator, struct room *room, struct te
     }
 }
 
-static void swap_codes(lockdb_code *a, lockdb_code *b)
-{
-    const lockdb_code kept = *a;
-    *a = *b;
-    *b = kept;
-}
-
-static void shuffle(struct generator *generator, lockdb_code *codes, size_t count)
-{
-    for (; count > 1; count--)
-        swap_codes(&codes[count - 1], &codes[random_under(generator, count)]);
-}
-
 void case_scramble(struct generator *generator, struct test_case *test)
 {
     lockdb_code units[WHEELS] = {1, 10, 100, 1000};
     const uint32_t mirrored = random_under(generator, 1 << WHEELS);
-    shuffle(generator, units, WHEELS);
+    shuffle(&generator->random, units, WHEELS);
     for (size_t i = 0; i <= test->count; i++) {
         lockdb_code *code = i < test->count ? &test->list[i] : &test->target;
         lockdb_code rest = *code;
@@ -69,7 +56,7 @@ void case_scramble(struct generator *generator, struct test_case *test)
         for (uint32_t wheel = 0; wheel < WHEELS; wheel++, rest /= 10)
             *code += (mirrored >> wheel & 1 ? (10 - rest % 10) % 10 : rest % 10) * units[wheel];
     }
-    shuffle(generator, test->list, test->count);
+    shuffle(&generator->random, test->list, test->count);
 }
 
 /* Adds random deadends, other than the two ends, until there are `size`. */
@@ -121,7 +108,7 @@ void draw_tour(struct generator *generator, bool goes_down, struct test_case *te
         wheels[step] = step % WHEELS;
     do {
         struct room room = {0};
-        shuffle(generator, wheels, COUNT_OF(wheels));
+        shuffle(&generator->random, wheels, COUNT_OF(wheels));
         enter(&room, test->target = 0);
         for (size_t step = 0; step < COUNT_OF(wheels); step++)
             enter(&room, test->target =
@@ -132,7 +119,7 @@ void draw_tour(struct generator *generator, bool goes_down, struct test_case *te
         seal(generator, &room, test);
         case_try(test, generator->trial);
     } while (generator->trial->right.distance < 30);
-    shuffle(generator, test->list, test->count);
+    shuffle(&generator->random, test->list, test->count);
 }
 
 /* Lists some of the neighbours of `end`, and repeats them until they tip a count. */
@@ -148,7 +135,7 @@ static void tip_count(struct generator *generator, enum tipping tipping, lockdb_
         if (tipping == OPENS || is_direct == (tipping == BLOCKS))
             listed[count++] = next;
     }
-    shuffle(generator, listed, count);
+    shuffle(&generator->random, listed, count);
     const uint32_t entries = tipping == BLOCKS ? count : tipping == SHUTS ? MOVES : MOVES + 1;
     const uint32_t distinct = tipping == OPENS ? count : 1 + random_under(generator, count - 1);
     for (uint32_t i = distinct; i < entries; i++)
@@ -173,7 +160,7 @@ static void draw_long_list(struct generator *generator, struct test_case *test)
 {
     draw_enclosure(generator, 0, test);
     scatter(generator, MIN(generator->max_deadends, 1000), test);
-    shuffle(generator, test->list + 2, test->count - 2);
+    shuffle(&generator->random, test->list + 2, test->count - 2);
     swap_codes(&test->list[1], &test->list[test->count - 1]);
 }
 

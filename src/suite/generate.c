@@ -16,8 +16,6 @@ struct candidate {
 
 struct suite {
     uint32_t count, max_deadends, chosen;
-    uint32_t distance; /* of puzzles, or 0 */
-    bool is_unique;
     uint64_t seed;
     ARRAY_OF(struct candidate) candidates;
     size_t made;    /* before the current round */
@@ -25,22 +23,39 @@ struct suite {
     struct trials trials;
 };
 
+lockdb_status check_suite_size(uint32_t count, uint32_t max_deadends, lockdb_error *error)
+{
+    if (count < 1 || count > MAX_CASES)
+        return FAIL(error, LOCKDB_INVALID, "a suite cannot have %u cases; ask for 1 to 100,000",
+                    count);
+    if (max_deadends < 1 || max_deadends > MAX_DEADENDS)
+        return FAIL(error, LOCKDB_INVALID, "a case cannot have up to %u deadends; allow 1 to 9,998",
+                    max_deadends);
+    return LOCKDB_OK;
+}
+
+lockdb_status confirm_answer(const lockdb_set *set, lockdb_code target, int32_t expected,
+                             lockdb_error *error)
+{
+    lockdb_answer second;
+    TRY(lockdb_solve(set, target, &second, NULL, error));
+    return second.distance == expected
+               ? LOCKDB_OK
+               : FAIL(error, LOCKDB_DAMAGED,
+                      "two searches disagree on a case; report this, with the seed");
+}
+
 static lockdb_status make_one(void *context, uint32_t index, uint32_t worker, lockdb_error *error)
 {
     struct suite *suite = context;
     const uint32_t number = (uint32_t)suite->made + index;
     struct candidate *made = &suite->candidates.items[number];
     struct trial *trial = trials_get(&suite->trials, worker);
-    struct generator generator = {trial, mix_bits(suite->seed) ^ mix_bits(~(uint64_t)number),
-                                  suite->max_deadends};
+    struct generator generator = {trial, random_state(suite->seed, number), suite->max_deadends};
     struct test_case test;
     if (!trial)
         return FAIL_NO_MEMORY(error);
-    made->kind = KIND_PUZZLE;
-    if (suite->distance > 0)
-        make_puzzle(&generator, suite->distance, suite->is_unique, &test);
-    else
-        TRY(make_candidate(&generator, number, &test, &made->kind, error));
+    TRY(make_candidate(&generator, number, &test, &made->kind, error));
     if (test.count == 0)
         return LOCKDB_OK;
     if (!(made->list = allocate(test.count, sizeof *made->list)))
@@ -51,18 +66,12 @@ static lockdb_status make_one(void *context, uint32_t index, uint32_t worker, lo
     made->target = test.target;
     case_try(&test, trial);
     made->expected = trial->right.distance;
-    if (suite->made == 0 && suite->distance == 0)
+    if (suite->made == 0)
         made->caught = mistakes_caught(trial, all_mistakes());
     made->fingerprint =
         mix_bits(hash_of((const char *)trial->dead, CODES) ^ mix_bits(made->target)) | 1;
-
-    lockdb_answer second;
-    TRY(lockdb_solve(&(lockdb_set){LOCKDB_STANDARD_LOCK, made->list, made->count}, made->target,
-                     &second, NULL, error));
-    if (second.distance != made->expected)
-        return FAIL(error, LOCKDB_DAMAGED,
-                    "two searches disagree on case %u; report this, with the seed", number);
-    return LOCKDB_OK;
+    return confirm_answer(&(lockdb_set){LOCKDB_STANDARD_LOCK, made->list, made->count},
+                          made->target, made->expected, error);
 }
 
 static lockdb_status make_round(struct suite *suite, struct pool *pool, size_t count,
@@ -138,40 +147,30 @@ static void choose_hunted(struct suite *suite)
 static lockdb_status fill(struct suite *suite, struct pool *pool, const lockdb_options *options,
                           lockdb_error *error)
 {
-    size_t next = 0;
-    /* A search for puzzles gives up after so many attempts in vain. Long ones cost more. */
-    size_t patience = SIZE_MAX;
-    if (suite->distance > 0) {
-        patience = 200 + 100000 / (suite->distance * suite->distance);
-    } else {
-        next = FIRST_HUNT + lockdb_mistake_count();
-        TRY(make_round(suite, pool, next + FIRST_OTHERS, options, error));
-        choose_cover(suite);
-        choose(suite, &suite->candidates.items[0]);
-        choose_hunted(suite);
-    }
-    for (size_t last = next; suite->chosen < suite->count && next - last < patience; next++) {
+    size_t next = FIRST_HUNT + lockdb_mistake_count();
+    TRY(make_round(suite, pool, next + FIRST_OTHERS, options, error));
+    choose_cover(suite);
+    choose(suite, &suite->candidates.items[0]);
+    choose_hunted(suite);
+    for (size_t last = next; suite->chosen < suite->count; next++) {
+        /* The more have been drawn in vain since the last that was chosen, the more are drawn. */
         if (next == suite->candidates.count)
-            TRY(make_round(suite, pool, MIN(suite->count - suite->chosen + next - last, patience),
-                           options, error));
+            TRY(make_round(suite, pool, suite->count - suite->chosen + next - last, options,
+                           error));
         choose(suite, &suite->candidates.items[next]);
         last = suite->candidates.items[next].is_chosen ? next : last;
     }
-    if (suite->candidates.items)
-        qsort(suite->candidates.items, suite->candidates.count, sizeof(struct candidate),
-              compare_sizes);
+    qsort(suite->candidates.items, suite->candidates.count, sizeof(struct candidate),
+          compare_sizes);
     return LOCKDB_OK;
 }
 
-static lockdb_status generate(struct suite suite, const lockdb_options *options,
-                              lockdb_case_fn *visit, void *context, lockdb_error *error)
+lockdb_status lockdb_generate(uint32_t count, uint32_t max_deadends, uint64_t seed,
+                              const lockdb_options *options, lockdb_case_fn *visit, void *context,
+                              lockdb_error *error)
 {
-    if (suite.count < 1 || suite.count > MAX_CASES)
-        return FAIL(error, LOCKDB_INVALID, "a suite cannot have %u cases; ask for 1 to 100,000",
-                    suite.count);
-    if (suite.max_deadends < 1 || suite.max_deadends > MAX_DEADENDS)
-        return FAIL(error, LOCKDB_INVALID, "a case cannot have up to %u deadends; allow 1 to 9,998",
-                    suite.max_deadends);
+    TRY(check_suite_size(count, max_deadends, error));
+    struct suite suite = {count, max_deadends, .seed = seed};
     suite.seen = allocate_zeroed(2 * (size_t)suite.count, sizeof *suite.seen);
     struct pool *pool = pool_new(options ? options->jobs : 0); /* else this thread does it all */
     lockdb_status status = suite.seen ? fill(&suite, pool, options, error) : FAIL_NO_MEMORY(error);
@@ -181,7 +180,8 @@ static lockdb_status generate(struct suite suite, const lockdb_options *options,
         const lockdb_case made = {{LOCKDB_STANDARD_LOCK, each->list, each->count},
                                   each->target,
                                   each->expected,
-                                  kind_name(each->kind)};
+                                  kind_name(each->kind),
+                                  NULL};
         if (status == LOCKDB_OK && each->is_chosen && !visit(context, &made))
             status = FAIL_STOPPED(error);
         free(each->list);
@@ -190,24 +190,4 @@ static lockdb_status generate(struct suite suite, const lockdb_options *options,
     free(suite.seen);
     trials_free(&suite.trials);
     return status;
-}
-
-lockdb_status lockdb_generate(uint32_t count, uint32_t max_deadends, uint64_t seed,
-                              const lockdb_options *options, lockdb_case_fn *visit, void *context,
-                              lockdb_error *error)
-{
-    return generate((struct suite){count, max_deadends, .seed = seed}, options, visit, context,
-                    error);
-}
-
-lockdb_status lockdb_puzzles(uint32_t distance, bool is_unique, uint32_t count,
-                             uint32_t max_deadends, uint64_t seed, const lockdb_options *options,
-                             lockdb_case_fn *visit, void *context, lockdb_error *error)
-{
-    if (distance < 4 || distance > 60)
-        return FAIL(error, LOCKDB_INVALID, "a puzzle cannot take %u moves; ask for 4 to 60",
-                    distance);
-    return generate((struct suite){count, max_deadends, .distance = distance,
-                                   .is_unique = is_unique, .seed = seed},
-                    options, visit, context, error);
 }

@@ -2,9 +2,9 @@
 #ifndef SUITE_SUITE_H
 #define SUITE_SUITE_H
 
-#include "base/dictionary.h"
 #include "base/pool.h"
 #include "lock/lock.h"
+#include "suite/random.h"
 
 /* Move m turns wheel m / 2, counted from the left: up if m is even, else down. */
 enum { CODES = 10000, WHEELS = 4, MOVES = 2 * WHEELS, CODE_WORDS = (CODES + 63) / 64 };
@@ -89,7 +89,6 @@ enum kind {
     KIND_REPEATS,
     KIND_LONG_LIST,
     KIND_CROWD,
-    KIND_PUZZLE,
 };
 
 const char *kind_name(enum kind kind);
@@ -138,7 +137,7 @@ bool is_of_kind(struct trial *trial, enum kind kind);
 /* What a count of deadends leads a solver to think, once repeats have tipped it. */
 enum tipping { SHUTS, BLOCKS, OPENS, TIPPINGS };
 
-/* A case in the making, and the ways to draw one. Only integers go in, so all machines agree. */
+/* A case in the making, and the ways to draw one. */
 
 struct test_case {
     size_t count;
@@ -152,11 +151,9 @@ struct generator {
     uint32_t max_deadends; /* a case may have more, until it is shrunk */
 };
 
-/* Call it once in an expression: C leaves the order of two calls to the compiler. */
 static inline uint32_t random_under(struct generator *generator, size_t limit)
 {
-    generator->random = mix_bits(generator->random);
-    return (uint32_t)((generator->random >> 32) * limit >> 32);
+    return roll(&generator->random, limit);
 }
 
 static inline void case_copy(struct test_case *to, const struct test_case *from)
@@ -190,13 +187,6 @@ lockdb_status draw_corridor(struct generator *generator, uint32_t size, uint32_t
 /* Swaps and mirrors the wheels, which keeps the answer, and shuffles the list. */
 void case_scramble(struct generator *generator, struct test_case *test);
 
-/* A random corridor of so many moves, walled in, to its target. It may run into itself and fail. */
-void draw_passage(struct generator *generator, uint32_t moves, uint32_t noise,
-                  struct test_case *test);
-
-/* Drops runs of deadends, ever shorter, until each one that is left is needed for `holds`. */
-typedef bool holds_fn(const struct test_case *test, void *context);
-
 /* These leave the case without deadends if they find none within the generator's limit. */
 
 /*
@@ -206,9 +196,6 @@ typedef bool holds_fn(const struct test_case *test, void *context);
 lockdb_status hunt_unseeded(struct generator *generator, size_t mistake, struct test_case *test,
                             lockdb_error *error);
 
-void make_puzzle(struct generator *generator, uint32_t distance, bool is_unique,
-                 struct test_case *test);
-
 /*
  * The candidates for a suite, by number. Each is made from its number and the seed alone, so any
  * worker may make it. The first is the deepest corridor, then comes a hunt for each known mistake,
@@ -217,5 +204,13 @@ void make_puzzle(struct generator *generator, uint32_t distance, bool is_unique,
 enum { FIRST_HUNT = 1 };
 lockdb_status make_candidate(struct generator *generator, size_t number, struct test_case *test,
                              enum kind *kind, lockdb_error *error);
+
+/* What suites and puzzles have in common. */
+
+lockdb_status check_suite_size(uint32_t count, uint32_t max_deadends, lockdb_error *error);
+
+/* Fails unless a search that played no part in making the case gives its answer too. */
+lockdb_status confirm_answer(const lockdb_set *set, lockdb_code target, int32_t expected,
+                             lockdb_error *error);
 
 #endif

@@ -26,7 +26,11 @@ ROWS = [
     ("code,wheels\n00001,5", "solve FILE --target 00002", {"--wheels 5": "4"}),
     ("start,target\n203,0202", "query list --targets FILE", {TABLE: "4"}),
     ("start,target\n203,0202", "query list --targets FILE", {"--start-column start --pad": "1"}),
-    ("id,start,target\nn,0203,0202", "query --pairs FILE", {"--start-column start": "1", TABLE: "4"}),
+    (
+        "id,start,target\nn,0203,0202",
+        "query --pairs FILE",
+        {"--start-column start": "1", TABLE: "4"},
+    ),
     ('{"start":"0203","target":"0202"}', "query list --targets FILE", {"--form json": "4"}),
     ("code,note\n0201,x,0101", "build FILE", {TABLE: ["0201"]}),
     ('"code","note"\n"1","0201",""', "build FILE --pad", {TABLE: ["0001"]}),
@@ -96,7 +100,9 @@ for text, command, outcomes in ROWS:
             faults.append(f"{text!r}: {advice} gives {done.stdout!r} {done.stderr}")
 
 readers = Path(os.environ["SOURCE"], "src/cli/input").rglob("*.c")
-advised = {option for path in readers for option in re.findall(r"pass (--[a-z-]+)", path.read_text())}
+advised = {
+    option for path in readers for option in re.findall(r"pass (--[a-z-]+)", path.read_text())
+}
 tried = {advice.replace("=", " ").split()[0] for *_, outcomes in ROWS for advice in outcomes}
 faults += [f"{option} is advised, and never tried" for option in advised - tried - {"--strict"}]
 sys.exit("\n".join(faults) or None)

@@ -1,3 +1,4 @@
+#include "cli/commands/mistakes.h"
 #include "cli/input/text/lines.h"
 #include "cli/input/text/token.h"
 #include "cli/output/replies.h"
@@ -17,6 +18,8 @@ struct audit {
     struct lines lines;
 
     uint64_t cases, wrong;
+    bool has_wrong_number;
+    struct diagnosis diagnosis;
     struct dictionary kinds; /* more than MOST_KINDS are too many to be kinds */
     uint64_t cases_of_kind[MOST_KINDS + 1], wrong_of_kind[MOST_KINDS + 1];
 };
@@ -210,6 +213,17 @@ static lockdb_status count_kind(struct audit *audit, struct excerpt name, bool i
     return LOCKDB_OK;
 }
 
+/* A solver's report ends with what its failures have in common. */
+static lockdb_status note_for_report(struct audit *audit, const struct puzzle_case *each,
+                                     const struct verdict *verdict, const struct finding *right)
+{
+    TRY(count_kind(audit, kind_of(each), verdict->fault));
+    if (verdict->claim != CLAIM_NUMBER)
+        diagnosis_end(&audit->diagnosis);
+    audit->has_wrong_number |= verdict->number != right->answer.distance;
+    return diagnosis_add(&audit->diagnosis, &each->set, right->target, verdict->number);
+}
+
 static lockdb_status judge(struct audit *audit, const struct puzzle_case *each,
                            struct verdict *verdict, const struct finding *right)
 {
@@ -227,7 +241,7 @@ static lockdb_status judge(struct audit *audit, const struct puzzle_case *each,
     if (verdict->fault)
         (call->format == FORMAT_TEXT ? print_text : print_record)(audit, each, verdict, right);
     return audit->answers.stream && call->format == FORMAT_TEXT
-               ? count_kind(audit, kind_of(each), verdict->fault)
+               ? note_for_report(audit, each, verdict, right)
                : LOCKDB_OK;
 }
 
@@ -269,6 +283,7 @@ static lockdb_status check_all(struct call *call, struct audit *audit)
         TRY(text_open(&audit->answers, answers, &call->input, &call->error));
         audit->answers.is_strict = call->input.is_strict;
         lines_start(&audit->lines, &audit->answers);
+        TRY(diagnosis_start(&audit->diagnosis, call));
     }
     TRY(each_case(call, check_case, audit));
 
@@ -283,7 +298,10 @@ static lockdb_status check_all(struct call *call, struct audit *audit)
     if (word.kind != TOKEN_END)
         return FAIL_AT(&call->error, &word.place, "there is no case left for the answer %s; " CURE,
                        token_shown(&word).text);
-    return LOCKDB_OK;
+    /* Else those would fit that the suite does not catch. */
+    if (!audit->has_wrong_number)
+        diagnosis_end(&audit->diagnosis);
+    return diagnosis_settle(&audit->diagnosis);
 }
 
 static void sum_up(struct audit *audit)
@@ -293,6 +311,11 @@ static void sum_up(struct audit *audit)
             output_format("%s: %" PRIu64 " of %" PRIu64 " failed\n",
                           show_bare(dictionary_text(&audit->kinds, i)).text,
                           audit->wrong_of_kind[i], audit->cases_of_kind[i]);
+    }
+    for (size_t i = 0; audit->diagnosis.fits && i < lockdb_mistake_count(); i++) {
+        if (audit->diagnosis.fits[i])
+            output_format("every answer fits the known mistake %s: %s\n", lockdb_mistake_at(i).name,
+                          lockdb_mistake_at(i).description);
     }
     char summary[64];
     snprintf(summary, sizeof summary, "%" PRIu64 " case%s, %" PRIu64 " wrong\n", audit->cases,
@@ -312,6 +335,7 @@ static lockdb_status run(struct call *call)
         sum_up(&audit);
     text_close(&audit.answers);
     dictionary_clear(&audit.kinds);
+    diagnosis_end(&audit.diagnosis);
     return status;
 }
 
@@ -322,7 +346,8 @@ const struct command audit_command = {
     .details = "Checks each case's expected answer, with no database. Prints each wrong one\n"
                "with a route or a reason as proof, and then exits with 1. With --route-column\n"
                "it checks each case's route, and names its first fault. With --append it prints\n"
-               "every row of a table or of JSON Lines, with its fault added.\n",
+               "every row of a table or of JSON Lines, with its fault added. With --expected it\n"
+               "judges a solver, and names each known mistake that gives the very same answers.\n",
     .example = "  $ echo '[\"8888\"] \"0009\" 9' | lockdb audit\n"
                "  -:1: case 1: expected 9, but the answer is 1: 0000 -> 0009\n"
                "  1 case, 1 wrong\n  [exit 1]\n",
