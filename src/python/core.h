@@ -36,6 +36,9 @@ PyObject *core_code(PyObject *module, PyObject *arguments);
 PyObject *core_digits(PyObject *module, PyObject *values);
 PyObject *core_pack(PyObject *module, PyObject *arguments);
 PyObject *core_name(PyObject *module, PyObject *text);
+PyObject *core_generate(PyObject *module, PyObject *arguments);
+PyObject *core_mistakes(PyObject *module, PyObject *arguments);
+PyObject *core_diagnose(PyObject *module, PyObject *arguments);
 
 /* What is gathered without the GIL. Starts zeroed. */
 struct result {

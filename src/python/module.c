@@ -35,44 +35,6 @@ static PyObject *core_solve(PyObject *Py_UNUSED(module), PyObject *arguments)
     return succeeded(status, &error) ? PyLong_FromLong(answer.distance) : NULL;
 }
 
-static bool write_case(void *text, const lockdb_case *each)
-{
-    char word[64];
-    result_add(text, word,
-               (size_t)snprintf(word, sizeof word, "%s %d %04u", each->kind, each->expected,
-                                each->target));
-    for (size_t i = 0; i < each->set.count; i++)
-        result_add(text, word, (size_t)snprintf(word, sizeof word, " %04u", each->set.deadends[i]));
-    result_add(text, "\n", 1);
-    return true;
-}
-
-/* (count, most deadends, seed, distance or -1, unique) to a line for each case. */
-static PyObject *core_generate(PyObject *Py_UNUSED(module), PyObject *arguments)
-{
-    int count;
-    int most;
-    unsigned long long seed;
-    int distance;
-    int is_unique;
-    if (!PyArg_ParseTuple(arguments, "iiKip", &count, &most, &seed, &distance, &is_unique))
-        return NULL;
-    struct absence absence = {0};
-    const lockdb_options options = heeding_signals(&absence);
-    struct result text = {0};
-    lockdb_error error;
-    leave_python(&absence);
-    const lockdb_status status =
-        distance < 0
-            ? lockdb_generate((uint32_t)MAX(count, 0), (uint32_t)MAX(most, 0), seed, &options,
-                              write_case, &text, &error)
-            : lockdb_puzzles((uint32_t)distance, is_unique, (uint32_t)MAX(count, 0),
-                             (uint32_t)MAX(most, 0), seed, &options, write_case, &text, &error);
-    return_to_python(&absence);
-    succeeded(status, &error);
-    return result_finish(&text, AS_TEXT, NULL);
-}
-
 static PyMethodDef methods[] = {
     {"distance", (PyCFunction)(void (*)(void))table_distance, METH_FASTCALL, NULL},
     {"ask", (PyCFunction)(void (*)(void))table_ask, METH_FASTCALL, NULL},
@@ -95,6 +57,8 @@ static PyMethodDef functions[] = {
     {"open", core_open, METH_VARARGS, NULL},
     {"solve", core_solve, METH_VARARGS, NULL},
     {"generate", core_generate, METH_VARARGS, NULL},
+    {"mistakes", core_mistakes, METH_NOARGS, NULL},
+    {"diagnose", core_diagnose, METH_VARARGS, NULL},
     {"before_fork", core_before_fork, METH_NOARGS, NULL},
     {"after_fork", core_after_fork, METH_O, NULL},
     {0},

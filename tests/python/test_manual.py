@@ -28,4 +28,5 @@ def test_every_public_name_has_a_docstring():
         thing = getattr(lockdb, name)
         members = vars(thing).items() if inspect.isclass(thing) else ()
         assert thing.__doc__
-        assert all(member.__doc__ for key, member in members if not key.startswith("_"))
+        public = [member for key, member in members if not key.startswith("_")]
+        assert all(member.__doc__ for member in public if member is not None)

@@ -71,6 +71,10 @@ def test_moves(question):
         ([0, 1], "wrong-end"),
         ([0, 9, 0, 1, 2], "not-shortest"),
         (-1, "route-exists"),
+        ([], "route-exists"),
+        ("", "unreadable"),
+        (float("nan"), "unreadable"),
+        ("<think>0000 0001 0002", "unreadable"),
     ],
 )
 def test_each_fault_of_a_route(table, route, fault):

@@ -25,9 +25,20 @@ def test_puzzles():
     cases = lockdb.generate(5, distance=8, unique=True)
     tables = [(lockdb.Table(case.deadends), case.target) for case in cases]
     assert [(table.distance(to), table.count(to)) for table, to in tables] == [(8, 1)] * 5
-    for wish in ({"unique": True}, {"distance": -1}, {"distance": 61}):
+    for wish in ({"unique": True}, {"wheels": 5}, {"start": 1}, {"distance": -1}, {"distance": 61}):
         with pytest.raises(ValueError):
             lockdb.generate(**wish)
+
+
+def test_puzzles_on_another_lock():
+    lock = {"slots": 6, "start": "123"}
+    cases = lockdb.generate(5, distance=9, **lock)
+    assert {(case.wheels, case.slots, case.start) for case in cases} == {(3, 6, "123")}
+    assert len({case.shape for case in cases}) == 5
+    assert not lockdb.check(lambda *case: lockdb.solve(*case, **lock), 5, distance=9, **lock)
+    failure = lockdb.check(lambda *case: lockdb.solve([], case[1], **lock), 5, distance=9, **lock)
+    assert failure.case.expected == lockdb.solve(failure.case.deadends, failure.case.target, **lock)
+    assert "because:  123 -> " in str(failure)
 
 
 def test_a_class_gets_an_instance_for_each_call(capfd):

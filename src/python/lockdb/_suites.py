@@ -3,6 +3,7 @@
 import contextlib
 import dataclasses
 import decimal
+import itertools
 import numbers
 import operator
 import os
@@ -14,11 +15,14 @@ from collections.abc import Callable, Iterator
 from typing import Any, TextIO, TypeAlias, cast
 
 from . import _core
-from ._table import Table, solve
+from ._codes import Code, make_lock, pack_deadends
+from ._table import Table
 
 Solver: TypeAlias = Callable[[list[str], str], object]
 
 LONGEST_LIST = 48
+STANDARD_LOCK = (4, 10, "0000")
+MISTAKES = dict(line.split(" ", 1) for line in _core.mistakes().splitlines())
 
 REASONS = {
     "start-dead": "the start is a deadend, so no move can be made",
@@ -30,24 +34,40 @@ REASONS = {
 
 @dataclasses.dataclass(frozen=True)
 class Case:
-    """A test case on the standard lock. `kind` says what it is there to catch."""
+    """A test case. `kind` says what it is there to catch.
+
+    Only a puzzle has a `shape`, which it shares with those that differ from it just in the order and
+    the direction of their wheels, and only a puzzle can be on another lock.
+    """
 
     deadends: list[str]
     target: str
     expected: int
     kind: str
+    shape: str | None = None
+    wheels: int = 4
+    slots: int = 10
+    start: str = "0000"
+
+
+def table_of(case: Case) -> Table:
+    return Table(case.deadends, wheels=case.wheels, slots=case.slots, start=case.start)
 
 
 @dataclasses.dataclass(frozen=True, repr=False)
 class Failure:
-    """A case that a solver gets wrong, and what it `got`: a value, or the exception that it raised."""
+    """A case that a solver gets wrong, and what it `got`: a value, or the exception that it raised.
+
+    `mistakes` names the known mistakes that give every answer that the solver gave.
+    """
 
     case: Case
     got: object
+    mistakes: list[str] = dataclasses.field(default_factory=list)
 
     def __repr__(self) -> str:
         case = self.case
-        table = Table(case.deadends)
+        table = table_of(case)
         route = table.path(case.target)
         has_raised = isinstance(self.got, BaseException)
         lines = {
@@ -59,9 +79,10 @@ class Failure:
             if route
             else REASONS[table.reason(case.target) or ""],
         }
+        fitting = [("fits", f"{name}: {MISTAKES[name]}") for name in self.mistakes]
         return "\n".join(
             textwrap.fill(text, 100, initial_indent=f"{label + ':':10}", subsequent_indent=" " * 10)
-            for label, text in lines.items()
+            for label, text in [*lines.items(), *fitting]
         )
 
 
@@ -78,21 +99,29 @@ def generate(
     *,
     distance: int | None = None,
     unique: bool = False,
+    wheels: int | None = None,
+    slots: int = 10,
+    start: Code | None = None,
 ) -> list[Case]:
     """Cases that tell right solvers from wrong ones, smallest first, as `lockdb generate` has them.
 
     With `distance` they are puzzles of that many moves, which have one shortest route if `unique`.
+    They may be on any lock of up to a million codes, and new shapes come first.
     Where there are few such puzzles, the list may be shorter than `count`.
     """
+    lock = make_lock(wheels, slots, start)
     if unique and distance is None:
         raise ValueError("unique is for puzzles; give a distance too")
+    if distance is None and (*lock[:2], _core.code(lock, lock[2])) != (4, 10, 0):
+        raise ValueError("another lock is for puzzles; give a distance too")
     if not 0 <= operator.index(seed) < 2**64:
         raise ValueError(f"the seed cannot be {seed}; give a number from 0 to 2**64 - 1")
     moves = -1 if distance is None else max(distance, 0)
-    lines = _core.generate(count, max_deadends, operator.index(seed), moves, unique).splitlines()
+    text = _core.generate(count, max_deadends, operator.index(seed), moves, unique, lock)
+    rows = (map(sys.intern, line.split(" ")) for line in text.splitlines())
     return [
-        Case(list(map(sys.intern, deadends)), target, int(expected), kind)
-        for kind, expected, target, *deadends in map(str.split, lines)
+        Case(deadends, target, int(expected), kind, shape or None, len(first), int(slots), first)
+        for kind, shape, expected, first, target, *deadends in rows
     ]
 
 
@@ -126,32 +155,60 @@ class Muffler:
 MUFFLER = Muffler()
 
 
-def attempt(solver: Solver, case: Case) -> Failure | None:
-    try:
-        with MUFFLER.muffling():
-            got = solver(list(case.deadends), case.target)
-        is_number = isinstance(got, (numbers.Real, decimal.Decimal)) and not isinstance(got, bool)
-        return None if is_number and got == case.expected else Failure(case, got)
-    except (Exception, SystemExit) as exception:  # noqa: BLE001 - any of them is the solver's answer
-        return Failure(case, exception)
+def as_answer(got: Any) -> int | None:
+    """The whole number that a solver gave, if it is one that a known mistake could give too."""
+    is_number = isinstance(got, (numbers.Real, decimal.Decimal)) and not isinstance(got, bool)
+    with contextlib.suppress(ArithmeticError, ValueError):  # infinity and NaN
+        if is_number and -(2**31) < got < 2**31 and got == int(got):
+            return int(got)
+    return None
 
 
-def shrink(solver: Solver, failure: Failure) -> Failure:
-    """Drops runs of deadends, ever shorter. One always stays, as the puzzle's limits demand."""
-    run = len(failure.case.deadends) // 2
-    while run > 0:
-        before = failure
-        at = 0
-        while at + run <= len(failure.case.deadends) > run:
-            case = failure.case
-            fewer = case.deadends[:at] + case.deadends[at + run :]
-            smaller = attempt(
-                solver, Case(fewer, case.target, solve(fewer, case.target), case.kind)
-            )
-            failure = smaller or failure
-            at += 0 if smaller else run
-        run = run // 2 if run > 1 or failure is before else 1
-    return failure
+class Trial:
+    """Runs a solver, and keeps track of the known mistakes that fit all that it has answered."""
+
+    def __init__(self, solver: Solver) -> None:
+        self.solver = solver
+        self.fits = bytes([True] * len(MISTAKES))
+
+    def attempt(self, case: Case) -> Failure | None:
+        try:
+            with MUFFLER.muffling():
+                got = self.solver(list(case.deadends), case.target)
+        except (Exception, SystemExit) as exception:  # noqa: BLE001 - any is the solver's answer
+            got = exception
+        answer = as_answer(got)
+        if answer is None or (case.wheels, case.slots, case.start) != STANDARD_LOCK:
+            self.fits = b""
+        elif any(self.fits):
+            deadends = pack_deadends(STANDARD_LOCK, case.deadends)
+            self.fits = _core.diagnose(deadends, int(case.target), answer, self.fits)
+        return None if answer == case.expected else Failure(case, got)
+
+    def shrink(self, failure: Failure) -> Failure:
+        """Drops runs of deadends, ever shorter. One always stays, as the puzzle's limits demand."""
+        run = len(failure.case.deadends) // 2
+        while run > 0:
+            before = failure
+            at = 0
+            while at + run <= len(failure.case.deadends) > run:
+                smaller = self.attempt(without(failure.case, at, run))
+                failure = smaller or failure
+                at += 0 if smaller else run
+            run = run // 2 if run > 1 or failure is before else 1
+        return failure
+
+    def diagnose(self, cases: Iterator[Case]) -> list[str]:
+        """Goes on through `cases` only as long as some mistake fits."""
+        while any(self.fits) and (case := next(cases, None)):
+            self.attempt(case)
+        return list(itertools.compress(MISTAKES, self.fits))
+
+
+def without(case: Case, first: int, count: int) -> Case:
+    fewer = case.deadends[:first] + case.deadends[first + count :]
+    case = dataclasses.replace(case, deadends=fewer, shape=None)
+    return dataclasses.replace(case, expected=table_of(case).distance(case.target))
 
 
 def check(
@@ -162,19 +219,27 @@ def check(
     *,
     distance: int | None = None,
     unique: bool = False,
+    wheels: int | None = None,
+    slots: int = 10,
+    start: Code | None = None,
 ) -> Failure | None:
     """Calls `solver(deadends, target)` on a generated suite. None if it is right on every case.
 
     Given a class with `openLock`, it makes an instance for each call. The first failure is shrunk
-    until no single deadend can go. What the solver prints is dropped, and it may change its
-    arguments. To bound one that never returns, wrap it so that `signal.alarm` raises an exception.
+    until no single deadend can go, and names the known mistakes that fit the whole suite's answers.
+    What the solver prints is dropped, and it may change its arguments.
+    To bound one that never returns, wrap it so that `signal.alarm` raises an exception.
     """
     if not callable(solver):
         raise TypeError(f"{solver!r} cannot be called; give a function, or a class with openLock")
     given: Any = solver
     is_class = isinstance(solver, type) and hasattr(solver, "openLock")
     call = (lambda deadends, target: given().openLock(deadends, target)) if is_class else given
-    for case in generate(count, max_deadends, seed, distance=distance, unique=unique):
-        if failure := attempt(call, case):
-            return shrink(call, failure)
+    lock: dict[str, Any] = {"wheels": wheels, "slots": slots, "start": start}
+    cases = iter(generate(count, max_deadends, seed, distance=distance, unique=unique, **lock))
+    trial = Trial(call)
+    for case in cases:
+        if failure := trial.attempt(case):
+            smallest = trial.shrink(failure)
+            return dataclasses.replace(smallest, mistakes=trial.diagnose(cases))
     return None
