@@ -35,6 +35,26 @@ static void measure_one_set_of_many_names(void)
     print_amount("memory", query.peak_mib, "MiB", (struct goal){AT_MOST, 64});
 }
 
+static void measure_comparing(void)
+{
+    shell("for day in 0 1; do mawk -v day=$day 'BEGIN { print \"site,deadend\"; srand(1); "
+          "for (i = 0; i < 2e6; i++) printf \"site-%d,%04d\\n\", i / 20, 1 + rand() * 9990 + "
+          "(day && i % 2000 == 0) }' | lockdb build --name-column site --db day$day.db; done");
+    struct contender all[] = {
+        {.argv = WORDS("sh", "-c", "lockdb list --db day1.db")},
+        {.argv = WORDS("sh", "-c", "! lockdb diff --against day0.db --db day1.db"),
+         .output = "ours"},
+        {.argv = WORDS("sh", "-c", "! lockdb diff --against day0.db --db day1.db --format json"),
+         .output = "theirs"},
+    };
+    race(all, COUNT_OF(all), 5);
+    shell("test $(grep -c ^change ours) = 1000 && test $(grep -c '\"codes\":[1-9]' theirs) = 1000");
+    print_heading("diff --against for 100,000 names, 1% changed, as a multiple of list");
+    print_ratio("as text", &all[1], &all[0], 1, (struct goal){AT_MOST, 2});
+    print_ratio("as JSON, which counts the codes that differ", &all[2], &all[0], 1,
+                (struct goal){AT_MOST, 2});
+}
+
 int main(void)
 {
     write_inputs();
@@ -81,5 +101,6 @@ int main(void)
     print_ratio("the same for one query, whole process", &lookups[2], &lookups[3], 1,
                 (struct goal){AT_MOST, 1.2});
     measure_one_set_of_many_names();
+    measure_comparing();
     return 0;
 }

@@ -573,6 +573,25 @@ LOCKDB_API lockdb_status lockdb_merge_names(lockdb *db, lockdb *source, lockdb_w
                                             lockdb_damage_fn *damaged, void *context,
                                             lockdb_error *error);
 
+/* Only the library makes these; later releases may add fields at the end. */
+typedef struct lockdb_change {
+    const char *name;            /* or the id, of a set that has no name */
+    const char *old_id, *new_id; /* NULL where that side lacks it */
+    int32_t codes; /* how many distances differ; -1 unless counted, on the same wheels and slots */
+} lockdb_change;
+
+/* Returns false to stop. No lock is held meanwhile. */
+typedef bool lockdb_change_fn(void *context, const lockdb_change *change);
+
+/*
+ * Visits, in order, each name that was added, was dropped or now means another set, and each set
+ * without a name that the other side lacks. Each file is seen at one moment. Tables are read only
+ * if it `counts_codes`, and then only those that a name has moved between.
+ */
+LOCKDB_API lockdb_status lockdb_compare(lockdb *before, lockdb *after, bool counts_codes,
+                                        lockdb_change_fn *visit, void *context,
+                                        lockdb_error *error);
+
 /*
  * A name is taken away, and its set goes only with its last name. An id deletes its set, even a
  * damaged one, with all its names. It does all of this or none.

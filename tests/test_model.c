@@ -272,6 +272,31 @@ static void export(struct handle *handle)
     assert_of_one_moment(&seen, first);
 }
 
+/* The old side is the source, so what has not changed is as it is there. */
+static bool note_change(void *context, const lockdb_change *change)
+{
+    struct collection *seen = context;
+    for (int name = 0; name < NAMES; name++) {
+        if (strcmp(names[name], change->name) == 0)
+            seen->set_of[name] = change->new_id ? set_with_id(change->new_id) : NO_SET;
+    }
+    perhaps_interrupt();
+    return true;
+}
+
+static void compare(struct handle *handle)
+{
+    size_t moment = model.moment_count - 1;
+    struct collection seen = model.source;
+    lockdb *source = open_db("source.db", LOCKDB_READ);
+    assert_ok(lockdb_compare(source, handle->db, true, note_change, &seen, NULL));
+    lockdb_close(source);
+    while (moment < model.moment_count &&
+           memcmp(seen.set_of, model.moments[moment].set_of, sizeof seen.set_of) != 0)
+        moment++;
+    assert_true(moment < model.moment_count);
+}
+
 static void query(struct handle *handle)
 {
     size_t moment = model.moment_count - 1;
@@ -308,7 +333,7 @@ static void take_step(void)
 {
     static void (*const commands[])(struct handle *) = {
         build,      build, build, merge_in, merge_out, give_name, give_name, remove_name,
-        remove_set, prune, prune, export,   query,     query,     verify};
+        remove_set, prune, prune, export,   query,     query,     verify,    compare};
     struct handle *handle = &model.handles[model.depth++];
     handle->may_be_interrupted = true;
     commands[random_below(COUNT_OF(commands))](handle);

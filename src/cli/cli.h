@@ -33,6 +33,7 @@ enum option_id {
     OPTION_EXPECTED,
     OPTION_ROUTE_COLUMN,
     OPTION_DEADENDS,
+    OPTION_AGAINST,
     OPTION_COUNT,
     OPTION_MAX_DEADENDS,
     OPTION_DISTANCE,
@@ -62,7 +63,7 @@ _Static_assert(OPTION_TOTAL <= 64, "a command's options are a mask");
 #define TAKES_APPEND (TAKES(APPEND) | TAKES(PREFIX) | TAKES(KEEP_GOING))
 
 struct loaded_set {
-    lockdb_cache *cache;            /* owns `table`, until it is asked anything else */
+    lockdb_cache *cache;            /* owns `table` if that is a stored one */
     lockdb_table *table, *searched; /* the second is there if a search has made the first */
     lockdb_info info;
     lockdb_lock lock; /* with the start that the command is to answer from */
@@ -83,7 +84,7 @@ struct call {
     const char *db_path;
     uint32_t jobs;
 
-    lockdb *db;
+    lockdb *db, *against;
     struct loaded_set sets[2];
     size_t file;            /* the operand that is being read */
     struct case_rows rows;  /* of the case in hand */
@@ -103,7 +104,8 @@ struct command {
     uint64_t options;      /* that it uses, besides --help */
     uint64_t idle_options; /* that it accepts too, besides --db and --jobs */
     const char *appends;   /* the heading that --append adds */
-    bool keeps_start;      /* of the stored set, whatever --start says */
+    bool
+        tells_of_storage; /* so its set must be stored, and keeps its start whatever --start says */
     size_t min_operands, max_operands;
     lockdb_status (*run)(struct call *call);
 };
@@ -176,11 +178,17 @@ before_read_fn flush_if_idle;
 lockdb_status with_sets(struct call *call, lockdb_mode mode, size_t count,
                         lockdb_status (*use)(struct call *call, const char *const *sets));
 
-/* Opens the database to read, and loads the set of that operand into `call->sets`. */
-lockdb_status load_set(struct call *call, size_t operand);
+/*
+ * Loads the set that `word` stands for. It is looked for in `db`, or if that is NULL in the call's
+ * own database. A file's set that is not stored is searched.
+ */
+lockdb_status load_set(struct call *call, lockdb *db, const char *word, struct loaded_set *set);
 
-/* The same, with the whole table from --start, which may take a search. */
-lockdb_status load_whole_table(struct call *call, size_t operand);
+/* Gives a loaded set the whole table from --start, which may take a search. */
+lockdb_status search_from_start(struct call *call, struct loaded_set *set);
+
+/* load_set for the first operand, into the first of `call->sets`. */
+lockdb_status load_operand(struct call *call);
 
 /* Fails if --wheels or --slots disagrees with a stored set. */
 lockdb_status check_lock(const struct call *call, const char *id, const lockdb_lock *lock,

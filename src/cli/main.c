@@ -144,6 +144,7 @@ int main(int argc, char **argv)
         lockdb_cache_close(call.sets[i].cache);
     }
     lockdb_close(call.db);
+    lockdb_close(call.against);
 
     /* Lost output outranks any other failure: what came before that one was meant to be printed. */
     if (output_finish(status == LOCKDB_OK, &call.error) != LOCKDB_OK)

@@ -35,6 +35,7 @@ const struct option_spec option_specs[OPTION_TOTAL] = {
     [OPTION_PATH] = {"path", 0, NULL, "add a shortest route"},
     [OPTION_EXPECTED] = {"expected", 0, "FILE", "take the answers from FILE, one a line"},
     [OPTION_DEADENDS] = {"deadends", 0, NULL, "print deadends, and not distances"},
+    [OPTION_AGAINST] = {"against", 0, "DB", "take the old side from that database or folder"},
     [OPTION_COUNT] = {"count", 0, "N", "how many cases (default: 60)"},
     [OPTION_MAX_DEADENDS] = {"max-deadends", 0, "D", "the most deadends in a case (default: 500)"},
     [OPTION_DISTANCE] = {"distance", 0, "D", "write puzzles whose answer is D, from 4 to 60"},
@@ -89,6 +90,13 @@ static lockdb_status take_option(struct call *call, int found, const char *writt
                     option == OPTION_ROUTE_COLUMN))
         return FAIL(&call->error, LOCKDB_INVALID, "--%s is given twice; give it once",
                     option_specs[option].name);
+    if (earlier && (option == OPTION_DB || option == OPTION_AGAINST) &&
+        strcmp(earlier, optarg) != 0)
+        return FAIL(
+            &call->error, LOCKDB_INVALID,
+            "--%s is given twice, and a command has only one; to compare two databases, run "
+            "`lockdb diff --against OLD --db NEW`",
+            option_specs[option].name);
     call->given[option] = optarg ? optarg : "";
     return LOCKDB_OK;
 }

@@ -3,18 +3,19 @@
 #include "cli/output/output.h"
 #include "lock/code.h"
 
+#include <errno.h>
 #include <string.h>
 #include <sys/stat.h>
 
 /* One that is only to be read will do from any start. */
-static lockdb_status find_set(const struct call *call, lockdb_set set, bool takes_any_start,
-                              char id[LOCKDB_ID_SIZE], lockdb_error *error)
+static lockdb_status find_set(struct call *call, lockdb *db, lockdb_set set, bool takes_any_start,
+                              char id[LOCKDB_ID_SIZE])
 {
-    const lockdb_status status = lockdb_find(call->db, &set, id, error);
+    const lockdb_status status = lockdb_find(db, &set, id, &call->error);
     if (status != LOCKDB_NOT_FOUND || !takes_any_start || !call->given[OPTION_START])
         return status;
     set.lock.start = 0;
-    return lockdb_find(call->db, &set, id, error);
+    return lockdb_find(db, &set, id, &call->error);
 }
 
 /* The one set of a file. */
@@ -92,28 +93,44 @@ static bool is_file(const char *word)
     return strcmp(word, "-") == 0 || (stat(word, &facts) == 0 && !S_ISDIR(facts.st_mode));
 }
 
-static lockdb_status resolve_file(struct call *call, const char *path, bool takes_any_start,
-                                  char id[LOCKDB_ID_SIZE])
+static lockdb_status refuse_stored_namesake(struct call *call, lockdb *db, const char *path)
 {
-    lockdb_status status = strcmp(path, "-") == 0
-                               ? LOCKDB_NOT_FOUND
-                               : lockdb_resolve(call->db, path, id, &call->error);
+    char id[LOCKDB_ID_SIZE];
+    const lockdb_status status =
+        strcmp(path, "-") == 0 ? LOCKDB_NOT_FOUND : lockdb_resolve(db, path, id, &call->error);
     if (status == LOCKDB_OK || status == LOCKDB_AMBIGUOUS)
         return FAIL(&call->error, LOCKDB_INVALID,
                     "%s is both a stored set and a file; write ./%s for the file, or other digits "
                     "of the set's id",
                     show_bare(path).text, show_bare(path).text);
-    if (status != LOCKDB_INVALID && status != LOCKDB_NOT_FOUND)
-        return status;
-    struct set_file file = {0};
-    if ((status = read_set_file(call, path, &file)) == LOCKDB_OK)
-        status = find_set(call, file.set, takes_any_start, id, &call->error);
-    free(file.deadends.items);
-    if (status != LOCKDB_NOT_FOUND)
-        return status;
-    return FAIL(&call->error, status,
+    return status == LOCKDB_INVALID || status == LOCKDB_NOT_FOUND ? LOCKDB_OK : status;
+}
+
+/* Reads a file, and looks for its set in `db`, which may be NULL. Free its deadends even on
+ * failure. */
+static lockdb_status look_up_file(struct call *call, lockdb *db, const char *path,
+                                  bool takes_any_start, struct set_file *file,
+                                  char id[LOCKDB_ID_SIZE])
+{
+    if (db)
+        TRY(refuse_stored_namesake(call, db, path));
+    TRY(read_set_file(call, path, file));
+    return db ? find_set(call, db, file->set, takes_any_start, id) : LOCKDB_NOT_FOUND;
+}
+
+static lockdb_status fail_unstored(struct call *call, const char *path, const char *id)
+{
+    return FAIL(&call->error, LOCKDB_NOT_FOUND,
                 "%s: its set %s is not stored in %s; run `lockdb build` on it first",
                 show_bare(path).text, id, show_bare(call->db_path).text);
+}
+
+static lockdb_status resolve_file(struct call *call, const char *path, char id[LOCKDB_ID_SIZE])
+{
+    struct set_file file = {0};
+    const lockdb_status status = look_up_file(call, call->db, path, false, &file, id);
+    free(file.deadends.items);
+    return status == LOCKDB_NOT_FOUND ? fail_unstored(call, path, id) : status;
 }
 
 lockdb_status check_lock(const struct call *call, const char *id, const lockdb_lock *lock,
@@ -159,8 +176,7 @@ lockdb_status with_sets(struct call *call, lockdb_mode mode, size_t count,
         char *id = (char *)(sets + count) + i * LOCKDB_ID_SIZE;
         const char *word = call->operands[i];
         sets[i] = is_file(word) ? id : word;
-        status =
-            sets[i] == id ? resolve_file(call, word, false, id) : check_lock_options(call, word);
+        status = sets[i] == id ? resolve_file(call, word, id) : check_lock_options(call, word);
         /* A file gives its id even if the set's row is damaged, which these commands are for. */
         if (status == LOCKDB_DAMAGED && *id)
             status = LOCKDB_OK;
@@ -171,47 +187,77 @@ lockdb_status with_sets(struct call *call, lockdb_mode mode, size_t count,
     return status;
 }
 
-/* With the start that it is stored with. */
-static lockdb_status load_stored(struct call *call, const char *word, struct loaded_set *set)
+static lockdb_status load_stored(struct call *call, lockdb *db, const char *word,
+                                 struct loaded_set *set)
 {
-    char id[LOCKDB_ID_SIZE];
-    if (!call->db)
-        TRY(open_database(call, call->db_path, LOCKDB_READ, &call->db));
-    if ((set->came_from_file = is_file(word))) {
-        TRY(resolve_file(call, word, true, id));
-        word = id;
-    }
-    TRY(lockdb_cache_open(call->db, &set->cache, &call->error));
+    TRY(lockdb_cache_open(db, &set->cache, &call->error));
     const lockdb_status status =
         lockdb_cache_get(set->cache, word, strlen(word), &set->table, &call->error);
     if (status == LOCKDB_NOT_FOUND && !is_id_prefix(word, strlen(word)))
-        return FAIL(&call->error, status,
-                    "%s: no such set, and no such file; give a set's name, 6 to 16 digits of its "
-                    "id, or its file of deadends",
-                    show_bare(word).text);
-    TRY(status);
+        return FAIL(
+            &call->error, status,
+            "%s: no such set in %s, and no such file; give a set's name, 6 to 16 digits of its "
+            "id, or its file of deadends",
+            show_bare(word).text,
+            show_bare(db == call->against ? call->given[OPTION_AGAINST] : call->db_path).text);
+    return status;
+}
+
+static lockdb_status load_file(struct call *call, lockdb *db, const char *path,
+                               struct loaded_set *set)
+{
+    char id[LOCKDB_ID_SIZE] = "";
+    struct set_file file = {0};
+    lockdb_status status = look_up_file(call, db, path, true, &file, id);
+    if (status == LOCKDB_OK)
+        status = load_stored(call, db, id, set);
+    if (status == LOCKDB_NOT_FOUND && call->command->tells_of_storage) {
+        status = fail_unstored(call, path, id);
+    } else if (status == LOCKDB_NOT_FOUND) {
+        status = lockdb_table_of(&file.set, &set->searched, &call->error);
+        set->table = set->searched;
+    }
+    free(file.deadends.items);
+    return status;
+}
+
+/* A file needs no database. One that is there must be sound, though. */
+static lockdb_status open_if_needed(struct call *call, bool has_file)
+{
+    struct stat facts;
+    const bool is_optional = has_file && !call->command->tells_of_storage;
+    if (call->db || (is_optional && stat(call->db_path, &facts) != 0 && errno == ENOENT))
+        return LOCKDB_OK;
+    return open_database(call, call->db_path, LOCKDB_READ, &call->db);
+}
+
+lockdb_status load_set(struct call *call, lockdb *db, const char *word, struct loaded_set *set)
+{
+    set->came_from_file = is_file(word);
+    if (!db)
+        TRY(open_if_needed(call, set->came_from_file));
+    TRY((set->came_from_file ? load_file : load_stored)(call, db ? db : call->db, word, set));
     set->info = *lockdb_table_info(set->table);
     set->lock = set->info.lock;
     set->codes = code_count(&set->lock);
-    return check_lock(call, set->info.id, &set->lock, &call->error);
-}
-
-lockdb_status load_set(struct call *call, size_t operand)
-{
-    struct loaded_set *set = &call->sets[operand];
-    TRY(load_stored(call, call->operands[operand], set));
-    const char *start = call->command->keeps_start ? NULL : call->given[OPTION_START];
+    TRY(check_lock(call, set->info.id, &set->lock, &call->error));
+    const char *start = call->command->tells_of_storage ? NULL : call->given[OPTION_START];
     return start ? options_code(call, "--start", start, &set->info.lock, &set->lock.start)
                  : LOCKDB_OK;
 }
 
-lockdb_status load_whole_table(struct call *call, size_t operand)
+lockdb_status search_from_start(struct call *call, struct loaded_set *set)
 {
-    struct loaded_set *set = &call->sets[operand];
-    TRY(load_set(call, operand));
     if (set->lock.start == set->info.lock.start)
         return LOCKDB_OK;
-    TRY(lockdb_table_from(set->table, set->lock.start, &set->searched, &call->error));
-    set->table = set->searched;
+    lockdb_table *table;
+    TRY(lockdb_table_from(set->table, set->lock.start, &table, &call->error));
+    lockdb_unload(set->searched);
+    set->table = set->searched = table;
     return LOCKDB_OK;
+}
+
+lockdb_status load_operand(struct call *call)
+{
+    return load_set(call, NULL, call->operands[0], call->sets);
 }

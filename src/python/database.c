@@ -74,6 +74,25 @@ static lockdb_status merge(struct work *work)
     return status;
 }
 
+static bool take_change(void *work, const lockdb_change *change)
+{
+    add_line(work, change->name);
+    add_line(work, change->old_id ? change->old_id : "");
+    add_line(work, change->new_id ? change->new_id : "");
+    return true;
+}
+
+static lockdb_status diff(struct work *work)
+{
+    const lockdb_options options = heeding_signals(&work->handle->absence);
+    lockdb *old;
+    TRY(lockdb_open(work->words[0], LOCKDB_READ, &options, &old, &work->error));
+    const lockdb_status status =
+        lockdb_compare(old, work->handle->db, false, take_change, work, &work->error);
+    lockdb_close(old);
+    return status;
+}
+
 static lockdb_status run(struct work *work, const char *verb)
 {
     lockdb *db = work->handle->db;
@@ -92,6 +111,8 @@ static lockdb_status run(struct work *work, const char *verb)
     }
     if (strcmp(verb, "merge") == 0 && work->count == 2)
         return merge(work);
+    if (strcmp(verb, "diff") == 0 && work->count == 1)
+        return diff(work);
     if (strcmp(verb, "name") == 0 && work->count > 0)
         return lockdb_name_many(db, words[0], words + 1, work->count - 1, error);
     if (strcmp(verb, "unname") == 0)

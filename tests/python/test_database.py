@@ -233,6 +233,19 @@ def test_a_set_is_never_paired_with_other_items(db):
     assert sorted(table.distances({202, 9}, np.array(203))) == [1, 6]
 
 
+def test_diff(db):
+    with lockdb.open("old.db", "c") as old:
+        moved, gone, unnamed = old.add_many([[1], [2], [3]], ["north", "gone", None])
+    assert db.diff(Path("old.db")) == {
+        "north": (moved, EXAMPLE_ID),
+        "gone": (gone, None),
+        unnamed: (unnamed, None),
+    }
+    assert db.diff("lock.db") == {}
+    with pytest.raises(lockdb.Error, match="no such database"):
+        db.diff("none.db")
+
+
 def test_true_is_not_the_name_1(db):
     db.add([1], 1)
     assert db.distances([1, True, "1", 1.0], 2, errors="mask").tolist() == [4, None, 4, 4]

@@ -58,7 +58,7 @@ static lockdb_status print_deadends(struct call *call)
     struct rows rows = {.format = call->format, .csv_header = "deadend"};
     lockdb_code *deadends;
     size_t count;
-    TRY(load_set(call, 0));
+    TRY(load_operand(call));
     TRY(lockdb_deadends(call->sets->table, &deadends, &count, &call->error));
     rows_finish(&rows);
     if (call->format == FORMAT_JSON)
@@ -79,7 +79,8 @@ static lockdb_status dump(struct call *call)
         return wants_counts ? FAIL(&call->error, LOCKDB_INVALID,
                                    "a deadend has no routes to count; give --count or --deadends")
                             : print_deadends(call);
-    TRY(load_whole_table(call, 0));
+    TRY(load_operand(call));
+    TRY(search_from_start(call, call->sets));
     if (!wants_counts)
         return print_table(call, NULL);
     if (call->sets->codes > MOST_COUNTED_CODES)

@@ -191,7 +191,7 @@ static lockdb_status describe(struct call *call, uint32_t *counts, uint32_t size
 
 static lockdb_status show_info(struct call *call)
 {
-    TRY(load_set(call, 0));
+    TRY(load_operand(call));
     warn_of_other_start(call, &call->sets->info);
     const uint32_t size = (uint32_t)(call->sets->info.max_distance + 1);
     uint32_t *counts = allocate(size, sizeof *counts);
@@ -210,7 +210,7 @@ const struct command info_command = {
     .example = "  $ lockdb info 67cf2e8fb930da9d | grep farthest\n"
                "  The farthest target is 5555, at distance 20.\n",
     .options = TAKES(FORMAT) | TAKES_INPUT | TAKES(DB),
-    .keeps_start = true,
+    .tells_of_storage = true,
     .min_operands = 1,
     .max_operands = 1,
     .run = show_info,

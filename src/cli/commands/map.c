@@ -49,7 +49,8 @@ static lockdb_status run(struct call *call)
     const struct loaded_set *set = call->sets;
     const char *path = call->given[OPTION_OUTPUT];
     TRY(check_destination(call, path));
-    TRY(load_whole_table(call, 0));
+    TRY(load_operand(call));
+    TRY(search_from_start(call, call->sets));
     const char *target = call->given[OPTION_TARGET];
     struct finding finding = {.lock = &set->lock};
     if (target) {

@@ -107,7 +107,7 @@ static lockdb_status run(struct call *call)
                     "--count and --breach");
     struct finding finding = {.lock = &call->sets->lock};
     terminal_start_clock();
-    TRY(load_set(call, 0));
+    TRY(load_operand(call));
     TRY(options_code(call, "target", call->operands[1], finding.lock, &finding.target));
     const lockdb_status status = (counts     ? print_count
                                   : breaches ? print_breach

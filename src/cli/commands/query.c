@@ -371,7 +371,7 @@ static lockdb_status run(struct call *call)
         say("warning: --targets is not read, because there are targets among the arguments");
     /* With two tables to read, --column may be meant for either. */
     call->input.column_is_optional = call->operand_count == 1;
-    TRY(load_set(call, 0));
+    TRY(load_operand(call));
     return answer_all(call, call->sets);
 }
 

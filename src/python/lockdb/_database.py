@@ -287,6 +287,16 @@ class Database(Mapping[str, Table]):
             raise ValueError(f'names cannot be {names!r}; give "ours" or "theirs"')
         self._to_write().run("merge", (os.fsencode(path), as_key(names)))
 
+    def diff(self, old: str | os.PathLike[str]) -> dict[str, tuple[str | None, str | None]]:
+        """What has changed since the database or folder `old`, as {name: (old id, new id)}.
+
+        None stands for a side that lacks the name. A set with no name, that the other side lacks,
+        counts under its id.
+        """
+        lines = self._handle.run("diff", (os.fsencode(old),)).split("\n")[:-1]
+        rows = zip(lines[0::3], lines[1::3], lines[2::3], strict=True)
+        return {name: (before or None, after or None) for name, before, after in rows}
+
     def verify(self, *keys: Name) -> list[str]:
         """Checks the file and proves those sets, or all. Gives each fault with its cure."""
         return self._run("verify", *keys)
