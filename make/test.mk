@@ -105,5 +105,5 @@ check-newest-sqlite: | $(NEWEST)
 	@$(NEWEST)/sqlite3 --version
 	PATH='$(NEWEST)':"$$PATH" $(MAKE) BUILD=$(BUILD)/newest CFLAGS='-O1 -Werror' \
 		CPPFLAGS='-isystem $(NEWEST)' LDFLAGS='-L$(NEWEST) -Wl,-rpath,$(NEWEST)' \
-		TESTS='$(filter-out codec pool proof python routes search solve starts suite,$(TESTS))' test
+		TESTS='$(filter-out codec pool proof puzzles python replies routes search solve starts suite,$(TESTS))' test
 	ldd $(BUILD)/newest/lockdb | grep -F '$(NEWEST)/libsqlite3'
