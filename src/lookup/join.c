@@ -68,8 +68,8 @@ static lockdb_status gather_tables(struct join *join)
     TRY(find_cached(join));
     if (misses_fit_cache(join)) {
         TRY(cache_misses(join));
-        memset(join->at_hand, 0,
-               all->key_count * sizeof *join->at_hand); /* some may have made way */
+        /* Some that were at hand may have made way. */
+        memset(join->at_hand, 0, all->key_count * sizeof *join->at_hand);
         TRY(find_cached(join));
     }
     if (join->misses.count == 0)
@@ -88,10 +88,10 @@ static lockdb_status answer_all(struct join *join, lockdb_table *table)
         return FAIL(join->error, LOCKDB_INVALID, "a question is about a set that has no key");
     if (!(join->at_hand = allocate_zeroed(all->key_count, sizeof *join->at_hand)))
         return FAIL_NO_MEMORY(join->error);
-    if (table)
-        *join->at_hand = hold(table);
-    else
+    if (join->cache)
         TRY(gather_tables(join));
+    else if (table)
+        *join->at_hand = hold(table);
     if (all->sets && !all->starts && !all->routes && join->misses.count < all->key_count)
         look_by_set(*all, join->at_hand);
     if (all->key_count == 1 && all->starts && !all->routes && join->at_hand->table)

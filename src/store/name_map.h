@@ -18,7 +18,7 @@ struct name_map {
 static inline const char *name_map_find(const struct name_map *map, const char *name, size_t length)
 {
     const uint32_t number = dictionary_find(&map->names, name, length);
-    return number == NO_ENTRY ? NULL : map->ids.items[number];
+    return number < map->ids.count ? map->ids.items[number] : NULL;
 }
 
 /* A name that it has keeps its id. */

@@ -6,7 +6,7 @@
 
 static lockdb_fault grade(const char *reply, size_t size, bool pad)
 {
-    static const lockdb_set set = {LOCKDB_STANDARD_LOCK, (const lockdb_code[]){1}, 1};
+    const lockdb_set set = {LOCKDB_STANDARD_LOCK, (const lockdb_code[]){1}, 1};
     lockdb_code *route;
     size_t length;
     lockdb_fault fault;

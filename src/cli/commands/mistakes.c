@@ -92,8 +92,10 @@ lockdb_status diagnosis_add(struct diagnosis *diagnosis, const lockdb_set *set, 
                             int32_t answer)
 {
     struct waiting_cases *waiting = &diagnosis->waiting;
-    if (!is_same_lock(&set->lock, &(lockdb_lock)LOCKDB_STANDARD_LOCK))
+    if (!is_same_lock(&set->lock, &(lockdb_lock)LOCKDB_STANDARD_LOCK)) {
         diagnosis_end(diagnosis);
+        return LOCKDB_OK;
+    }
     if (!diagnosis->fits)
         return LOCKDB_OK;
     if (!ARRAY_RESERVE(&diagnosis->answers, 1) || !add_waiting(waiting, set, target))

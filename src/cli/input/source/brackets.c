@@ -147,6 +147,17 @@ static void pass_through_call(struct scanner *scanner, const struct frame *inner
         *part = (struct part){.label = no_label};
 }
 
+/* For one that has no label of its own. */
+static void pass_number_out(struct scanner *scanner, const struct frame *inner, struct part *part)
+{
+    const struct label *outer = &top(scanner)->label;
+    if (inner->bracket == '[' && outer->field == FIELD_NONE && !outer->is_assignment &&
+        scanner->count == inner->first + 1)
+        part->label.name = outer->name; /* as in "ids": [7] */
+    if (inner->bracket == '{' && !inner->is_attached)
+        part->kind = PART_NONE; /* what a block gives, as the body of a stub does */
+}
+
 /* What a bracket of mixed things could not use goes on to the one around it. */
 static lockdb_status pass_parts_out(struct scanner *scanner, const struct frame *inner,
                                     const struct lexeme *lexeme, lockdb_error *error)
@@ -158,19 +169,13 @@ static lockdb_status pass_parts_out(struct scanner *scanner, const struct frame 
         if (frame->label.field == FIELD_DEADENDS &&
             (part->has_real_code || (held && held->serial > inner->cases_before)))
             return fail_computed(&frame->label_place, error);
-        if (held && frame->label.is_assignment && held->is_called &&
-            part->label.field == FIELD_NONE)
+        const bool is_result = held && held->is_called && part->label.field == FIELD_NONE;
+        if (is_result && frame->label.is_assignment)
             held->result = frame->label.name;
-        if (held && held->is_called && part->label.field == FIELD_NONE && inner->bracket == '(' &&
-            inner->is_attached)
+        if (is_result && inner->bracket == '(' && inner->is_attached)
             note_call(scanner, held->serial, lexeme->token.place.line);
-        if (part->kind == PART_NUMBER && !part->label.name && inner->bracket == '[' &&
-            frame->label.field == FIELD_NONE && !frame->label.is_assignment &&
-            scanner->count == inner->first + 1)
-            part->label.name = frame->label.name; /* as in "ids": [7] */
-        if (part->kind == PART_NUMBER && !part->label.name && inner->bracket == '{' &&
-            !inner->is_attached)
-            part->kind = PART_NONE; /* what a block gives, as the body of a stub does */
+        if (part->kind == PART_NUMBER && !part->label.name)
+            pass_number_out(scanner, inner, part);
         pass_through_call(scanner, inner, part);
         if (held && part->label.name && inner->bracket == '{')
             part->label.field = FIELD_NONE; /* a variable's use does not reach out of its block */
