@@ -223,6 +223,15 @@ static uint32_t place_member(struct splitter *splitter, const struct heading *kn
                : 0;
 }
 
+static bool have_same_value(const struct json *json, const struct json_item *a,
+                            const struct json_item *b)
+{
+    const char *window = text_rest(json->text).bytes;
+    const size_t length = a->value.end - a->value.begin;
+    return a->type == b->type && length == b->value.end - b->value.begin &&
+           memcmp(window + a->value.begin, window + b->value.begin, length) == 0;
+}
+
 /* Notes a member that has a role, by its offsets for now. */
 static lockdb_status take_member(struct splitter *splitter, struct json_item *item,
                                  lockdb_error *error)
@@ -238,6 +247,7 @@ static lockdb_status take_member(struct splitter *splitter, struct json_item *it
     const bool is_wrapper = known && (known->role == ROLE_INPUT || known->role == ROLE_METADATA);
     if (is_wrapper && item->type == JSON_OBJECT && json->depth == 2)
         return LOCKDB_OK; /* its members count as the object's own */
+    const role_set repeated = splitter->columns.repeated;
     const uint32_t column = place_member(splitter, known, key, item);
     /* No other value can be as long as the deadends of eight wheels, which an export may hold. */
     if (column == column_of_role(ROLE_WHEELS) && window[item->value.begin] == '0' + MAX_WHEELS)
@@ -246,6 +256,10 @@ static lockdb_status take_member(struct splitter *splitter, struct json_item *it
         TRY(json_skip_codes(json, item, error));
     else if (item->type == JSON_ARRAY || item->type == JSON_OBJECT)
         TRY(json_skip(json, item, error));
+    /* A row may restate what its metadata has. */
+    if (splitter->columns.repeated & ~repeated &&
+        have_same_value(json, item, &splitter->items[column - 1]))
+        splitter->columns.repeated = repeated;
     if (column)
         splitter->items[column - 1] = *item;
     return LOCKDB_OK;
