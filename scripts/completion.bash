@@ -22,7 +22,7 @@ _lockdb() {
     --format) choices='text csv json' ;;
     --form) choices='json brackets source table list lines' ;;
     --names) choices='ours theirs' ;;
-    --db | --targets | --expected | --output | -o) ;;
+    --db | --against | --targets | --expected | --output | -o) ;;
     --wheels | --slots | --start | --target | --column | --jobs | --name | --*-column | --prefix | --distance | --max-deadends | --seed)
         compopt +o default 2>/dev/null
         ;;

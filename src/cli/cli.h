@@ -104,6 +104,7 @@ struct command {
     uint64_t options;      /* that it uses, besides --help */
     uint64_t idle_options; /* that it accepts too, besides --db and --jobs */
     const char *appends;   /* the heading that --append adds */
+    bool writes;           /* to the database, which so cannot be a folder */
     bool
         tells_of_storage; /* so its set must be stored, and keeps its start whatever --start says */
     size_t min_operands, max_operands;

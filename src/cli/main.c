@@ -50,7 +50,10 @@ static void print_help(const struct command *command)
         char form[32];
         snprintf(form, sizeof form, "%s--%s %s", spec->letter ? letter : "", spec->name,
                  spec->argument ? spec->argument : "");
-        output_format("  %-21s%s\n", form, spec->help);
+        output_format("  %-21s%s\n", form,
+                      option == OPTION_DB && command->writes
+                          ? "the database (default: $LOCKDB_PATH, or lock.db)"
+                          : spec->help);
     }
     output_string("\nexample:\n");
     output_string(command->example);

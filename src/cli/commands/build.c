@@ -235,5 +235,6 @@ const struct command build_command = {
     .options =
         TAKES(FORMAT) | TAKES_INPUT | TAKES(NAME) | TAKES(NAME_COLUMN) | TAKES(DB) | TAKES(JOBS),
     .max_operands = ANY_NUMBER,
+    .writes = true,
     .run = run,
 };

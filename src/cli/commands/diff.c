@@ -96,9 +96,9 @@ const struct command diff_command = {
     .operands = "[OLD [NEW]]",
     .summary = "show what differs between two sets, or two databases",
     .details = "Prints each code whose distance differs, with the old and the new one; or each\n"
-               "deadend that was added or dropped. Exits with 1 if there are any. With --against,\n"
-               "OLD is taken from that database, and NEW is the same word unless it is given.\n"
-               "With no set, it prints each name that was added, dropped or changed since then.\n",
+               "deadend that was added or dropped. Exits with 1 if there are any.\n"
+               "With --against, OLD is taken from that database, and NEW is by default the same\n"
+               "word. With no set, it prints each name that was added, dropped or changed.\n",
     .example = "  $ lockdb diff 67cf2e8fb930da9d 67cf2e && echo same\n"
                "  same\n",
     .options = TAKES(DEADENDS) | TAKES(AGAINST) | TAKES(FORMAT) | TAKES_INPUT | TAKES(DB),

@@ -40,6 +40,7 @@ const struct command name_command = {
     .options = TAKES(DELETE) | TAKES_INPUT | TAKES(DB),
     .min_operands = 1,
     .max_operands = ANY_NUMBER,
+    .writes = true,
     .run = name,
 };
 
@@ -90,6 +91,7 @@ const struct command remove_command = {
     .example = "  $ lockdb remove 67cf2e8fb930da9d\n",
     .options = TAKES(UNNAMED) | TAKES(FORMAT) | TAKES_INPUT | TAKES(DB),
     .max_operands = ANY_NUMBER,
+    .writes = true,
     .run = remove_some,
 };
 
@@ -164,6 +166,7 @@ const struct command merge_command = {
     .idle_options = TAKES(FORMAT),
     .min_operands = 1,
     .max_operands = ANY_NUMBER,
+    .writes = true,
     .run = merge,
 };
 
