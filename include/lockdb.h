@@ -32,7 +32,7 @@ extern "C" {
 #define LOCKDB_API __attribute__((visibility("default")))
 #endif
 
-#define LOCKDB_VERSION "2.0.0"
+#define LOCKDB_VERSION "3.0.0"
 
 /* Results */
 

@@ -31,6 +31,11 @@ TEST(the_testing_page)
     run("replay-page docs/testing.md");
 }
 
+TEST(the_evaluation_page)
+{
+    run("replay-page docs/evaluation.md");
+}
+
 TEST(the_sql_page)
 {
     run("replay-page docs/sql.md");
@@ -70,6 +75,7 @@ int main(void)
         SANDBOXED(the_routes_page),
         SANDBOXED(the_collection_page),
         SANDBOXED(the_testing_page),
+        SANDBOXED(the_evaluation_page),
         SANDBOXED(the_sql_page),
         SANDBOXED(the_recipe_for_shards_equals_one_build),
         SANDBOXED(the_decoder_in_the_format_page),
