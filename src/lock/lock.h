@@ -68,6 +68,19 @@ static inline uint32_t lock_distinct_neighbours(const struct lock *lock, lockdb_
     return lock->slots == 2 ? lock->wheels : count;
 }
 
+/* Those of them that have no bit in `dead`. No branch could guess which they are. */
+static inline uint32_t lock_live_neighbours(const struct lock *lock, const uint64_t *dead,
+                                            lockdb_code code,
+                                            lockdb_code neighbours[MAX_NEIGHBOURS])
+{
+    uint32_t live = 0;
+    for (uint32_t i = 0, count = lock_distinct_neighbours(lock, code, neighbours); i < count; i++) {
+        neighbours[live] = neighbours[i];
+        live += !bits_has(dead, neighbours[i]);
+    }
+    return live;
+}
+
 /* The distance that `code` has when there are no deadends. */
 static inline uint32_t lock_free_distance(const struct lock *lock, lockdb_code code)
 {

@@ -27,17 +27,6 @@ struct bypass {
     size_t places;
 };
 
-static uint32_t live_neighbours(const struct bypass *all, lockdb_code code,
-                                lockdb_code neighbours[MAX_NEIGHBOURS])
-{
-    uint32_t live = 0;
-    for (uint32_t i = 0, count = lock_neighbours(all->lock, code, neighbours); i < count; i++) {
-        neighbours[live] = neighbours[i];
-        live += !bits_has(all->question->deadends, neighbours[i]);
-    }
-    return live;
-}
-
 static bool is_on_route(const struct bypass *all, lockdb_code code)
 {
     return all->route[all->nodes[code].place] == code;
@@ -64,7 +53,9 @@ static lockdb_status label_codes(struct bypass *all, lockdb_error *error)
         TRY(report(all, "labelling", error));
         if (node.place < last && is_on_route(all, code))
             queue->codes[queue->end++] = all->route[node.place + 1];
-        for (uint32_t i = live_neighbours(all, code, neighbours); i-- > 0;) {
+        for (uint32_t i =
+                 lock_live_neighbours(all->lock, all->question->deadends, code, neighbours);
+             i-- > 0;) {
             if (all->nodes[neighbours[i]].moves > 0)
                 continue;
             all->nodes[neighbours[i]] = (struct node){.moves = node.moves + 1, .place = node.place};
@@ -108,7 +99,8 @@ static lockdb_status go_on_directly(struct bypass *all, lockdb_error *error)
     const lockdb_code code = all->direct.codes[all->direct.next++];
     const struct node node = all->nodes[code];
     lockdb_code neighbours[MAX_NEIGHBOURS];
-    for (uint32_t i = live_neighbours(all, code, neighbours); i-- > 0;) {
+    for (uint32_t i = lock_live_neighbours(all->lock, all->question->deadends, code, neighbours);
+         i-- > 0;) {
         const int32_t place = all->nodes[neighbours[i]].place;
         if (place <= node.place)
             continue;
@@ -124,7 +116,8 @@ static lockdb_status go_on_around(struct bypass *all, lockdb_error *error)
     const lockdb_code code = all->around.codes[all->around.next++];
     const struct node node = all->nodes[code];
     lockdb_code neighbours[MAX_NEIGHBOURS];
-    for (uint32_t i = live_neighbours(all, code, neighbours); i-- > 0;) {
+    for (uint32_t i = lock_live_neighbours(all->lock, all->question->deadends, code, neighbours);
+         i-- > 0;) {
         const int32_t place = all->nodes[neighbours[i]].place;
         if (place == node.place)
             reach_around(all, neighbours[i], node.moves_around);

@@ -40,16 +40,20 @@ static lockdb_status add_change(changes *found, lockdb_code code, int32_t distan
     return LOCKDB_OK;
 }
 
+struct deadend {
+    lockdb_code code, live_neighbours[MAX_NEIGHBOURS];
+    uint32_t count; /* of those */
+};
+
 /* Turns a deadend's free distance into the distance that it would have if it were live. */
-static lockdb_status way_to(lockdb_table *table, lockdb_code dead, int32_t *moves,
+static lockdb_status way_to(lockdb_table *table, const struct deadend *dead, int32_t *moves,
                             lockdb_error *error)
 {
-    lockdb_code neighbours[MAX_NEIGHBOURS];
     const bool is_near = *moves <= table->row.info.max_distance + 1;
-    *moves = dead == table->lock->start ? 0 : NO_WAY;
-    for (uint32_t i = is_near ? lock_neighbours(table->lock, dead, neighbours) : 0; i-- > 0;) {
+    *moves = dead->code == table->lock->start ? 0 : NO_WAY;
+    for (uint32_t i = 0; is_near && i < dead->count; i++) {
         int32_t entry;
-        TRY(table_entry(table, neighbours[i], &entry, error));
+        TRY(table_entry(table, dead->live_neighbours[i], &entry, error));
         *moves = entry < 0 ? *moves : MIN(*moves, entry + 1);
     }
     return LOCKDB_OK;
@@ -59,10 +63,14 @@ static lockdb_status try_dropping(struct what_if *all, lockdb_code code, lockdb_
 {
     int32_t there = (int32_t)lock_free_distance(all->from->lock, code);
     int32_t onward = (int32_t)lock_free_distance(all->to->lock, code);
+    if (there + onward >= all->distance)
+        return LOCKDB_OK;
+    struct deadend dead = {.code = code};
+    dead.count =
+        lock_live_neighbours(all->from->lock, all->deadends.bits, code, dead.live_neighbours);
+    TRY(way_to(all->to, &dead, &onward, error));
     if (there + onward < all->distance)
-        TRY(way_to(all->to, code, &onward, error));
-    if (there + onward < all->distance)
-        TRY(way_to(all->from, code, &there, error));
+        TRY(way_to(all->from, &dead, &there, error));
     return there + onward < all->distance ? add_change(&all->drops, code, there + onward, error)
                                           : LOCKDB_OK;
 }
@@ -100,10 +108,7 @@ static NEVER_INLINE lockdb_status note_routes_in(struct what_if *all, uint32_t b
 static bool is_in_corridor(const struct what_if *all, lockdb_code code)
 {
     lockdb_code neighbours[MAX_NEIGHBOURS];
-    uint32_t live = 0;
-    for (uint32_t i = lock_distinct_neighbours(all->from->lock, code, neighbours); i-- > 0;)
-        live += !bits_has(all->deadends.bits, neighbours[i]);
-    return live == 2;
+    return lock_live_neighbours(all->from->lock, all->deadends.bits, code, neighbours) == 2;
 }
 
 static bool is_bottleneck(const struct what_if *all, int32_t level)

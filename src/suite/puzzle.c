@@ -52,13 +52,7 @@ void workshop_free(struct workshop *shop)
 static uint32_t open_neighbours(const struct workshop *shop, lockdb_code code,
                                 lockdb_code neighbours[MAX_NEIGHBOURS])
 {
-    uint32_t open = 0;
-    const uint32_t count = lock_distinct_neighbours(&shop->order->lock, code, neighbours);
-    for (uint32_t i = 0; i < count; i++) {
-        neighbours[open] = neighbours[i];
-        open += !bits_has(shop->dead, neighbours[i]);
-    }
-    return open;
+    return lock_live_neighbours(&shop->order->lock, shop->dead, code, neighbours);
 }
 
 /* Walls in the corridor's head but for one way on, which tends to be one that needs few new walls.

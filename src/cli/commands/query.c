@@ -299,8 +299,12 @@ static lockdb_status answer_batch(void *context, struct batch *batch, lockdb_err
         return LOCKDB_OK;
     lockdb_questions all;
     TRY(pose(answering, batch, &all));
-    return replies->wants_routes ? answer_with_routes(answering, batch, &all)
-                                 : answer_part(answering, batch, &all, 0);
+    const lockdb_status status = replies->wants_routes ? answer_with_routes(answering, batch, &all)
+                                                       : answer_part(answering, batch, &all, 0);
+    /* The next batch needs that much room for its names first. */
+    free(answering->keys.items);
+    answering->keys = (struct byte_array){0};
+    return status;
 }
 
 static lockdb_status read_questions(struct call *call, struct answering *answering)
