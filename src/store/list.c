@@ -2,13 +2,10 @@
  * Listing and exporting sets, with their names. Each file is copied to a spool in one read, and the
  * sets are visited from there. The copies of a set that several files hold come out side by side.
  */
-#include "base/progress.h"
 #include "codec/codec.h"
 #include "store/database.h"
 #include "store/name_map.h"
 #include "store/spool.h"
-
-enum { PAGE_IDS = 1024 };
 
 /* The names that one set has in any file. */
 struct name_pile {
@@ -159,28 +156,11 @@ static int64_t rank_of_id(const char *id)
     return (int64_t)(strtoull(id, NULL, 16) ^ UINT64_C(1) << 63);
 }
 
-static lockdb_status spool_all(struct listing *listing, struct store *store, lockdb_error *error)
+static lockdb_status spool_indexed(void *listing, struct store *store, const char *id,
+                                   lockdb_error *error)
 {
-    uint64_t done = 0;
-    uint64_t total;
-    TRY(sets_count(store, &total, error));
-    for (struct id_scan left = {0};;) {
-        struct set_id ids[PAGE_IDS];
-        size_t count;
-        TRY(id_scan_page(&left, store, ids, PAGE_IDS, &count, error));
-        if (count == 0)
-            break;
-        for (const struct set_id *id = ids; id < ids + count; id++) {
-            const lockdb_status status =
-                spool_set(listing, store, id->text, rank_of_id(id->text), error);
-            TRY(status == LOCKDB_NOT_FOUND ? sets_fail_unindexed(id->text, error) : status);
-        }
-        id_scan_pass(&left, &ids[count - 1]);
-        done += count;
-        TRY(progress_report(&listing->db->files.options, "reading", done, MAX(done, total), error));
-    }
-    return done == total ? LOCKDB_OK
-                         : store_fail_damaged(store, "its sets differ from their index", error);
+    const lockdb_status status = spool_set(listing, store, id, rank_of_id(id), error);
+    return status == LOCKDB_NOT_FOUND ? sets_fail_unindexed(id, error) : status;
 }
 
 static lockdb_status spool_chosen(struct listing *listing, uint32_t file, lockdb_error *error)
@@ -205,7 +185,9 @@ static lockdb_status spool_file(struct listing *listing, uint32_t file, lockdb_e
     struct store *store = files_store(&listing->db->files, file);
     TRY(store_check_format(store, error));
     TRY(names_look_for_table(store, error));
-    TRY(listing->chosen ? spool_chosen(listing, file, error) : spool_all(listing, store, error));
+    TRY(listing->chosen
+            ? spool_chosen(listing, file, error)
+            : sets_visit(store, spool_indexed, listing, &listing->db->files.options, error));
     return listing->named || listing->export ? names_check(store, NULL, NULL, error) : LOCKDB_OK;
 }
 

@@ -101,6 +101,13 @@ lockdb_status id_scan_page(struct id_scan *scan, struct store *store, struct set
 /* The next page will begin after `id`. */
 void id_scan_pass(struct id_scan *scan, const struct set_id *id);
 
+typedef lockdb_status id_fn(void *context, struct store *store, const char *id,
+                            lockdb_error *error);
+
+/* Inside a read: visits every id in order, and fails unless the index has as many as the table. */
+lockdb_status sets_visit(struct store *store, id_fn *visit, void *context,
+                         const lockdb_options *report_to, lockdb_error *error);
+
 /* The table of names, which is made when the first is given. */
 
 /* Sets `store->has_names`. */

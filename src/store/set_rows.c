@@ -1,3 +1,4 @@
+#include "base/progress.h"
 #include "store/rows.h"
 
 #include "codec/codec.h"
@@ -544,4 +545,27 @@ void id_scan_pass(struct id_scan *scan, const struct set_id *id)
 {
     memcpy(scan->lowest, id->text, ID_DIGITS);
     scan->lowest[ID_DIGITS] = '+'; /* any suffix sorts after the id and before the next */
+}
+
+lockdb_status sets_visit(struct store *store, id_fn *visit, void *context,
+                         const lockdb_options *report_to, lockdb_error *error)
+{
+    enum { PAGE_IDS = 1024 };
+    uint64_t done = 0;
+    uint64_t total;
+    TRY(sets_count(store, &total, error));
+    for (struct id_scan left = {0};;) {
+        struct set_id ids[PAGE_IDS];
+        size_t count;
+        TRY(id_scan_page(&left, store, ids, PAGE_IDS, &count, error));
+        if (count == 0)
+            break;
+        for (size_t i = 0; i < count; i++)
+            TRY(visit(context, store, ids[i].text, error));
+        id_scan_pass(&left, &ids[count - 1]);
+        done += count;
+        TRY(progress_report(report_to, "reading", done, MAX(done, total), error));
+    }
+    return done == total ? LOCKDB_OK
+                         : store_fail_damaged(store, "its sets differ from their index", error);
 }

@@ -1,9 +1,6 @@
 #include "upkeep/collection.h"
 
-#include "base/progress.h"
 #include "base/utf8.h"
-
-enum { PAGE_IDS = 1024 };
 
 struct reading {
     struct collection *collection;
@@ -21,41 +18,20 @@ const char *collection_id_of(const struct collection *collection, const char *na
                : dictionary_text(&collection->ids, collection->meanings.items[number]);
 }
 
-static lockdb_status add_set(const struct reading *reading, const char *id)
+static lockdb_status add_set(void *context, struct store *store, const char *id,
+                             lockdb_error *error)
 {
+    (void)store;
+    const struct reading *reading = context;
     struct collection *all = reading->collection;
     const uint32_t number =
         ARRAY_RESERVE(&all->members, 1) ? dictionary_intern(&all->ids, id, ID_DIGITS) : NO_ENTRY;
     if (number == NO_ENTRY)
-        return FAIL_NO_MEMORY(reading->error);
+        return FAIL_NO_MEMORY(error);
     if (number == all->members.count)
         all->members.items[all->members.count++].is_named = false;
     all->members.items[number].file = reading->file;
     return LOCKDB_OK;
-}
-
-/* Only the index is read, so its count is checked against the table's. */
-static lockdb_status add_sets(const struct reading *reading, struct store *store)
-{
-    uint64_t done = 0;
-    uint64_t total;
-    TRY(sets_count(store, &total, reading->error));
-    for (struct id_scan left = {0};;) {
-        struct set_id ids[PAGE_IDS];
-        size_t count;
-        TRY(id_scan_page(&left, store, ids, PAGE_IDS, &count, reading->error));
-        if (count == 0)
-            break;
-        for (size_t i = 0; i < count; i++)
-            TRY(add_set(reading, ids[i].text));
-        id_scan_pass(&left, &ids[count - 1]);
-        done += count;
-        TRY(progress_report(&reading->db->files.options, "reading", done, MAX(done, total),
-                            reading->error));
-    }
-    return done == total
-               ? LOCKDB_OK
-               : store_fail_damaged(store, "its sets differ from their index", reading->error);
 }
 
 static lockdb_status add_name(const struct reading *reading, const struct name_row *row)
@@ -113,7 +89,7 @@ static lockdb_status read_file(struct reading *reading, struct store *store)
 {
     const uint32_t first = reading->collection->ids.count;
     TRY(store_check_format(store, reading->error));
-    TRY(add_sets(reading, store));
+    TRY(sets_visit(store, add_set, reading, &reading->db->files.options, reading->error));
     TRY(names_check(store, take_name, reading, reading->error));
     TRY(reading->status);
     return check_unnamed(reading, store, first);
