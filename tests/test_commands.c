@@ -78,7 +78,7 @@ TEST(naming_a_set)
         {"cp d 67cf2e && lockdb query 67cf2e 0202", 2, "", "./67cf2e"},
         {"lockdb query ./67cf2e 0202", 0, "6\n", ""},
         {"echo '[] [8888]' > two && lockdb query two 0202", 2, "", "two:1:4: a second set"},
-        {"lockdb query --db none.db 67cf2e 0202; test $? = 3 -a ! -e none.db", 0, "",
+        {"lockdb query --db none.db ffffff 0202; test $? = 3 -a ! -e none.db", 0, "",
          "no such database"},
         {"printf '[0945]\\n[2286]\\n' | lockdb build >/dev/null && lockdb query 80db8d 0202", 3, "",
          "ambiguous"},
