@@ -152,12 +152,20 @@ lockdb_status deadends_from(struct deadends *deadends, const lockdb_set *set, lo
     return LOCKDB_OK;
 }
 
-lockdb_status lockdb_identify(const lockdb_set *set, char id[LOCKDB_ID_SIZE], lockdb_error *error)
+lockdb_status digest_of(const lockdb_set *set, struct digest *digest, lockdb_error *error)
 {
     struct deadends deadends;
     TRY(deadends_from(&deadends, set, error));
     deadends_identify(&deadends, &set->lock);
     free(deadends.bits);
-    memcpy(id, deadends.digest.id, LOCKDB_ID_SIZE);
+    *digest = deadends.digest;
+    return LOCKDB_OK;
+}
+
+lockdb_status lockdb_identify(const lockdb_set *set, char id[LOCKDB_ID_SIZE], lockdb_error *error)
+{
+    struct digest digest;
+    TRY(digest_of(set, &digest, error));
+    memcpy(id, digest.id, LOCKDB_ID_SIZE);
     return LOCKDB_OK;
 }

@@ -51,6 +51,9 @@ void deadends_count(struct deadends *deadends, const lockdb_lock *lock);
 /* Fills in `count` and `digest` from `bits`. */
 void deadends_identify(struct deadends *deadends, const lockdb_lock *lock);
 
+/* For a set whose deadends are not needed afterwards. */
+lockdb_status digest_of(const lockdb_set *set, struct digest *digest, lockdb_error *error);
+
 /* Checks the set, and fills in new `bits`. On success, free `bits`. */
 lockdb_status deadends_from(struct deadends *deadends, const lockdb_set *set, lockdb_error *error);
 

@@ -225,16 +225,14 @@ lockdb_status lockdb_resolve(lockdb *db, const char *name, char id[LOCKDB_ID_SIZ
 lockdb_status lockdb_find(lockdb *db, const lockdb_set *set, char id[LOCKDB_ID_SIZE],
                           lockdb_error *error)
 {
-    struct deadends deadends;
-    TRY(deadends_from(&deadends, set, error));
-    deadends_identify(&deadends, &set->lock);
-    free(deadends.bits);
-    memcpy(id, deadends.digest.id, LOCKDB_ID_SIZE);
+    struct digest digest;
+    TRY(digest_of(set, &digest, error));
+    memcpy(id, digest.id, LOCKDB_ID_SIZE);
 
     struct resolver resolver = {.word = id, .length = ID_DIGITS, .wants_row = true};
     database_refresh(db);
     TRY(database_look_up(db, &resolver, error));
-    return row_check_same(&resolver.row, deadends.digest.tail, error);
+    return row_check_same(&resolver.row, digest.tail, error);
 }
 
 void lockdb_on_clash(lockdb *db, lockdb_clash_fn *clashed, void *context)
