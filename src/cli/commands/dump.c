@@ -47,9 +47,7 @@ static lockdb_status print_table(struct call *call, lockdb_count *counts)
 
 static void row_set(struct rows *rows, const lockdb_set *set)
 {
-    row_number(rows, "wheels", set->lock.wheels);
-    row_number(rows, "slots", set->lock.slots);
-    row_code(rows, "start", &set->lock, set->lock.start);
+    row_lock(rows, &set->lock);
     row_codes(rows, "deadends", &set->lock, set->deadends, set->count);
 }
 

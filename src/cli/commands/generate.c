@@ -79,11 +79,8 @@ static void print_case(struct generation *generation, const lockdb_case *each)
     row_code(rows, "target", lock, each->target);
     row_number(rows, "expected", each->expected);
     row_string(rows, "kind", each->kind);
-    if (generation->tells_lock) {
-        row_number(rows, "wheels", lock->wheels);
-        row_number(rows, "slots", lock->slots);
-        row_code(rows, "start", lock, lock->start);
-    }
+    if (generation->tells_lock)
+        row_lock(rows, lock);
     if (each->shape)
         row_string(rows, "shape", each->shape);
     row_end(rows);

@@ -40,9 +40,7 @@ static void begin_row(struct set_rows *listing, const lockdb_info *info)
         return;
     }
     row_string(rows, "id", info->id);
-    row_number(rows, "wheels", lock->wheels);
-    row_number(rows, "slots", lock->slots);
-    row_code(rows, "start", lock, lock->start);
+    row_lock(rows, lock);
     row_number(rows, "deadends", info->deadends);
     row_number(rows, "reachable", info->reachable);
     row_number(rows, "max_distance", info->max_distance);

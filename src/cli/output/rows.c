@@ -156,6 +156,13 @@ void output_route(const struct finding *finding)
     output_codes(finding->lock, finding->route, (size_t)finding->answer.distance + 1, " -> ");
 }
 
+void row_lock(struct rows *rows, const lockdb_lock *lock)
+{
+    row_number(rows, "wheels", lock->wheels);
+    row_number(rows, "slots", lock->slots);
+    row_code(rows, "start", lock, lock->start);
+}
+
 void row_codes(struct rows *rows, const char *key, const lockdb_lock *lock,
                const lockdb_code *codes, size_t count)
 {

@@ -19,6 +19,9 @@ void row_number(struct rows *rows, const char *key, int64_t number);
 void row_null(struct rows *rows, const char *key);
 void row_code(struct rows *rows, const char *key, const lockdb_lock *lock, lockdb_code code);
 
+/* The fields `wheels`, `slots` and `start`. */
+void row_lock(struct rows *rows, const lockdb_lock *lock);
+
 /* An empty cell in CSV; nothing in JSON. */
 void row_skip(struct rows *rows);
 
