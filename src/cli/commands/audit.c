@@ -44,17 +44,14 @@ static lockdb_status next_answer(struct audit *audit, struct token *word, lockdb
 /* Under --strict, whatever is wrong with a line is wrong with the solver that wrote it. */
 static lockdb_status next_line(struct audit *audit, struct verdict *verdict, lockdb_error *error)
 {
-    struct token word;
     const bool has_line = lines_read(&audit->lines, 1);
     const struct line line = audit->lines.items[0];
     TRY(text_outcome(&audit->answers, LOCKDB_OK, error));
     const struct excerpt given = between(line.begin, line.end);
-    struct text cell = text_over(given);
     verdict->words = has_line && !is_blank(given, " ") ? show_quoted(given.bytes, given.length)
                                                        : (struct shown){"no answer"};
-    const bool is_number =
-        has_line && !line_is_too_long(&line) && read_only_word(&cell, &word, NULL) == LOCKDB_OK &&
-        word.kind == TOKEN_WORD && token_answer(&word, &verdict->number, NULL) == LOCKDB_OK;
+    const bool is_number = has_line && !line_is_too_long(&line) &&
+                           read_only_answer(text_over(given), &verdict->number);
     verdict->claim = is_number ? CLAIM_NUMBER : CLAIM_OTHER;
     return LOCKDB_OK;
 }

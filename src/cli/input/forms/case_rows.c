@@ -166,12 +166,8 @@ static void take_kind(struct cases *cases)
 static bool holds_answer(struct cases *cases, enum role role, int32_t *answer)
 {
     struct excerpt value;
-    struct token word;
-    if (splitter_value(&cases->splitter, 0, role, &cases->scratch, &value, NULL) != LOCKDB_OK)
-        return false;
-    struct text cell = text_slice(value.bytes, value.length, (struct place){0});
-    return read_only_word(&cell, &word, NULL) == LOCKDB_OK && word.kind == TOKEN_WORD &&
-           token_answer(&word, answer, NULL) == LOCKDB_OK;
+    return splitter_value(&cases->splitter, 0, role, &cases->scratch, &value, NULL) == LOCKDB_OK &&
+           read_only_answer(text_slice(value.bytes, value.length, (struct place){0}), answer);
 }
 
 static lockdb_status take_answers(struct cases *cases, lockdb_error *error)

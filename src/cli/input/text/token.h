@@ -149,6 +149,9 @@ lockdb_status token_answer(const struct token *token, int32_t *answer, lockdb_er
 /* The one word of a cell, string or argument, empty if it has none. A second word is an error. */
 lockdb_status read_only_word(struct text *cell, struct token *word, lockdb_error *error);
 
+/* Whether a cell holds an answer and nothing else. */
+bool read_only_answer(struct text cell, int32_t *answer);
+
 /* Takes digits and nothing else. They stand in a window, so eight bytes can be loaded. */
 static ALWAYS_INLINE bool read_bare_code(struct excerpt digits, const lockdb_lock *lock, bool pad,
                                          lockdb_code *code)

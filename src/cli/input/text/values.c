@@ -139,6 +139,13 @@ lockdb_status read_only_word(struct text *cell, struct token *word, lockdb_error
                    show_quoted((const char *)whole.at, (size_t)(whole.end - whole.at)).text);
 }
 
+bool read_only_answer(struct text cell, int32_t *answer)
+{
+    struct token word;
+    return read_only_word(&cell, &word, NULL) == LOCKDB_OK && word.kind == TOKEN_WORD &&
+           token_answer(&word, answer, NULL) == LOCKDB_OK;
+}
+
 bool read_wrapped_code(struct excerpt cell, const lockdb_lock *lock, bool pad, lockdb_code *code)
 {
     const char *begin = cell.bytes;
