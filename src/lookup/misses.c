@@ -154,12 +154,17 @@ static void answer_parcel(struct task *task, uint32_t worker)
         parcel->status = answer_fetched(&parcel->join, &parcel->sets[i], parcel->blocks);
 }
 
+static void empty(struct parcel *parcel)
+{
+    while (parcel->count > 0)
+        free(parcel->sets[--parcel->count].first_block.bytes);
+}
+
 /* Waits for a parcel, empties it, and takes its failure over. */
 static lockdb_status collect(struct join *join, struct loader *loader, struct parcel *parcel)
 {
     pool_wait(loader->pool, &parcel->task);
-    while (parcel->count > 0)
-        free(parcel->sets[--parcel->count].first_block.bytes);
+    empty(parcel);
     TRY(error_pass_on(parcel->status, &parcel->error, join->error));
     return note_failure(join, parcel->join.failed_row, parcel->join.failure, &parcel->error);
 }
@@ -239,8 +244,7 @@ lockdb_status answer_misses(struct join *join)
     const lockdb_status status = load_in_parcels(join, loader);
     pool_free(loader->pool);
     for (struct parcel *parcel = loader->ring; parcel < loader->ring + RING; parcel++) {
-        while (parcel->count > 0)
-            free(parcel->sets[--parcel->count].first_block.bytes);
+        empty(parcel);
         free(parcel->join.group.items);
         free(parcel->blocks);
     }
