@@ -195,8 +195,7 @@ static lockdb_status add_step(struct code_array *steps, lockdb_code code, lockdb
 static lockdb_status read_steps(const lockdb_lock *lock, struct stretch answer, bool pad,
                                 struct code_array *steps, lockdb_error *error)
 {
-    uint32_t codes;
-    TRY(lockdb_lock_check(lock, &codes, error));
+    const uint32_t codes = code_count(lock);
     lockdb_status status = LOCKDB_OK;
     for (struct word word; (word = next_word(&answer)).count > 0;) {
         lockdb_code code;
